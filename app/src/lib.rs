@@ -1,0 +1,23 @@
+//! What every part of Relay agrees on: the JSON types, the table of agents, the two languages and
+//! shell quoting. Nothing here touches the disk, so it all compiles to WASM.
+
+pub mod agents;
+pub mod api;
+pub mod clues;
+pub mod error;
+pub mod lang;
+pub mod lines;
+pub mod session;
+pub mod shell;
+pub mod time;
+pub mod ui;
+
+pub use agents::{AGENTS, Agent, AgentKind};
+pub use clues::Clues;
+pub use error::{Error, ErrorCode, Result};
+pub use lang::{Lang, Text};
+pub use session::{Session, State, Status};
+pub use shell::Shell;
+pub use time::Timestamp;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,54 @@
+//! The command lines that Relay offers for copying.
+
+use crate::{Agent, Lang, Session, Shell};
+
+/// `relay <verb> <ID> <flags>`. An ID that starts with a dash goes last, after `--`.
+pub fn command_on(verb: &str, session: &Session, flags: &str, shell: Shell) -> String {
+    let id = shell.quote(&session.provider_session_id);
+    let provider = shell.quote(&session.provider);
+    if session.provider_session_id.starts_with('-') {
+        format!("relay {verb} --provider {provider}{flags} -- {id}")
+    } else {
+        format!("relay {verb} {id} --provider {provider}{flags}")
+    }
+}
+
+pub fn show_command(session: &Session, data_dir: &str, shell: Shell) -> String {
+    let flags = format!(" --data-dir {} --json", shell.quote(data_dir));
+    command_on("show", session, &flags, shell)
+}
+
+/// How a [`context_line`] starts, in English and in Korean.
+pub const CONTEXT_OPENINGS: [&str; 2] = [
+    "Read the record of an earlier session with this command and keep it in mind: ",
+    "다음 명령으로 이전 세션의 기록을 읽고 참고해 주세요: ",
+];
+
+/// Asks the next agent to read the record. It does not ask it to continue, so nothing is linked.
+pub fn context_line(session: &Session, data_dir: &str, shell: Shell, lang: Lang) -> String {
+    let [english, korean] = CONTEXT_OPENINGS;
+    format!(
+        "{}{}",
+        lang.pick(english, korean),
+        show_command(session, data_dir, shell)
+    )
+}
+
+/// The agent's own command for reopening the conversation, if Relay knows the agent.
+pub fn resume_command(session: &Session, shell: Shell) -> Option<String> {
+    let agent = session.known_agent()?;
+    // The agent would take such an ID for one of its flags.
+    if session.provider_session_id.starts_with('-') {
+        return None;
+    }
+    let id = shell.word(&session.provider_session_id);
+    Some(format!(
+        "{} {} {id}",
+        agent.program,
+        agent.resume_args.join(" ")
+    ))
+}
+
+pub fn pass_command(to: &Agent, session: &Session, shell: Shell) -> String {
+    command_on(&format!("pass {}", to.alias), session, "", shell)
+}

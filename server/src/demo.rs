@@ -1,0 +1,1 @@
+//! A believable week of work, for `relay demo`.

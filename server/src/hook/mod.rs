@@ -1,0 +1,4 @@
+//! What `relay hook` does with an agent's event.
+
+pub mod log;
+pub mod spool;

@@ -1,0 +1,22 @@
+//! Everything that touches Relay's data. It never prints, and takes the home folder and the
+//! environment from its caller, so the CLI, hooks, MCP and the web server all share it.
+
+pub mod capture;
+pub mod config;
+pub mod data_dir;
+pub mod demo;
+pub mod git;
+pub mod handoff;
+pub mod hook;
+pub mod input;
+pub mod jsonc;
+pub mod paths;
+pub mod scan;
+pub mod secrets;
+pub mod store;
+pub mod transcript;
+pub mod web;
+
+pub use config::Config;
+pub use data_dir::DataDir;
+pub use store::Store;

@@ -1,0 +1,1 @@
+//! Records the sessions that agents ran before Relay was installed.

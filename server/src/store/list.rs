@@ -1,0 +1,217 @@
+//! Filtered, paged lists of sessions.
+
+use app::api::{Facet, Facets, List, Paging, to_json};
+use app::{Agent, Error, ErrorCode, Result, Session, State, Status, text};
+use rusqlite::params_from_iter;
+use serde_json::json;
+
+use super::View;
+
+/// How many unfinished turns a state filter looks up in transcripts.
+const MAX_LATE_STATES: u32 = 200;
+
+/// Every field that is set must match. Values are checked and normalised by [`crate::input`] and
+/// [`crate::paths`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    pub provider: Option<String>,
+    pub agent: Option<String>,
+    /// The whole working directory.
+    pub cwd: Option<String>,
+    /// One literal substring of the name, IDs, summary or directory.
+    pub query: Option<String>,
+    /// Words that must all occur somewhere. Each result then has its `matched_line`.
+    pub words: Option<String>,
+    pub project: Option<String>,
+    /// Not a condition: this worktree's sessions come first.
+    pub worktree_first: Option<String>,
+    pub state: Option<State>,
+    pub status: Option<Status>,
+    pub pinned: Option<bool>,
+}
+
+/// The `WHERE` clause for a filter, and its values.
+#[derive(Default)]
+struct Conditions {
+    clauses: Vec<String>,
+    values: Vec<String>,
+}
+
+impl Conditions {
+    /// `?` in the clause stands for the value, wherever it occurs.
+    fn add(&mut self, clause: &str, value: Option<&str>) {
+        if let Some(value) = value {
+            let clause = self.bind(clause, value);
+            self.clauses.push(clause);
+        }
+    }
+
+    fn bind(&mut self, sql: &str, value: &str) -> String {
+        self.values.push(value.to_owned());
+        sql.replace('?', &format!("?{}", self.values.len()))
+    }
+
+    fn sql(&self) -> String {
+        if self.clauses.is_empty() {
+            String::new()
+        } else {
+            format!("WHERE {}", self.clauses.join(" AND "))
+        }
+    }
+
+    fn order(&mut self, filter: &Filter) -> String {
+        let first = filter.worktree_first.as_ref().map(|worktree| {
+            self.bind(
+                "coalesce(relay_worktree, working_directory) = ? DESC,",
+                worktree,
+            )
+        });
+        format!(
+            "{} ORDER BY {} updated_at DESC, id DESC",
+            self.sql(),
+            first.unwrap_or_default()
+        )
+    }
+}
+
+impl View<'_> {
+    /// Newest first.
+    pub fn list(&self, filter: &Filter, paging: Paging) -> Result<List<Session>> {
+        if let Some(words) = &filter.words {
+            return self.search(words, self.ids(filter)?, paging);
+        }
+        let mut conditions = self.conditions(filter)?;
+        let total = self.count(
+            &format!("SELECT count(*) FROM sessions s {}", conditions.sql()),
+            params_from_iter(&conditions.values),
+        )?;
+        let rest = format!(
+            "{} LIMIT {} OFFSET {}",
+            conditions.order(filter),
+            paging.limit,
+            paging.offset
+        );
+        Ok(List {
+            items: self.sessions(&rest, params_from_iter(&conditions.values))?,
+            page: paging.of(total),
+        })
+    }
+
+    /// The Relay IDs that match everything but `words`, in the list's order.
+    pub fn ids(&self, filter: &Filter) -> Result<Vec<String>> {
+        let mut conditions = self.conditions(filter)?;
+        let sql = format!("SELECT id FROM sessions s {}", conditions.order(filter));
+        self.column(&sql, params_from_iter(&conditions.values))
+    }
+
+    pub fn latest(&self, agent: &Agent, cwd: Option<&str>) -> Result<Session> {
+        let filter = Filter {
+            provider: Some(agent.provider.to_owned()),
+            agent: Some(agent.agent.to_owned()),
+            cwd: cwd.map(str::to_owned),
+            ..Filter::default()
+        };
+        let mut conditions = self.conditions(&filter)?;
+        let rest = format!("{} LIMIT 1", conditions.order(&filter));
+        self.sessions(&rest, params_from_iter(&conditions.values))?
+            .pop()
+            .ok_or_else(|| {
+                let name = agent.name;
+                let message = match cwd {
+                    Some(cwd) => text!(
+                        "No {name} session is recorded in {cwd}",
+                        "{cwd}에 기록된 {name} 세션이 없습니다"
+                    ),
+                    None => text!(
+                        "No {name} session is recorded",
+                        "기록된 {name} 세션이 없습니다"
+                    ),
+                };
+                Error::new(ErrorCode::SessionNotFound, message)
+                    .try_command("relay list")
+                    .with_details(json!({ "scope": { "cwd": cwd } }))
+            })
+    }
+
+    pub fn facets(&self) -> Result<Facets> {
+        let values = |column: &str| {
+            let sql = format!(
+                "SELECT {column}, count(*) FROM sessions GROUP BY 1 ORDER BY max(updated_at) DESC LIMIT 500"
+            );
+            self.rows(&sql, [], |row| {
+                Ok(Facet {
+                    value: row.get(0)?,
+                    count: row.get::<_, u32>(1)?.into(),
+                })
+            })
+        };
+        Ok(Facets {
+            providers: values("provider")?,
+            agents: values("agent")?,
+            projects: values("coalesce(relay_project, working_directory)")?,
+        })
+    }
+
+    fn conditions(&self, filter: &Filter) -> Result<Conditions> {
+        let mut conditions = Conditions::default();
+        conditions.add("provider = ?", filter.provider.as_deref());
+        conditions.add("agent = ?", filter.agent.as_deref());
+        let same_folder = if cfg!(windows) {
+            "working_directory = ? COLLATE NOCASE"
+        } else {
+            "working_directory = ?"
+        };
+        conditions.add(same_folder, filter.cwd.as_deref());
+        conditions.add(
+            "coalesce(relay_project, working_directory) = ?",
+            filter.project.as_deref(),
+        );
+        // SQLite's `lower` folds only ASCII, which is what `--query` promises.
+        let columns = [
+            "session_name",
+            "id",
+            "provider_session_id",
+            "summary",
+            "working_directory",
+        ];
+        let contains = columns
+            .map(|column| format!("instr(lower({column}), lower(?))"))
+            .join(" OR ");
+        conditions.add(&format!("({contains})"), filter.query.as_deref());
+        conditions.add(
+            &format!("{} = ?", self.layout.status()),
+            filter.status.map(Status::as_str),
+        );
+        conditions.clauses.extend(
+            filter
+                .pinned
+                .map(|pinned| format!("{} = {pinned}", self.layout.pinned())),
+        );
+        if let Some(state) = filter.state {
+            self.add_state(&mut conditions, state)?;
+        }
+        Ok(conditions)
+    }
+
+    /// A transcript may show that an unfinished turn has ended, so those are decided here.
+    fn add_state(&self, conditions: &mut Conditions, state: State) -> Result<()> {
+        let rest = format!(
+            "WHERE relay_turn IN ('open', 'interrupted') ORDER BY updated_at DESC LIMIT {MAX_LATE_STATES}"
+        );
+        let (matching, others): (Vec<Session>, Vec<Session>) = self
+            .sessions(&rest, [])?
+            .into_iter()
+            .partition(|session| session.state == state);
+        let mut is_among = |sessions: Vec<Session>| {
+            let ids: Vec<String> = sessions.into_iter().map(|session| session.id).collect();
+            conditions.bind("s.id IN (SELECT value FROM json_each(?))", &to_json(&ids))
+        };
+        let (matching, others) = (is_among(matching), is_among(others));
+        conditions.clauses.push(format!(
+            "({matching} OR (NOT {others} AND {} = '{}'))",
+            self.state_sql(),
+            state.as_str()
+        ));
+        Ok(())
+    }
+}

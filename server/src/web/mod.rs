@@ -1,0 +1,4 @@
+//! The read-only web server.
+
+pub mod assets;
+pub mod page;
