@@ -1,0 +1,32 @@
+use std::process::ExitCode;
+
+use app::Result;
+use server::input;
+use server::store::Filter;
+
+use super::flags::{FilterFlags, PageFlags};
+use crate::context::Context;
+use crate::language::tr;
+
+#[derive(clap::Args)]
+#[command(about = tr("Find sessions that have all the words, in notes, clues or files", "메모, 단서, 파일에 모든 단어가 들어 있는 세션을 찾습니다"))]
+pub struct Args {
+    #[arg(required = true, help = tr("Words, or parts of words", "단어 또는 단어의 일부"))]
+    words: Vec<String>,
+    #[command(flatten)]
+    filter: FilterFlags,
+    #[command(flatten)]
+    page: PageFlags,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    let words = Some(input::query("WORDS", &args.words.join(" "))?);
+    super::list::show(
+        context,
+        Filter {
+            words,
+            ..args.filter.checked()?
+        },
+        args.page.checked()?,
+    )
+}

@@ -1,0 +1,87 @@
+//! What a command is given, and how it answers: results on stdout, everything else on stderr.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use app::{Error, Result, text};
+use serde::Serialize;
+use server::{Config, DataDir, Store, paths};
+
+use crate::language::lang;
+use crate::{env, render};
+
+pub struct Context {
+    data_dir_flag: Option<String>,
+    pub json: bool,
+}
+
+impl Context {
+    pub fn new(data_dir_flag: Option<String>, json: bool) -> Self {
+        Self {
+            data_dir_flag,
+            json,
+        }
+    }
+
+    pub fn data_dir(&self) -> Result<DataDir> {
+        env::data_dir(self.data_dir_flag.as_deref())
+    }
+
+    pub fn store(&self) -> Result<Store> {
+        let dir = self.data_dir()?;
+        let config = Config::load(&dir, env::home().as_deref())?;
+        Ok(Store::new(dir, config))
+    }
+
+    /// The process's directory, normalised.
+    pub fn cwd(&self) -> Result<String> {
+        std::env::current_dir()
+            .ok()
+            .and_then(|folder| paths::from_native(&folder))
+            .ok_or_else(|| {
+                Error::invalid(text!(
+                    "The current folder is gone or its name is not Unicode; change to another",
+                    "현재 폴더가 없거나 이름이 유니코드가 아닙니다. 다른 폴더로 이동하세요"
+                ))
+            })
+    }
+
+    /// Prints `body` as one line of JSON, or else the text.
+    pub fn emit(&self, body: &impl Serialize, text: impl FnOnce() -> String) -> Result<ExitCode> {
+        if self.json {
+            // Not through `print`, which would drop what looks like an escape sequence.
+            let _ = writeln!(std::io::stdout(), "{}", app::api::versioned_json(body));
+        } else {
+            print(&text());
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Colour is dropped where it is unwanted. A closed pipe is the reader's choice, not an error.
+pub fn print(text: &str) {
+    let _ = writeln!(anstream::stdout(), "{}", text.trim_end_matches('\n'));
+}
+
+/// A remark for the user that is no part of the result.
+pub fn remark(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn report(error: &Error, json: bool) -> ExitCode {
+    if json {
+        let _ = writeln!(std::io::stderr(), "{}", error.to_json(lang()));
+    } else {
+        let hint = error
+            .hint
+            .as_ref()
+            .map(|hint| format!("\n{}", hint.get(lang())))
+            .unwrap_or_default();
+        remark(&render::harmless(&format!(
+            "{}: {}{hint}",
+            error.code,
+            error.message.get(lang())
+        )));
+    }
+    ExitCode::from(error.code.exit_status())
+}

@@ -1,0 +1,37 @@
+//! The `relay` binary.
+
+mod args;
+mod assets;
+mod clipboard;
+mod commands;
+mod context;
+mod env;
+mod language;
+mod picker;
+mod render;
+mod setup;
+
+use std::process::ExitCode;
+
+use crate::args::Preview;
+use crate::context::Context;
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let preview = Preview::of(&arguments);
+    // clap exits with 2 on a bad argument, which an agent takes as an order to block the prompt.
+    if preview.command.as_deref() == Some("hook") {
+        return commands::hook::run_guarded(&preview, &arguments);
+    }
+    if let Some(status) = clipboard::serve_if_asked() {
+        return status;
+    }
+    language::choose(&preview);
+    let cli = match args::parse(&arguments) {
+        Ok(Some(cli)) => cli,
+        Ok(None) => return ExitCode::SUCCESS,
+        Err(error) => return context::report(&error, preview.json),
+    };
+    let context = Context::new(cli.data_dir.clone(), cli.json);
+    commands::run(&context, cli).unwrap_or_else(|error| context::report(&error, context.json))
+}
