@@ -1,0 +1,127 @@
+//! `--headless`: this binary again, as a server that outlives its terminal.
+
+use std::io;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use app::{Result, t};
+use server::{DataDir, paths};
+
+use super::foreground::{listen, start_failed};
+use super::probe::{Claim, Occupant, POLL_INTERVAL};
+use crate::context::remark;
+use crate::language::{lang, tr};
+use crate::render;
+
+const START_WAIT: Duration = Duration::from_secs(10);
+
+pub fn run(dir: &DataDir, port: u16) -> Result<()> {
+    let occupant = match Occupant::of(port) {
+        Occupant::Nobody => start(dir, port)?,
+        occupant => occupant,
+    };
+    let claim = match &occupant {
+        Occupant::Relay(claim) if serves(claim, dir) => claim,
+        _ => return Err(occupant.in_the_way(port)),
+    };
+    super::announce(port, dir.normalized(), claim.pid);
+    remark(&t!(
+        lang(),
+        "Running in the background. Stop it with: relay web --close --port {port}",
+        "백그라운드에서 실행 중입니다. 종료하려면: relay web --close --port {port}"
+    ));
+    let ours = app::VERSION;
+    if let Some(theirs) = claim.version.as_deref().filter(|theirs| *theirs != ours) {
+        remark(&render::harmless(&t!(
+            lang(),
+            "That server is version {theirs}. Stop it and start it again to get {ours}.",
+            "실행 중인 서버는 {theirs} 버전입니다. {ours} 버전을 쓰려면 종료한 뒤 다시 시작하세요."
+        )));
+    }
+    Ok(())
+}
+
+fn serves(claim: &Claim, dir: &DataDir) -> bool {
+    claim
+        .store
+        .as_deref()
+        .is_some_and(|store| paths::real(store) == paths::real(dir.normalized()))
+}
+
+/// What holds the port afterwards: our child, or a server that started at the same moment.
+fn start(dir: &DataDir, port: u16) -> Result<Occupant> {
+    // The child has nowhere to say why it cannot listen, so find that out here.
+    if let Err(error) = listen(port)
+        && error.code != app::ErrorCode::PortInUse
+    {
+        return Err(error);
+    }
+    let failed = |cause: &dyn std::fmt::Display| {
+        start_failed(port, cause).try_command(format!("relay web --port {port}"))
+    };
+    let mut child = spawn(dir, port).map_err(|cause| failed(&cause))?;
+    let deadline = Instant::now() + START_WAIT;
+    while Instant::now() < deadline {
+        std::thread::sleep(POLL_INTERVAL);
+        let exit = child.try_wait().map_err(|cause| failed(&cause))?;
+        match (Occupant::of(port), exit) {
+            (Occupant::Relay(claim), _) if claim.pid == child.id() => {
+                return Ok(Occupant::Relay(claim));
+            }
+            (Occupant::Nobody, Some(exit)) => return Err(failed(&exit)),
+            (rival, Some(_)) => return Ok(rival),
+            (_, None) => {}
+        }
+    }
+    let _ = child.kill();
+    Err(failed(&tr(
+        "no answer within 10 seconds",
+        "10초 안에 응답이 없습니다",
+    )))
+}
+
+fn spawn(dir: &DataDir, port: u16) -> io::Result<Child> {
+    let program = std::env::current_exe()?;
+    let mut command = Command::new(&program);
+    command
+        .args(["web", "--port", &port.to_string()])
+        .args(["--data-dir", dir.normalized()])
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    // Staying in the caller's folder would keep it from being removed or unmounted.
+    if let Some(root) = program.ancestors().last() {
+        command.current_dir(root);
+    }
+    detach(&mut command);
+    command.spawn()
+}
+
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    let leave_terminal = || rustix::process::setsid().map(drop).map_err(io::Error::from);
+    // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
+    unsafe { command.pre_exec(leave_terminal) };
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, DETACHED_PROCESS};
+
+    // A child inherits these whatever its own streams are, and a caller that reads our output to
+    // its end would wait for as long as the server runs.
+    for handle in [
+        io::stdin().as_raw_handle(),
+        io::stdout().as_raw_handle(),
+        io::stderr().as_raw_handle(),
+    ] {
+        // SAFETY: The call only changes a flag, and fails harmlessly on a missing handle.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
+    command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+}

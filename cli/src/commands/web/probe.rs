@@ -1,0 +1,125 @@
+//! Finding out what holds a port, by asking it for Relay's health route.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::time::{Duration, Instant};
+
+use app::{Error, ErrorCode, text};
+use serde_json::Value;
+use server::web::{HEALTH_PATH, PID_HEADER};
+
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// A listener accepts at once, while Windows takes two seconds to refuse.
+const CONNECT_WAIT: Duration = Duration::from_millis(400);
+const ANSWER_WAIT: Duration = Duration::from_millis(1500);
+const MAX_ANSWER_BYTES: usize = 64 << 10;
+
+pub enum Occupant {
+    Nobody,
+    Relay(Claim),
+    /// An early TypeScript Relay, which does not tell its process ID.
+    OldRelay,
+    Foreign,
+}
+
+/// What a server says of itself. Any program could say it.
+pub struct Claim {
+    pub pid: u32,
+    /// None when it cannot read its store.
+    pub store: Option<String>,
+    pub version: Option<String>,
+}
+
+pub fn connect(port: u16) -> Option<TcpStream> {
+    TcpStream::connect_timeout(&SocketAddr::from((Ipv4Addr::LOCALHOST, port)), CONNECT_WAIT).ok()
+}
+
+impl Occupant {
+    pub fn of(port: u16) -> Self {
+        match connect(port) {
+            Some(stream) => Self::from_answer(&ask(stream, port)).unwrap_or(Self::Foreign),
+            None => Self::Nobody,
+        }
+    }
+
+    fn from_answer(answer: &[u8]) -> Option<Self> {
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut response = httparse::Response::new(&mut headers);
+        let httparse::Status::Complete(body_start) = response.parse(answer).ok()? else {
+            return None;
+        };
+        let body: Value = serde_json::from_slice(&answer[body_start..]).unwrap_or_default();
+        let mut headers = response.headers.iter();
+        let Some(header) = headers.find(|header| header.name.eq_ignore_ascii_case(PID_HEADER))
+        else {
+            return (body["schemaVersion"] == 1).then_some(Self::OldRelay);
+        };
+        // Beyond `i32`, Unix would read the number as a process group.
+        let pid: i32 = str::from_utf8(header.value).ok()?.parse().ok()?;
+        let field = |name: &str| body[name].as_str().map(str::to_owned);
+        (pid > 0).then(|| {
+            Self::Relay(Claim {
+                pid: pid.unsigned_abs(),
+                store: field("dataDirectory"),
+                version: field("appVersion"),
+            })
+        })
+    }
+
+    /// Why a server cannot start on this port.
+    pub fn in_the_way(&self, port: u16) -> Error {
+        let message = match self {
+            Self::Relay(Claim {
+                pid,
+                store: Some(store),
+                ..
+            }) => text!(
+                "Relay is already running on port {port} (PID {pid}), with the store {store}",
+                "Relay가 이미 {port}번 포트에서 실행 중입니다(PID {pid}). 저장소: {store}"
+            ),
+            Self::Relay(Claim { pid, .. }) => text!(
+                "Relay is already running on port {port} (PID {pid}), with a store it cannot read",
+                "Relay가 이미 {port}번 포트에서 실행 중이지만(PID {pid}) 저장소를 읽지 못하고 있습니다"
+            ),
+            Self::OldRelay => text!(
+                "An old version of Relay is using port {port}",
+                "이전 버전의 Relay가 {port}번 포트를 사용 중입니다"
+            ),
+            Self::Nobody | Self::Foreign => text!(
+                "Another program is using port {port}",
+                "다른 프로그램이 {port}번 포트를 사용 중입니다"
+            ),
+        };
+        let hint = match self {
+            Self::Relay(_) => text!(
+                "Choose another port with --port, or stop it with: relay web --close --port {port}",
+                "--port로 다른 포트를 지정하거나 다음 명령으로 종료하세요: relay web --close --port {port}"
+            ),
+            _ => text!(
+                "Stop it, or choose another port with --port",
+                "그 프로그램을 종료하거나 --port로 다른 포트를 지정하세요"
+            ),
+        };
+        Error::new(ErrorCode::PortInUse, message).with_hint(hint)
+    }
+}
+
+/// Whatever arrives before the other side closes or time runs out. HTTP/1.0 rules out chunks.
+fn ask(mut stream: TcpStream, port: u16) -> Vec<u8> {
+    let deadline = Instant::now() + ANSWER_WAIT;
+    let request = format!(
+        "GET {HEALTH_PATH} HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nConnection: close\r\n\r\n"
+    );
+    let (mut answer, mut piece) = (Vec::new(), [0; 4096]);
+    if stream.write_all(request.as_bytes()).is_ok() {
+        // A timeout of zero is an error, which ends the loop at the deadline.
+        while answer.len() < MAX_ANSWER_BYTES
+            && let left = deadline.saturating_duration_since(Instant::now())
+            && stream.set_read_timeout(Some(left)).is_ok()
+            && let Ok(length @ 1..) = stream.read(&mut piece)
+        {
+            answer.extend(&piece[..length]);
+        }
+    }
+    answer
+}
