@@ -2,12 +2,13 @@
 
 use app::api::Paging;
 use app::session::Git;
-use app::{Error, Result, text};
+use app::{Error, Result, Session, text};
 use server::git::Place;
 use server::input::{self, optional};
 use server::store::{Filter, NewSession, SessionRef};
 use server::{Store, paths};
 
+use crate::context::Context;
 use crate::env;
 use crate::language::tr;
 
@@ -198,4 +199,26 @@ pub fn git_status(store: &Store, folder: &str) -> Option<Git> {
 
 pub fn alias_help() -> String {
     app::AGENTS.each_ref().map(|agent| agent.alias).join(", ")
+}
+
+/// A session that defaults to the one most worth taking up.
+#[derive(clap::Args)]
+pub struct WorkTarget {
+    #[arg(value_name = "ID", help = tr("Agent Session ID (default: this project's latest session with real work)", "Agent Session ID (기본값: 이 프로젝트에서 실제로 작업한 최근 세션)"))]
+    id: Option<String>,
+    #[arg(long, requires = "id", help = provider_help())]
+    provider: Option<String>,
+}
+
+impl WorkTarget {
+    /// The default is never one of the sessions in `except`.
+    pub fn find(&self, context: &Context, store: &Store, except: &[&str]) -> Result<Session> {
+        match &self.id {
+            Some(id) => {
+                let target = session_ref("ID", id, "--provider", self.provider.as_deref())?;
+                store.read(|view| view.find_by_either_id(&target))
+            }
+            None => store.read(|view| view.latest_work(&context.cwd()?, except)),
+        }
+    }
 }

@@ -1,5 +1,161 @@
+//! `relay hook` must never stall or break its agent: whatever happens, it prints one JSON object
+//! and exits 0 in time. The work runs on a thread of its own so that this one can give up on it.
+
+use std::ffi::OsString;
+use std::io::{IsTerminal, Read, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use app::Result;
+use serde_json::{Value, json};
+use server::hook::{self, Call, log, payload};
+use server::{Config, DataDir, Store, input, paths};
+
+use crate::args::Preview;
+use crate::env;
+use crate::language::{self, tr};
+
+const FIRST_BYTE_WAIT: Duration = Duration::from_millis(800);
+/// Leaves time to keep the event for later. Codex stops an end hook after 3 s.
+const LOCK_WAIT: Duration = Duration::from_millis(1500);
+const TOTAL_WAIT: Duration = Duration::from_millis(2250);
+const LOG_WAIT: Duration = Duration::from_millis(100);
+
+static INPUT_BEGAN: AtomicBool = AtomicBool::new(false);
+
+/// Only for the help. [`run_guarded`] reads the arguments itself.
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run_guarded(_: &crate::args::Preview, _: &[std::ffi::OsString]) -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+#[command(about = tr("Take an agent's event on stdin; agents call this, not you", "에이전트의 이벤트를 표준 입력으로 받습니다. 에이전트가 호출합니다"))]
+pub struct Args {
+    #[arg(help = super::flags::alias_help())]
+    alias: String,
+    #[arg(long, help = tr("The session has ended", "세션이 종료됨"))]
+    end: bool,
+}
+
+pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ExitCode {
+    let started = Instant::now();
+    let reply = env::data_dir(preview.data_dir.as_deref())
+        .ok()
+        .and_then(|dir| {
+            let job = Job {
+                dir,
+                alias: preview.operand.clone().unwrap_or_default(),
+                event: event_flag(arguments),
+                names_store: preview.data_dir.is_some(),
+                started,
+            };
+            job.run_in_time()
+        });
+    let _ = writeln!(std::io::stdout(), "{}", reply.unwrap_or_else(|| json!({})));
+    ExitCode::SUCCESS
+}
+
+/// The last two are in entries that later versions of the TypeScript Relay install.
+fn event_flag(arguments: &[OsString]) -> Option<&'static str> {
+    let flags = [
+        ("--end", "SessionEnd"),
+        ("--compact", "PreCompact"),
+        ("--model-switch", "ModelSwitch"),
+    ];
+    flags
+        .into_iter()
+        .find(|(flag, _)| arguments.iter().any(|word| word == flag))
+        .map(|(_, event)| event)
+}
+
+#[derive(Clone)]
+struct Job {
+    dir: DataDir,
+    alias: String,
+    event: Option<&'static str>,
+    names_store: bool,
+    started: Instant,
+}
+
+impl Job {
+    fn run_in_time(self) -> Option<Value> {
+        let job = self.clone();
+        std::panic::set_hook(Box::new(move |panic| job.log(&panic.to_string())));
+        let job = self.clone();
+        let outcome = in_background(move || {
+            job.handle()
+                .inspect_err(|error| job.log(&error.to_string()))
+                .ok()
+        })?;
+        let mut answer = outcome.recv_timeout(FIRST_BYTE_WAIT);
+        let began = INPUT_BEGAN.load(Ordering::Relaxed);
+        if began && answer.is_err() {
+            answer = outcome.recv_timeout(TOTAL_WAIT.saturating_sub(self.started.elapsed()));
+        }
+        if answer == Err(mpsc::RecvTimeoutError::Timeout) {
+            let why = if began {
+                "Gave up: the payload or the disk took too long"
+            } else {
+                "Gave up: nothing came on stdin"
+            };
+            // The disk may be the very thing that hangs.
+            let _ = in_background(move || self.log(why))?.recv_timeout(LOG_WAIT);
+        }
+        answer.ok()?
+    }
+
+    fn handle(&self) -> Result<Value> {
+        // Read first, so that the agent never finds the pipe closed.
+        let payload = if std::io::stdin().is_terminal() {
+            payload::read(Noticed(std::io::empty()))
+        } else {
+            payload::read(Noticed(std::io::stdin().lock()))
+        }?;
+        let agent = input::alias("ALIAS", &self.alias)?;
+        let config = Config::load(&self.dir, env::home().as_deref())?;
+        let call = Call {
+            event: self.event,
+            cwd: std::env::current_dir()
+                .ok()
+                .and_then(|folder| paths::from_native(&folder)),
+            launch_folder: env::var("CLAUDE_PROJECT_DIR")
+                .and_then(|folder| paths::normalize(&folder)),
+            id_variables: env::agent_sessions()
+                .into_iter()
+                .map(|(agent, id)| (agent.kind, id))
+                .collect(),
+            run_by_grok: env::var("GROK_HOOK_EVENT").is_some(),
+            names_store: self.names_store,
+            ..Call::new(agent.kind, language::resolve(config.language))
+        };
+        hook::run(
+            &Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT),
+            &call,
+            &payload,
+        )
+    }
+
+    fn log(&self, message: &str) {
+        log::append(&self.dir, &self.alias, message);
+    }
+}
+
+/// A panic drops the sender, which ends the wait at once.
+fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<mpsc::Receiver<T>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new()
+        .spawn(move || drop(sender.send(work())))
+        .ok()?;
+    Some(receiver)
+}
+
+/// Notes that the agent has begun to write, or has closed the pipe.
+struct Noticed<R>(R);
+
+impl<R: Read> Read for Noticed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.0.read(buffer);
+        INPUT_BEGAN.store(true, Ordering::Relaxed);
+        length
+    }
 }

@@ -81,8 +81,8 @@ impl Notebook {
                     self.models.push(model);
                 }
             }
-            // A hook reports the limit, and the transcript the time; either may come first.
-            Fact::Turn(Turn::Limit { resets_at: None })
+            // The transcript may know more than the hook that follows: the cause, or the reset time.
+            Fact::Turn(Turn::Limit { resets_at: None } | Turn::Interrupted)
                 if matches!(self.turn, Some(Turn::Limit { .. })) => {}
             Fact::Turn(turn) => self.turn = Some(turn),
         }
