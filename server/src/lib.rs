@@ -5,6 +5,11 @@ pub mod capture;
 pub mod config;
 pub mod data_dir;
 pub mod demo;
+#[cfg(test)]
+#[path = "../../fixtures/fuzz.rs"]
+mod fuzz;
+#[cfg(test)]
+mod fuzz_tests;
 pub mod git;
 pub mod handoff;
 pub mod hook;
@@ -15,6 +20,7 @@ pub mod scan;
 pub mod secrets;
 pub mod store;
 pub mod transcript;
+pub mod transfer;
 pub mod web;
 
 pub use config::Config;

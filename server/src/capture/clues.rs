@@ -24,6 +24,9 @@ pub struct Notebook {
     pub clues: Clues,
     /// The title that the agent or the user gave the session.
     pub given_title: Option<String>,
+    /// The title of the session that it continues, for as long as it has only been told to go on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inherited_title: Option<String>,
     pub turn: Option<Turn>,
     /// Whether a request came after the last answer.
     pub awaits_answer: bool,
@@ -159,7 +162,10 @@ impl Notebook {
                 .next()
                 .map(|line| clip::one_line(line, MAX_TITLE))
         };
-        self.given_title.clone().or_else(opening)
+        self.given_title
+            .clone()
+            .or_else(opening)
+            .or_else(|| self.inherited_title.clone())
     }
 
     pub fn last_clue(&self) -> Option<String> {

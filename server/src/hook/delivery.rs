@@ -45,10 +45,10 @@ impl Decision {
             .link_to
             .as_ref()
             .filter(|_| record.session.parent_session_id.is_none())
-            && view.try_get(parent)?.is_some()
-            && !view.descends_from(parent, &record.session.id)?
+            && let Some(parent) = view.try_get(parent)?
+            && !view.descends_from(&parent.id, &record.session.id)?
         {
-            record.session.parent_session_id = Some(parent.clone());
+            record.link_to(&parent);
             record.progress.linked_automatically = true;
         }
         Ok(())

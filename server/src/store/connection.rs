@@ -27,8 +27,17 @@ fn prepare(connection: &Connection, wait: Duration) -> rusqlite::Result<()> {
     connection.pragma_update(None, "temp_store", "MEMORY")
 }
 
+/// SQLite takes a file of one byte for an empty one, and would write over it.
+fn open(dir: &DataDir, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    if dir.database().metadata().is_ok_and(|file| file.len() == 1) {
+        let cause = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_NOTADB);
+        return Err(rusqlite::Error::SqliteFailure(cause, None));
+    }
+    Connection::open_with_flags(dir.database(), flags)
+}
+
 pub(super) fn reader(dir: &DataDir, deadline: Instant) -> rusqlite::Result<Connection> {
-    let connection = Connection::open_with_flags(dir.database(), READ_ONLY)?;
+    let connection = open(dir, READ_ONLY)?;
     let opened = prepare(
         &connection,
         deadline.saturating_duration_since(Instant::now()),
@@ -74,7 +83,7 @@ pub(super) fn writer(store: &Store) -> Result<Connection> {
     let dir = &store.dir;
     create_private_database(dir).or_write_error(dir)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(dir.database(), flags).or_write_error(dir)?;
+    let connection = open(dir, flags).or_write_error(dir)?;
     let deadline = store.deadline();
     let durability = if store.hook_deadline.is_some() {
         "NORMAL"

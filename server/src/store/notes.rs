@@ -110,7 +110,7 @@ impl Writer<'_> {
                 );
                 return Err(parent_conflict(message, &record.session));
             }
-            record.session.parent_session_id = Some(parent.id.clone());
+            record.link_to(&parent);
             record.progress.linked_automatically = false;
             record
                 .progress
@@ -163,8 +163,10 @@ impl Writer<'_> {
         let session = &mut record.session;
         session.summary = masked(&new.summary);
         session.session_name = new.name.as_deref().map(masked);
-        session.parent_session_id = parent.map(|parent| parent.id.clone());
         (session.model, session.status, session.git) = (new.model, new.status, new.git);
+        if let Some(parent) = parent {
+            record.link_to(parent);
+        }
         self.insert(&mut record)?;
         self.adopt_older_rows(&record.worktree)?;
         self.get(&record.session.id)

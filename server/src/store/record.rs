@@ -32,6 +32,9 @@ pub struct Progress {
     pub told_until: Timestamp,
     /// Context that waits for an event whose reply the agent reads.
     pub owed: Vec<Owed>,
+    /// The parent of an imported session, until a later import brings it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub awaited_parent: Option<crate::transfer::Identity>,
 }
 
 /// Sessions are named by Relay ID.
@@ -53,6 +56,11 @@ impl Record {
     pub fn apply(&mut self, fact: Fact) {
         self.notebook
             .apply(fact, &self.session.working_directory, &self.worktree);
+    }
+
+    pub fn link_to(&mut self, parent: &Session) {
+        self.session.parent_session_id = Some(parent.id.clone());
+        self.notebook.inherited_title.clone_from(&parent.title);
     }
 
     /// Takes in what the transcript has gained. Hooks report requests and the start of a turn

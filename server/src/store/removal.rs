@@ -98,6 +98,23 @@ impl Writer<'_> {
             .map(drop)
     }
 
+    /// A title that later sessions took over is this session's text too.
+    fn disinherit(&self, relay_id: &str) -> Result<()> {
+        let below = "WHERE id IN (WITH RECURSIVE below(id) AS (SELECT ?1 UNION
+                       SELECT child.id FROM sessions child JOIN below ON child.parent_session_id = below.id) SELECT id FROM below)";
+        for (session, _) in self.stored_sessions(below, [relay_id])? {
+            let mut record = self.record(session)?;
+            if record.notebook.inherited_title.take().is_some() {
+                self.save(&mut record)?;
+                self.execute(
+                    "DELETE FROM relay_search WHERE session_id = ?",
+                    [&record.session.id],
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn delete(&self, target: &SessionRef, force: bool) -> Result<(Session, u64)> {
         let session = self.find(target)?;
         let children = self.count(
@@ -118,6 +135,7 @@ impl Writer<'_> {
                 ))
                 .with_details(json!({ "children": children })));
         }
+        self.disinherit(&session.id)?;
         self.execute(
             "UPDATE sessions SET parent_session_id = NULL WHERE parent_session_id = ?",
             [&session.id],

@@ -21,6 +21,15 @@ pub struct SessionRef {
     pub provider: Option<String>,
 }
 
+impl From<&Session> for SessionRef {
+    fn from(session: &Session) -> Self {
+        Self {
+            id: session.provider_session_id.clone(),
+            provider: Some(session.provider.clone()),
+        }
+    }
+}
+
 pub struct View<'a> {
     pub(super) connection: &'a Connection,
     pub(super) store: &'a Store,
