@@ -10,6 +10,7 @@ use server::{Config, DataDir, Store, paths};
 use crate::language::lang;
 use crate::{env, render};
 
+#[derive(Clone)]
 pub struct Context {
     data_dir_flag: Option<String>,
     pub json: bool,

@@ -49,7 +49,9 @@ pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ExitCode {
             };
             job.run_in_time()
         });
-    let _ = writeln!(std::io::stdout(), "{}", reply.unwrap_or_else(|| json!({})));
+    // On Windows the reply passes through PowerShell, which may read it in another code page.
+    let reply = app::api::to_ascii_json(&reply.unwrap_or_else(|| json!({})));
+    let _ = writeln!(std::io::stdout(), "{reply}");
     ExitCode::SUCCESS
 }
 

@@ -1,12 +1,64 @@
 use std::process::ExitCode;
 
-use app::Result;
+use app::{AGENTS, Agent, Result};
+use serde::Serialize;
 
 use crate::context::Context;
+use crate::language::tr;
+use crate::setup::places::Places;
+use crate::setup::report::{self, Change};
+use crate::setup::{Installer, plan};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(about = tr("Connect the agents on this machine: hooks, skill and MCP server", "이 컴퓨터의 에이전트를 연결합니다: 훅, 스킬, MCP 서버"))]
+pub struct Args {
+    #[arg(long, help = dry_run_help())]
+    dry_run: bool,
+    #[arg(long, help = tr("Also let agents run Relay's read and note commands without asking", "에이전트가 Relay의 조회, 메모 명령을 묻지 않고 실행하도록 허용"))]
+    allow: bool,
+}
 
-pub fn run(_context: &Context, _args: Args) -> Result<ExitCode> {
-    Ok(ExitCode::FAILURE)
+pub fn dry_run_help() -> &'static str {
+    tr(
+        "List the changes without making them",
+        "바꾸지 않고 바뀔 내용만 표시",
+    )
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Body<'a> {
+    dry_run: bool,
+    agents: Vec<&'a str>,
+    changes: Vec<Change<'a>>,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    let (places, program) = (Places::find()?, super::install_hooks::program(None)?);
+    let agents: Vec<&Agent> = AGENTS
+        .iter()
+        .filter(|agent| places.is_found(agent))
+        .collect();
+    let mut steps = Vec::new();
+    for agent in &agents {
+        steps.extend(plan::hooks(&places, &program, agent));
+        steps.push(plan::mcp(&places, agent));
+        steps.extend(plan::permissions(&places, agent).filter(|_| args.allow));
+    }
+    steps.extend(plan::skills(&places, &agents, None, false));
+    let outcomes = Installer::open(&context.data_dir()?, args.dry_run)?
+        .for_program(program)
+        .apply(steps);
+    let body = Body {
+        dry_run: args.dry_run,
+        agents: agents.iter().map(|agent| agent.alias).collect(),
+        changes: report::changes(&outcomes),
+    };
+    context.emit(&body, || match agents.is_empty() {
+        true => tr(
+            "No agent was found. Install Claude Code, Codex, Grok, Gemini CLI or Cursor, then run: relay install\nTo look around first: relay demo",
+            "에이전트를 찾지 못했습니다. Claude Code, Codex, Grok, Gemini CLI, Cursor 중 하나를 설치한 뒤 실행하세요: relay install\n먼저 둘러보려면: relay demo",
+        ).to_owned(),
+        false => report::lines(&outcomes, args.dry_run),
+    })
 }

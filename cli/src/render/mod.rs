@@ -1,20 +1,48 @@
-//! Sessions as text for a terminal.
+//! Sessions as lines for a terminal. The printed output and the picker draw the same lines.
 
-use app::Session;
+pub mod columns;
+pub mod detail;
+mod links;
+pub mod look;
+pub mod matching;
+pub mod sheet;
+pub mod table;
+pub mod text;
+
+use std::io::IsTerminal;
+
 use app::api::{Chain, Detail, History, List};
+use app::{Session, Shell, lines};
 use server::store::Filter;
 
-/// Stored text with nothing left in it that a terminal would act on. Line breaks stay.
-pub fn harmless(text: &str) -> String {
-    text.replace(
-        |character: char| character.is_control() && character != '\n',
-        " ",
-    )
+use self::sheet::Sheet;
+pub use self::text::harmless;
+use self::text::{one_line, to_ansi};
+use crate::env;
+use crate::language::{lang, tr};
+
+/// A pipe has no width. This one holds every column and a useful part of the summary.
+const PIPED_TABLE: usize = 200;
+/// Whatever reads a pipe wants paths and sentences in one piece.
+const UNWRAPPED: usize = usize::MAX / 4;
+const NARROWEST: usize = 20;
+
+/// `COLUMNS`, else the width of the terminal that is printed to.
+fn output_width() -> Option<usize> {
+    let stated = env::var("COLUMNS").and_then(|columns| columns.trim().parse::<u16>().ok());
+    let measured = || {
+        let size = std::io::stdout()
+            .is_terminal()
+            .then(crossterm::terminal::size);
+        Some(size?.ok()?.0)
+    };
+    let columns = stated.or_else(measured).filter(|columns| *columns > 0)?;
+    Some(usize::from(columns).max(NARROWEST))
 }
 
 /// A session in a sentence.
 pub fn mention(session: &Session) -> String {
-    harmless(&format!(
+    one_line(&format!(
         "{} ({} {})",
         session.display_name(),
         session.agent_label(),
@@ -22,18 +50,35 @@ pub fn mention(session: &Session) -> String {
     ))
 }
 
-pub fn table(list: &List<Session>, _filter: &Filter) -> String {
-    list.items
-        .iter()
-        .map(mention)
-        .collect::<Vec<_>>()
-        .join("\n")
+pub fn table(list: &List<Session>, filter: &Filter) -> String {
+    let cells = output_width().unwrap_or(PIPED_TABLE);
+    to_ansi(&table::lines(list, filter, cells, lang()))
 }
 
-pub fn detail(detail: &Detail, _history: Option<&History>) -> String {
-    mention(&detail.session)
+pub fn detail(detail: &Detail, history: Option<&History>) -> String {
+    let cells = output_width().unwrap_or(UNWRAPPED);
+    let mut sheet = detail::sheet(detail, history, None, cells, lang());
+    // A command that is broken into lines could not be pasted.
+    sheet.cells = UNWRAPPED;
+    sheet.heading(tr("Next", "다음 단계"));
+    let session = &detail.session;
+    let handoff = lines::command_on("handoff", session, "", Shell::NATIVE);
+    let mut commands = vec![(tr("Handoff", "인계 문서"), handoff)];
+    let resume = lines::resume_command(session, Shell::NATIVE);
+    commands.extend(resume.map(|command| (tr("Resume", "다시 열기"), command)));
+    sheet.facts(&commands);
+    to_ansi(&sheet.lines)
 }
 
 pub fn chain(chain: &Chain) -> String {
-    chain.items.len().to_string()
+    let mut sheet = Sheet::new(output_width().unwrap_or(UNWRAPPED));
+    links::add_chain(&mut sheet, chain, "", lang());
+    if chain.items.len() == 1 {
+        let remark = tr(
+            "No other session is linked to it.",
+            "연결된 다른 세션이 없습니다.",
+        );
+        sheet.text("", remark, look::QUIET);
+    }
+    to_ansi(&sheet.lines)
 }

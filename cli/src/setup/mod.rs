@@ -1,6 +1,43 @@
-//! Connecting agents to Relay, through their own settings files.
+//! Connecting agents to Relay, through their own settings files. A [`plan`] lists what each file
+//! should hold, an [`Installer`] makes it so, and a [`ledger`] remembers how to take it back.
 
+pub mod command_line;
+mod file;
+pub mod hooks;
+mod installer;
+mod json;
+pub mod ledger;
+mod mcp;
+mod permissions;
+pub mod places;
+pub mod plan;
+pub mod report;
+pub mod survey;
+#[cfg(test)]
+mod tests;
+mod toml;
+
+use app::Text;
 use server::DataDir;
 
+pub use self::installer::{Installer, Outcome, Status};
+use crate::env;
+
+/// An error is the reason why a file was left alone.
+type Edit<T> = Result<T, Text>;
+
 /// Quietly restores missing hook entries, once the user has installed them.
-pub fn repair_hooks(_dir: &DataDir) {}
+pub fn repair_hooks(dir: &DataDir) {
+    if env::is_on("RELAY_SKIP_HOOK_INSTALL") {
+        return;
+    }
+
+    // Nearly always nothing is missing, and finding that out needs neither the lock nor a write.
+    let is_needed = Installer::dry_run(dir).is_ok_and(|mut installer| {
+        let outcomes = installer.apply(plan::repairs(installer.ledger()));
+        outcomes.iter().any(|outcome| outcome.status.is_change())
+    });
+    if is_needed && let Some(mut installer) = Installer::if_free(dir) {
+        installer.apply(plan::repairs(installer.ledger()));
+    }
+}

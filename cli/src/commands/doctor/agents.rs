@@ -1,0 +1,204 @@
+//! The checks on one agent.
+
+use app::{Agent, AgentKind, Timestamp, t};
+use server::Store;
+
+use super::{Check, Finding, Verdict};
+use crate::language::{lang, tr};
+use crate::render::look;
+use crate::setup::command_line::{self, Program};
+use crate::setup::places::Places;
+use crate::setup::survey::{self, HookSurvey};
+
+const INSTALL: &str = "relay install";
+
+pub fn checks(
+    agent: &'static Agent,
+    places: &Places,
+    program: &Program,
+    store: &Store,
+) -> Vec<Check> {
+    let (alias, name) = (agent.alias, agent.name);
+    if !places.is_found(agent) {
+        let detail = t!(
+            lang(),
+            "{name} is not on this machine",
+            "이 컴퓨터에 {name}이(가) 없습니다"
+        );
+        return vec![Finding(Verdict::Skipped, detail, None).named(alias)];
+    }
+    let file = places.file(agent, agent.hook_file);
+    let file = file.display().to_string();
+    let mut findings = Vec::new();
+    match survey::hooks(places, agent, program) {
+        Err(reason) => findings.push(("hooks", unreadable(&file, &reason, Verdict::Broken))),
+        Ok(hooks) if hooks.missing_events.len() == agent.hook_events.len() => {
+            let detail = t!(
+                lang(),
+                "Not installed in {file}",
+                "{file}에 설치되어 있지 않습니다"
+            );
+            findings.push(("hooks", Finding::broken(detail, INSTALL)));
+        }
+        Ok(hooks) => {
+            findings.extend([
+                ("hooks", installed(&hooks, file)),
+                ("binary", binary(&hooks, program)),
+            ]);
+            findings.extend((agent.kind == AgentKind::Codex).then(|| ("trust", trust(&hooks))));
+            findings.push(("fired", last_fired(agent, store)));
+        }
+    }
+    findings.push(("mcp", mcp(agent, places)));
+    findings.push(("skill", skill(agent, places)));
+    findings
+        .into_iter()
+        .map(|(check, finding)| finding.named(format!("{alias}.{check}")))
+        .collect()
+}
+
+fn unreadable(file: &str, reason: &app::Text, verdict: Verdict) -> Finding {
+    let fix = tr(
+        "Correct the file, then run: relay install",
+        "파일을 고친 뒤 실행하세요: relay install",
+    );
+    Finding(
+        verdict,
+        format!("{file}: {}", reason.get(lang())),
+        Some(fix.to_owned()),
+    )
+}
+
+fn installed(hooks: &HookSurvey, file: String) -> Finding {
+    let missing = hooks.missing_events.join(", ");
+    if hooks.is_switched_off {
+        Finding::broken(
+            t!(
+                lang(),
+                "All hooks are switched off",
+                "모든 훅이 꺼져 있습니다"
+            ),
+            t!(
+                lang(),
+                "Remove disableAllHooks from {file}",
+                "{file}에서 disableAllHooks를 지우세요"
+            ),
+        )
+    } else if missing.is_empty() {
+        Finding::ok(file)
+    } else {
+        Finding::broken(
+            t!(
+                lang(),
+                "Missing from {file}: {missing}",
+                "{file}에 없는 이벤트: {missing}"
+            ),
+            INSTALL,
+        )
+    }
+}
+
+fn binary(hooks: &HookSurvey, program: &Program) -> Finding {
+    if let Some(dead) = &hooks.dead_program {
+        return Finding::broken(
+            t!(
+                lang(),
+                "The hooks run {dead}, which is gone",
+                "훅이 실행하는 {dead}이(가) 없습니다"
+            ),
+            INSTALL,
+        );
+    }
+    let other = hooks
+        .binaries
+        .iter()
+        .find(|binary| !command_line::is_same_file(binary, &program.executable));
+    match other.map(|binary| binary.display()) {
+        Some(other) => Finding::warning(
+            t!(
+                lang(),
+                "The hooks run another copy, {other}",
+                "훅이 다른 사본({other})을 실행합니다"
+            ),
+            tr(
+                "If that one is out of date, remove it and run: relay install",
+                "낡은 사본이라면 지운 뒤 실행하세요: relay install",
+            ),
+        ),
+        None => Finding::ok(program.executable.display().to_string()),
+    }
+}
+
+fn trust(hooks: &HookSurvey) -> Finding {
+    match hooks.untrusted_events.join(", ").as_str() {
+        "" => Finding::ok(t!(
+            lang(),
+            "Each hook has been reviewed",
+            "모든 훅을 검토했습니다"
+        )),
+        events => Finding::broken(
+            t!(
+                lang(),
+                "Codex skips these until you trust them: {events}",
+                "신뢰하기 전에는 Codex가 건너뛰는 훅: {events}"
+            ),
+            tr(
+                "Start Codex and type /hooks",
+                "Codex를 열고 /hooks를 입력하세요",
+            ),
+        ),
+    }
+}
+
+fn last_fired(agent: &Agent, store: &Store) -> Finding {
+    let name = agent.name;
+    match store.read(|view| view.meta(&format!("hook:{}", agent.alias))) {
+        Ok(Some(at)) => {
+            let at = look::time(&Timestamp(at));
+            Finding::ok(t!(lang(), "Last at {at}", "마지막 실행 {at}"))
+        }
+        _ => Finding::warning(
+            t!(lang(), "No hook has fired yet", "아직 실행된 훅이 없습니다"),
+            t!(
+                lang(),
+                "Start {name} in a folder that it trusts and send a prompt",
+                "신뢰하는 폴더에서 {name}을(를) 열고 프롬프트를 보내 보세요"
+            ),
+        ),
+    }
+}
+
+fn mcp(agent: &Agent, places: &Places) -> Finding {
+    let file = places.mcp_file(agent).display().to_string();
+    match survey::mcp_program(places, agent) {
+        Err(reason) => unreadable(&file, &reason, Verdict::Warning),
+        Ok(None) => Finding::warning(
+            t!(
+                lang(),
+                "Not registered in {file}",
+                "{file}에 등록되어 있지 않습니다"
+            ),
+            INSTALL,
+        ),
+        Ok(Some(program)) if command_line::live_binary(&program).is_none() => Finding::broken(
+            t!(
+                lang(),
+                "{file} runs {program}, which is gone",
+                "{file}이(가) 실행하는 {program}이(가) 없습니다"
+            ),
+            INSTALL,
+        ),
+        Ok(Some(_)) => Finding::ok(file),
+    }
+}
+
+fn skill(agent: &Agent, places: &Places) -> Finding {
+    let file = places.skill_file(agent, None);
+    match file.is_file() {
+        true => Finding::ok(file.display().to_string()),
+        false => Finding::warning(
+            t!(lang(), "Not installed", "설치되어 있지 않습니다"),
+            "relay install-skills",
+        ),
+    }
+}

@@ -1,0 +1,62 @@
+//! What happens to the chosen session once the picker has closed.
+
+use std::process::ExitCode;
+
+use app::{Agent, Result, Session, Shell, lines, t};
+use server::Store;
+use server::handoff::{self, Options};
+
+use crate::clipboard::{self, Receipt};
+use crate::commands::{flags, pass};
+use crate::context;
+use crate::language::lang;
+use crate::render::harmless;
+
+#[derive(Debug, PartialEq)]
+pub enum Choice {
+    Context,
+    Handoff,
+    Resume(String),
+    Pass(&'static Agent),
+}
+
+pub fn carry_out(store: &Store, session: &Session, choice: Choice) -> Result<ExitCode> {
+    let text = match choice {
+        Choice::Pass(agent) => return pass::launch(store, agent, session),
+        Choice::Context => {
+            lines::context_line(session, store.dir().normalized(), Shell::NATIVE, lang())
+        }
+        Choice::Resume(command) => command,
+        Choice::Handoff => {
+            let options = Options {
+                git_now: flags::git_status(store, &session.working_directory),
+                ..Options::new(lang())
+            };
+            store
+                .read(|view| handoff::handoff(view, session, &options))?
+                .markdown
+        }
+    };
+    context::print(&harmless(&text));
+    context::remark(&match clipboard::copy(&text) {
+        Receipt::Copied => t!(
+            lang(),
+            "Copied to the clipboard.",
+            "클립보드에 복사했습니다."
+        ),
+        Receipt::SentToTerminal => t!(
+            lang(),
+            "Sent to your terminal's clipboard. If it does not paste, select the text above.",
+            "터미널의 클립보드로 보냈습니다. 붙여 넣어지지 않으면 위의 내용을 직접 선택하세요."
+        ),
+        Receipt::Failed(cause) => {
+            let cause = harmless(&cause);
+            t!(
+                lang(),
+                "Could not copy ({cause}). Select the text above.",
+                "복사하지 못했습니다({cause}). 위의 내용을 직접 선택하세요."
+            )
+        }
+    });
+    Ok(ExitCode::SUCCESS)
+}

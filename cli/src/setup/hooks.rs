@@ -1,0 +1,188 @@
+//! Relay's entries in an agent's list of hooks.
+
+use app::agents::HookEvent;
+use app::{Agent, AgentKind};
+use jsonc_parser::cst::{CstInputValue, CstObject};
+
+use super::command_line::{self, Program};
+use super::{Edit, json};
+
+/// A hook that runs Relay.
+pub struct Entry {
+    pub event: &'static HookEvent,
+    /// Its group's place in the event's list, and its own in the group. Codex keeps trust by these.
+    pub position: (usize, usize),
+    pub command: String,
+    pub program: String,
+    node: CstObject,
+    /// None for Cursor, whose lists are flat.
+    group: Option<CstObject>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hooks<'a> {
+    pub agent: &'static Agent,
+    pub program: &'a Program,
+}
+
+impl Hooks<'_> {
+    fn is_flat(self) -> bool {
+        self.agent.kind == AgentKind::Cursor
+    }
+
+    fn entries_on(self, top: &CstObject, event: &'static HookEvent) -> Edit<Vec<Entry>> {
+        let list = match json::object(top, "hooks")? {
+            Some(events) => json::array(&events, event.name)?,
+            None => None,
+        };
+        let own_name = self
+            .program
+            .executable
+            .file_name()
+            .and_then(|name| name.to_str());
+        let mut entries = Vec::new();
+        for (outer, member) in list.iter().flat_map(|list| list.elements()).enumerate() {
+            let group = member.as_object().filter(|_| !self.is_flat());
+            let nodes = match &group {
+                Some(group) => group
+                    .array_value("hooks")
+                    .map(|hooks| hooks.elements())
+                    .unwrap_or_default(),
+                None => vec![member],
+            };
+            entries.extend(nodes.iter().enumerate().filter_map(|(inner, node)| {
+                let node = node.as_object()?;
+                let command = json::string_at(&node, "command")?;
+                let program = command_line::program_of(&command, self.agent, own_name)?;
+                Some(Entry {
+                    event,
+                    position: (outer, inner),
+                    command,
+                    program,
+                    node,
+                    group: group.clone(),
+                })
+            }));
+        }
+        Ok(entries)
+    }
+
+    pub fn entries(self, text: &str) -> Edit<Vec<Entry>> {
+        json::inspect(text, |top| {
+            let per_event = self
+                .agent
+                .hook_events
+                .iter()
+                .map(|event| self.entries_on(top, event));
+            Ok(per_event
+                .collect::<Edit<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .collect())
+        })
+    }
+
+    /// Appends the missing entries. With `correct`, it also points the others at this binary.
+    pub fn add(self, text: &str, correct: bool) -> Edit<String> {
+        json::edit(text, |top| {
+            if self.is_flat() && top.get("version").is_none() {
+                top.insert(0, "version", 1.into());
+            }
+            for event in self.agent.hook_events {
+                let mut entries = self.entries_on(top, event)?;
+                if entries.is_empty() {
+                    let events = json::object_or_new(top, "hooks")?;
+                    json::array_or_new(&events, event.name)?.append(self.new_member(event));
+                } else if correct {
+                    let best = entries.iter().position(|entry| self.is_right(entry));
+                    let kept = entries.remove(best.unwrap_or(0));
+                    if let Some(command) = kept.node.get("command").filter(|_| best.is_none()) {
+                        command.set_value(self.program.hook_command(self.agent, event.ends).into());
+                    }
+                    entries
+                        .into_iter()
+                        .rev()
+                        .for_each(|double| self.take_out(double));
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Any change to a Codex entry cancels the user's trust in it, so there it is enough that it
+    /// works. One that runs the TypeScript Relay does not: its end hook deletes captured sessions.
+    fn is_right(self, entry: &Entry) -> bool {
+        let works = |binary: std::path::PathBuf| {
+            command_line::is_same_file(&binary, &self.program.executable)
+                || command_line::is_own(&entry.command, &entry.program, self.agent)
+        };
+        entry.command == self.program.hook_command(self.agent, entry.event.ends)
+            || (self.agent.kind == AgentKind::Codex
+                && command_line::live_binary(&entry.program).is_some_and(works))
+    }
+
+    fn new_member(self, event: &HookEvent) -> CstInputValue {
+        let mut fields: Vec<(&str, CstInputValue)> = vec![
+            (
+                "command",
+                self.program.hook_command(self.agent, event.ends).into(),
+            ),
+            ("timeout", CstInputValue::Number(event.timeout.to_string())),
+        ];
+        if self.is_flat() {
+            return json::new_object(fields);
+        }
+        fields.insert(0, ("type", "command".into()));
+        if self.agent.kind == AgentKind::Codex {
+            let message = if event.ends {
+                "Relay session end"
+            } else {
+                "Relay session record"
+            };
+            fields.push(("statusMessage", message.into()));
+        }
+        let matcher = event.matcher.map(|matcher| ("matcher", matcher.into()));
+        let hooks = (
+            "hooks",
+            CstInputValue::Array(vec![json::new_object(fields)]),
+        );
+        json::new_object(matcher.into_iter().chain([hooks]))
+    }
+
+    /// Removes the entries that this Relay wrote, and the lists that held only those.
+    pub fn remove(self, text: &str) -> Edit<String> {
+        json::edit(text, |top| {
+            for event in self.agent.hook_events {
+                let mut entries = self.entries_on(top, event)?;
+                entries.retain(|entry| {
+                    command_line::is_own(&entry.command, &entry.program, self.agent)
+                });
+                if let Some(events) = top.object_value("hooks").filter(|_| !entries.is_empty()) {
+                    entries
+                        .into_iter()
+                        .rev()
+                        .for_each(|entry| self.take_out(entry));
+                    json::prune(&events, event.name);
+                    json::prune(top, "hooks");
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn take_out(self, Entry { node, group, .. }: Entry) {
+        node.remove();
+        let Some(group) = group else { return };
+        let is_empty = group
+            .array_value("hooks")
+            .is_some_and(|hooks| hooks.elements().is_empty());
+        // An empty group holds the place, since moving the later ones would cancel their trust.
+        let holds_a_place = self.agent.kind == AgentKind::Codex
+            && group
+                .next_siblings()
+                .any(|later| later.as_object().is_some());
+        if is_empty && !holds_a_place {
+            group.remove();
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! `installed.json` in the data folder: what Relay has put into which file. It is a stored format.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use app::{AgentKind, Error, Result, Text, text};
+use serde::{Deserialize, Serialize};
+use server::DataDir;
+
+use super::command_line::Program;
+use super::hooks::Hooks;
+use super::{Edit, file, mcp, permissions};
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ledger {
+    version: u32,
+    /// The binary that hook repair points entries at.
+    pub program: Option<Program>,
+    pub files: BTreeMap<PathBuf, Addition>,
+    pub created_folders: BTreeSet<PathBuf>,
+}
+
+/// Relay's share of one file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Addition {
+    pub parts: Vec<Part>,
+    residue: Option<Residue>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Hooks(AgentKind),
+    Mcp(AgentKind),
+    Rules(AgentKind, Vec<String>),
+    /// The whole file, as long as it has this fingerprint.
+    Whole(String),
+}
+
+/// How the file differs from what it was, once Relay's parts are taken out: as a rule a few spaces.
+/// This gives the old bytes back without keeping a copy of settings that may hold credentials.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Residue {
+    applies_to: String,
+    kept_start: usize,
+    kept_end: usize,
+    /// None if there was no file.
+    between: Option<String>,
+}
+
+pub fn fingerprint(text: &str) -> String {
+    uuid::Uuid::new_v5(&uuid::Uuid::NAMESPACE_OID, text.as_bytes())
+        .simple()
+        .to_string()
+}
+
+/// Git and editors change these without anyone meaning to change the text.
+pub fn fingerprint_of_words(text: &str) -> String {
+    fingerprint(
+        text.trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .trim_end(),
+    )
+}
+
+impl Residue {
+    fn new(stripped: &str, original: Option<&str>) -> Self {
+        fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+            one.zip(other)
+                .take_while(|(a, b)| a == b)
+                .map(|(a, _)| a.len_utf8())
+                .sum()
+        }
+        let old = original.unwrap_or("");
+        let kept_start = shared(stripped.chars(), old.chars());
+        let kept_end = shared(
+            stripped[kept_start..].chars().rev(),
+            old[kept_start..].chars().rev(),
+        );
+        Self {
+            applies_to: fingerprint(stripped),
+            kept_start,
+            kept_end,
+            between: original.map(|old| old[kept_start..old.len() - kept_end].to_owned()),
+        }
+    }
+
+    fn apply(&self, stripped: &str) -> Option<Option<String>> {
+        let start = stripped.get(..self.kept_start)?;
+        let end = stripped.get(stripped.len().checked_sub(self.kept_end)?..)?;
+        (self.applies_to == fingerprint(stripped)).then(|| {
+            self.between
+                .as_ref()
+                .map(|between| format!("{start}{between}{end}"))
+        })
+    }
+}
+
+impl Addition {
+    pub fn of(parts: Vec<Part>) -> Self {
+        Self {
+            parts,
+            residue: None,
+        }
+    }
+
+    fn strip(&self, text: &str, program: &Program) -> Edit<String> {
+        self.parts
+            .iter()
+            .rev()
+            .try_fold(text.to_owned(), |text, part| match part {
+                Part::Hooks(agent) => Hooks {
+                    agent: agent.agent(),
+                    program,
+                }
+                .remove(&text),
+                Part::Mcp(agent) => mcp::remove(*agent, &text, &program.executable),
+                Part::Rules(agent, rules) => permissions::remove(*agent, &text, rules),
+                Part::Whole(written) if *written == fingerprint_of_words(&text) => {
+                    Ok(String::new())
+                }
+                Part::Whole(_) => Ok(text),
+            })
+    }
+
+    /// The file without Relay, and exactly what it was if nobody else has edited it. None if there
+    /// should be no file.
+    pub fn undo(&self, text: &str, program: &Program) -> Edit<Option<String>> {
+        let stripped = self.strip(text, program)?;
+        let exact = self
+            .residue
+            .as_ref()
+            .and_then(|residue| residue.apply(&stripped));
+        Ok(exact.unwrap_or(Some(stripped)))
+    }
+
+    /// Takes note that `part` has turned `before` into `after`.
+    pub fn extended(
+        &self,
+        part: Part,
+        before: Option<&str>,
+        after: &str,
+        program: &Program,
+    ) -> Edit<Self> {
+        let mut known = self.clone();
+        // Entries of ours may be there from an install whose ledger is gone.
+        if matches!(part, Part::Hooks(_)) && !known.parts.contains(&part) {
+            known.parts.push(part.clone());
+        }
+        let original = before
+            .map(|text| known.undo(text, program))
+            .transpose()?
+            .flatten();
+        known
+            .parts
+            .retain(|earlier| !matches!(earlier, Part::Whole(_)));
+        if !known.parts.contains(&part) {
+            known.parts.push(part);
+        }
+        known.residue = Some(Residue::new(
+            &known.strip(after, program)?,
+            original.as_deref(),
+        ));
+        Ok(known)
+    }
+}
+
+impl Ledger {
+    pub fn path(dir: &DataDir) -> PathBuf {
+        dir.path().join("installed.json")
+    }
+
+    pub fn load(dir: &DataDir) -> Result<Self> {
+        let path = Self::path(dir);
+        let unusable = |Text { en, ko }| {
+            let path = path.display();
+            Error::new(app::ErrorCode::StorageError, text!("{path}: {en}", "{path}: {ko}")).with_hint(text!(
+                "It records what Relay added to the agents' settings. Move it away, then run: relay install",
+                "Relay가 에이전트 설정에 추가한 내용을 적어 둔 파일입니다. 다른 곳으로 옮긴 뒤 실행하세요: relay install"
+            ))
+        };
+        let Some(text) = file::read(&path).map_err(unusable)? else {
+            return Ok(Self::default());
+        };
+        let ledger: Self = jsonc_parser::parse_to_serde_value(
+            text.trim_start_matches('\u{feff}'),
+            &server::jsonc::options(),
+        )
+        .map_err(|cause| unusable(text!("{cause}", "{cause}")))?;
+        match ledger.version {
+            VERSION => Ok(ledger),
+            _ => Err(unusable(text!(
+                "a newer Relay wrote it",
+                "더 새로운 Relay가 기록한 파일입니다"
+            ))),
+        }
+    }
+
+    pub fn save(&mut self, dir: &DataDir) -> Edit<()> {
+        self.version = VERSION;
+        let path = Self::path(dir);
+        let text =
+            serde_json::to_string_pretty(self).map_err(|cause| text!("{cause}", "{cause}"))?;
+        let old = file::read(&path)?;
+        match old.as_ref() == Some(&text) {
+            true => Ok(()),
+            false => file::replace(&path, old.as_deref(), &text),
+        }
+    }
+
+    /// Call it before the file is written.
+    pub fn note_missing_folders(&mut self, file: &Path) {
+        let file = file::target(file);
+        let missing = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !folder.exists());
+        self.created_folders.extend(missing.map(Path::to_owned));
+    }
+}
