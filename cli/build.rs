@@ -1,1 +1,139 @@
-fn main() {}
+//! Builds the browser bundle and embeds it with `style/` and `public/`, so that plain `cargo install`
+//! gives one whole binary.
+//!
+//! `RELAY_WASM=require` fails without the WASM target, and `RELAY_WASM=skip` leaves the bundle out.
+//! Unset, a missing target is a warning.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// By URL path.
+type Files = BTreeMap<String, Vec<u8>>;
+
+fn main() -> Result<()> {
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let is_release = env::var("PROFILE")? == "release";
+    println!("cargo::rerun-if-env-changed=RELAY_WASM");
+    for source in ["app", "style", "public", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed=../{source}");
+    }
+    let mut files = read_folder(&root.join("public"), "")?;
+    let sheets = read_folder(&root.join("style"), "")?;
+    files.insert(
+        "app.css".to_owned(),
+        sheets.into_values().flatten().collect(),
+    );
+    match env::var("RELAY_WASM").as_deref() {
+        Ok("skip") => {}
+        _ if has_target()? => files.extend(bundle(&root, &out, is_release)?),
+        Ok("require") => {
+            return Err(format!("the target is missing; run: rustup target add {TARGET}").into());
+        }
+        _ => println!(
+            "cargo::warning=Without the WASM target, `relay web` shows only a plain list. For the whole desktop, run `rustup target add {TARGET}` and install again."
+        ),
+    }
+    embed(&files, &out, is_release)
+}
+
+fn read_folder(folder: &Path, prefix: &str) -> Result<Files> {
+    let mut files = Files::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        if entry.path().is_dir() {
+            files.extend(read_folder(&entry.path(), &format!("{name}/"))?);
+        } else if !entry.file_name().to_string_lossy().starts_with('.') {
+            files.insert(name, fs::read(entry.path())?);
+        }
+    }
+    Ok(files)
+}
+
+fn has_target() -> Result<bool> {
+    let answer = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?;
+    let folder = String::from_utf8(answer.stdout)?;
+    // A folder that is missing counts as changed, so adding the target is noticed.
+    println!("cargo::rerun-if-changed={}", folder.trim());
+    Ok(Path::new(folder.trim()).is_dir())
+}
+
+fn bundle(root: &Path, out: &Path, is_release: bool) -> Result<Files> {
+    let profile = if is_release { "wasm" } else { "wasm-dev" };
+    // The outer build holds the lock on its own target folder. OUT_DIR is <profile>/build/<crate>/out.
+    let default_folder = out.ancestors().nth(3).unwrap_or(out).join("browser");
+    let folder = env::var_os("RELAY_WASM_TARGET_DIR").map_or(default_folder, PathBuf::from);
+    let built = Command::new(env::var("CARGO")?)
+        .args([
+            "rustc",
+            "--package",
+            "app",
+            "--lib",
+            "--crate-type",
+            "cdylib",
+            "--features",
+            "hydrate",
+            "--locked",
+        ])
+        .args(["--target", TARGET, "--profile", profile, "--target-dir"])
+        .arg(&folder)
+        .current_dir(root)
+        // These are meant for the native build, or for clippy.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .env_remove("RUSTC_BOOTSTRAP")
+        .status()?;
+    if !built.success() {
+        return Err("the browser bundle did not build".into());
+    }
+    let glue = out.join("glue");
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(folder.join(TARGET).join(profile).join("app.wasm"))
+        .web(true)?
+        .typescript(false)
+        .omit_default_module_path(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(&glue)?;
+    read_folder(&glue, "")
+}
+
+fn embed(files: &Files, out: &Path, compress: bool) -> Result<()> {
+    let mut hasher = DefaultHasher::new();
+    files.hash(&mut hasher);
+    let mut table = format!("Assets {{ hash: \"{:016x}\", files: &[\n", hasher.finish());
+    for (index, (path, bytes)) in files.iter().enumerate() {
+        let include = |kind: &str, bytes: &[u8]| {
+            let file = out.join(format!("{index}.{kind}"));
+            fs::write(&file, bytes).map(|()| format!("include_bytes!({file:?})"))
+        };
+        let mut gzip = "None".to_owned();
+        if compress
+            && [".wasm", ".js", ".css"]
+                .iter()
+                .any(|ending| path.ends_with(ending))
+        {
+            let mut encoder =
+                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+            encoder.write_all(bytes)?;
+            gzip = format!("Some({})", include("gz", &encoder.finish()?)?);
+        }
+        table += &format!(
+            "Asset {{ path: {path:?}, bytes: {}, gzip: {gzip} }},\n",
+            include("raw", bytes)?
+        );
+    }
+    Ok(fs::write(out.join("assets.rs"), table + "] }")?)
+}

@@ -11,6 +11,21 @@ pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("Relay's types have only string keys")
 }
 
+/// For readers that may decode it in a console's code page.
+pub fn to_ascii_json(value: &impl Serialize) -> String {
+    let mut ascii = String::new();
+    for character in to_json(value).chars() {
+        if (' '..='~').contains(&character) {
+            ascii.push(character);
+        } else {
+            let mut units = [0; 2];
+            let units = character.encode_utf16(&mut units).iter();
+            ascii.extend(units.map(|unit| format!("\\u{unit:04x}")));
+        }
+    }
+    ascii
+}
+
 /// A success body with `schemaVersion` as its first key.
 pub fn versioned_json(body: &impl Serialize) -> String {
     #[derive(Serialize)]

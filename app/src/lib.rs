@@ -1,6 +1,8 @@
 //! What every part of Relay agrees on: the JSON types, the table of agents, the two languages and
 //! shell quoting. Nothing here touches the disk, so it all compiles to WASM.
 
+#![recursion_limit = "256"]
+
 pub mod agents;
 pub mod api;
 pub mod clues;

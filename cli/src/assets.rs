@@ -1,7 +1,9 @@
 //! The files that the web server sends, embedded by `build.rs`.
 
-use server::web::assets::Assets;
+use server::web::assets::{Asset, Assets};
+
+static EMBEDDED: Assets = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 pub fn embedded() -> Assets {
-    Assets
+    EMBEDDED
 }

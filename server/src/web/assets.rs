@@ -1,11 +1,63 @@
-//! Static files.
+//! Static files. Their URLs hold a hash of them all, so a browser may keep them for ever.
+
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+pub struct Asset {
+    pub path: &'static str,
+    pub bytes: &'static [u8],
+    pub gzip: Option<&'static [u8]>,
+}
 
 #[derive(Clone, Copy)]
-pub struct Assets;
+pub struct Assets {
+    pub hash: &'static str,
+    pub files: &'static [Asset],
+}
 
 impl Assets {
+    fn find(&self, path: &str) -> Option<&'static Asset> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
     /// False in a build made without the WASM target.
     pub fn has_wasm(&self) -> bool {
-        false
+        self.find("app_bg.wasm").is_some()
+    }
+
+    pub(super) fn base(&self) -> String {
+        format!("/assets/{}", self.hash)
+    }
+
+    pub(super) fn respond(&self, path: &str, request: &HeaderMap) -> Response {
+        let Some(file) = self.find(path) else {
+            return StatusCode::NOT_FOUND.into_response();
+        };
+        let headers = [
+            (header::CONTENT_TYPE, content_type(path)),
+            (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+            (header::VARY, "Accept-Encoding"),
+        ];
+        let accepted = request
+            .get(header::ACCEPT_ENCODING)
+            .and_then(|value| value.to_str().ok());
+        match file.gzip.filter(|_| {
+            accepted.is_some_and(|names| names.split(',').any(|name| name.trim() == "gzip"))
+        }) {
+            Some(gzip) => (headers, [(header::CONTENT_ENCODING, "gzip")], gzip).into_response(),
+            None => (headers, file.bytes).into_response(),
+        }
+    }
+}
+
+fn content_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
+        Some("css") => "text/css;charset=utf-8",
+        Some("js") => "text/javascript;charset=utf-8",
+        Some("wasm") => "application/wasm",
+        Some("svg") => "image/svg+xml",
+        Some("webp") => "image/webp",
+        Some("woff2") => "font/woff2",
+        _ => "text/plain;charset=utf-8",
     }
 }

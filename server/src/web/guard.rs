@@ -9,7 +9,7 @@ use axum::response::Response;
 
 use super::{PID_HEADER, error_response};
 
-const POLICY: &str = "default-src 'self'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+pub(super) const POLICY: &str = "default-src 'self'; script-src 'self'; style-src 'self'; connect-src 'self'; \
     img-src 'self' blob:; object-src 'none'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
 pub(super) fn around(routes: Router, port: u16, lang: Lang) -> Router {

@@ -1,0 +1,112 @@
+//! Small conveniences over the DOM. Only effects and event handlers may call them.
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, EventTarget, HtmlElement, KeyboardEvent};
+
+/// What browsers report for a key that an input method has taken.
+const COMPOSITION_KEY: u32 = 229;
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    Some(document().query_selector(selector).ok()??.unchecked_into())
+}
+
+pub fn find_all(selector: &str) -> Vec<HtmlElement> {
+    let found = document().query_selector_all(selector).ok();
+    let items = found
+        .iter()
+        .flat_map(|found| (0..found.length()).filter_map(|index| found.get(index)));
+    items.map(JsCast::unchecked_into).collect()
+}
+
+/// Runs once the changes that are under way have reached the page.
+pub fn after_render(work: impl FnOnce() + 'static) {
+    request_animation_frame(work);
+}
+
+pub fn focus(selector: &str) {
+    if let Some(element) = find(selector) {
+        let _ = element.focus();
+    }
+}
+
+pub fn focus_soon(selector: impl Into<String>) {
+    let selector = selector.into();
+    after_render(move || focus(&selector));
+}
+
+pub fn reveal(selector: &str) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    if let Some(element) = find(selector) {
+        element.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
+/// Moves the focus among the elements for an arrow, Home or End, and returns the one that has it.
+pub fn rove(
+    selector: &str,
+    event: &KeyboardEvent,
+    [back, forth]: [&str; 2],
+) -> Option<HtmlElement> {
+    let items = find_all(selector);
+    let (count, active) = (items.len(), document().active_element());
+    let current = items.iter().position(|item| active.as_ref() == Some(item));
+    let next = match event.key().as_str() {
+        _ if count == 0 => return None,
+        "Home" => 0,
+        "End" => count - 1,
+        key if key == forth => current.map_or(0, |at| (at + 1) % count),
+        key if key == back => (current.unwrap_or(0) + count - 1) % count,
+        _ => return None,
+    };
+    event.prevent_default();
+    let _ = items[next].focus();
+    Some(items[next].clone())
+}
+
+pub fn is_within(event: &web_sys::Event, selector: &str) -> bool {
+    let target = event
+        .target()
+        .and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+}
+
+/// Safari ends a composition before the key that ended it arrives, so both are checked.
+pub fn is_composing(event: &KeyboardEvent) -> bool {
+    event.is_composing() || event.key_code() == COMPOSITION_KEY
+}
+
+/// An empty value removes it. The page's policy allows this, though not a `style` attribute.
+pub fn set_property(element: &HtmlElement, name: &str, value: &str) {
+    let _ = element.style().set_property(name, value);
+}
+
+pub fn matches_media(query: &str) -> bool {
+    window()
+        .match_media(query)
+        .ok()
+        .flatten()
+        .is_some_and(|media| media.matches())
+}
+
+pub fn is_narrow() -> bool {
+    matches_media("(max-width: 760px)")
+}
+
+/// For as long as the page lives.
+pub fn listen(target: &EventTarget, name: &str, handler: impl FnMut(web_sys::Event) + 'static) {
+    let handler = Closure::<dyn FnMut(web_sys::Event)>::new(handler).into_js_value();
+    let _ = target.add_event_listener_with_callback(name, handler.unchecked_ref());
+}
+
+pub async fn pause(millis: i32) {
+    let timer = js_sys::Promise::new(&mut |done, _| {
+        drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, millis))
+    });
+    let _ = wasm_bindgen_futures::JsFuture::from(timer).await;
+}
+
+pub fn encode(text: &str) -> String {
+    js_sys::encode_uri_component(text).into()
+}

@@ -1,0 +1,4 @@
+import load, { hydrate } from "./app.js";
+
+await load();
+hydrate();
