@@ -28,6 +28,10 @@ pub fn write_file(path: &Path, content: impl AsRef<[u8]>) {
     std::fs::write(path, content).unwrap();
 }
 
+pub fn cells(count: u16) -> std::num::NonZeroU16 {
+    count.try_into().unwrap()
+}
+
 pub struct Sandbox {
     _guard: tempfile::TempDir,
     pub root: PathBuf,
@@ -36,6 +40,9 @@ pub struct Sandbox {
     pub data: PathBuf,
     /// The folder that commands run in.
     pub project: PathBuf,
+    pub binary: PathBuf,
+    /// The value of `PATH`.
+    pub path: std::ffi::OsString,
 }
 
 #[derive(Debug)]
@@ -102,7 +109,9 @@ impl Run {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let guard = tempfile::tempdir().unwrap();
+        let parent =
+            std::env::var_os("RELAY_TEST_FOLDER").map_or_else(std::env::temp_dir, PathBuf::from);
+        let guard = tempfile::tempdir_in(parent).unwrap();
         let root = dunce::canonicalize(guard.path()).unwrap();
         let (home, project) = (root.join("home"), root.join("shop"));
         std::fs::create_dir(&home).unwrap();
@@ -113,6 +122,8 @@ impl Sandbox {
             root,
             home,
             project,
+            binary: RELAY.into(),
+            path: std::env::var_os("PATH").unwrap(),
         }
     }
 
@@ -138,10 +149,11 @@ impl Sandbox {
             .env_clear()
             .current_dir(&self.project)
             .stdin(Stdio::null());
-        for name in ["PATH", "PATHEXT", "SystemRoot", "ComSpec", "TEMP"] {
+        for name in ["PATHEXT", "SystemRoot", "ComSpec", "TEMP"] {
             command.envs(std::env::var_os(name).map(|value| (name, value)));
         }
         command
+            .env("PATH", &self.path)
             .env("HOME", &self.home)
             .env("USERPROFILE", &self.home)
             .env("LANG", "C.UTF-8")
@@ -150,7 +162,7 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.program(RELAY);
+        let mut command = self.program(&self.binary);
         command.args(args);
         command
     }
@@ -197,6 +209,63 @@ impl Sandbox {
             .unwrap()
             .extend(fields.as_object().unwrap().clone());
         Run::with_stdin(&mut self.command(&["hook", alias]), payload.to_string()).json()
+    }
+
+    #[track_caller]
+    pub fn prompt(&self, alias: &str, id: &str, prompt: &str) -> Value {
+        let event = if alias == "gemini" {
+            "BeforeAgent"
+        } else {
+            "UserPromptSubmit"
+        };
+        self.hook(alias, id, event, json!({ "prompt": prompt }))
+    }
+
+    #[track_caller]
+    pub fn session(&self, id: &str) -> Value {
+        self.json(&["show", id])["session"].take()
+    }
+
+    /// The Agent Session IDs that a listing command gives.
+    #[track_caller]
+    pub fn ids(&self, args: &[&str]) -> Vec<String> {
+        let id = |session: &Value| session["providerSessionId"].as_str().unwrap().to_owned();
+        self.json(args)["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(id)
+            .collect()
+    }
+
+    /// Adds sessions `old-1`, `old-2`… of 2020, as the TypeScript Relay writes them.
+    pub fn add_old_rows(&self, count: u32) {
+        let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+            INSERT INTO sessions (id, provider, agent, provider_session_id, working_directory, summary, created_at, updated_at)
+            SELECT printf('ses_%05d', i), 'xai', 'grok', 'old-' || i, '/old', 'Theirs', at, at FROM n, (SELECT '2020-01-01T00:00:00.000Z' at);
+            ";
+        let database = self.database();
+        database.execute(sql, [count]).unwrap();
+        let history = "INSERT INTO session_updates (id, session_id, sequence, summary, created_at)
+            SELECT 'upd' || id, id, 1, summary, created_at FROM sessions WHERE working_directory = '/old'";
+        database.execute(history, []).unwrap();
+    }
+
+    /// Makes a shell script that stands in for a program, and returns a `PATH` that starts with it.
+    #[cfg(unix)]
+    pub fn fake_program(&self, name: &str, script: &str) -> String {
+        let folder = self.root.join("programs");
+        std::fs::create_dir_all(&folder).unwrap();
+        // Written by another process, since a file that this one has open cannot be run.
+        let mut writer = self.program("sh");
+        writer
+            .args(["-c", "cat > \"$0\" && chmod +x \"$0\""])
+            .arg(folder.join(name));
+        assert_eq!(
+            Run::with_stdin(&mut writer, format!("#!/bin/sh\n{script}\n")).status,
+            0
+        );
+        format!("{}:{}", folder.display(), self.path.display())
     }
 
     pub fn database(&self) -> rusqlite::Connection {

@@ -1,0 +1,71 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  everything:
+    name: Linters, browser and Wine
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup update stable && rustup default stable
+      - run: scripts/test.sh
+
+  platforms:
+    name: Tests on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable && rustup default stable && rustup target add wasm32-unknown-unknown
+      - run: cargo test --locked --workspace
+        env:
+          RELAY_WASM: require
+      - name: Install with Windows PowerShell
+        if: runner.os == 'Windows'
+        shell: powershell
+        run: |
+          $env:RELAY_BIN = "$PWD\target\debug\relay.exe"
+          $env:RELAY_USER_HOME = "$env:RUNNER_TEMP\a home"
+          $env:RELAY_DATA_DIR = "$env:RUNNER_TEMP\data"
+          New-Item -ItemType Directory "$env:RELAY_USER_HOME\.codex"
+          scripts\install-cli.ps1 -InstallDirectory "$env:RUNNER_TEMP\a bin"
+          if (-not (Select-String relay-hook-codex "$env:RELAY_USER_HOME\.codex\hooks.json")) { exit 1 }
+
+  archives:
+    name: Archives for ${{ matrix.platforms }} on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    strategy:
+      matrix:
+        include:
+          # The older system's C library makes a binary that runs in more places.
+          - { os: ubuntu-22.04, platforms: native }
+          - { os: ubuntu-24.04, platforms: windows }
+          - { os: macos-latest, platforms: native }
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable && rustup default stable
+      - run: scripts/package.sh ${{ matrix.platforms }}
+      - run: scripts/test-packages.sh archives
+      - uses: actions/upload-artifact@v4
+        with:
+          name: relay-${{ matrix.os }}-${{ matrix.platforms }}
+          path: dist/

@@ -1,0 +1,90 @@
+use serde_json::{Value, json};
+
+use super::{CLAUDE, CODEX, installed, settings, tree};
+use crate::support::{Run, Sandbox, write_file};
+
+/// The names of the broken checks.
+fn broken(sandbox: &Sandbox) -> Vec<String> {
+    let run = sandbox.run_json(&["doctor"]);
+    let body: Value = serde_json::from_str(&run.stdout).unwrap();
+    let checks = body["checks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|check| check["verdict"] == "broken");
+    let names: Vec<String> = checks
+        .inspect(|check| assert_ne!(check["fix"].as_str().unwrap(), ""))
+        .map(|check| check["check"].as_str().unwrap().to_owned())
+        .collect();
+    assert_eq!(
+        (run.status, &body["ok"]),
+        (i32::from(!names.is_empty()), &json!(names.is_empty()))
+    );
+    names
+}
+
+#[test]
+fn follows_an_agent_from_unconnected_to_working_to_orphaned() {
+    let mut sandbox = installed();
+    write_file(&sandbox.home.join(CLAUDE), "{}");
+    let before = tree(&sandbox.home);
+    assert_eq!(broken(&sandbox), ["claude.hooks"]);
+    assert!(tree(&sandbox.home) == before && !sandbox.data.exists());
+    sandbox.json(&["install"]);
+    assert!(
+        broken(&sandbox).is_empty()
+            && sandbox
+                .run(&["doctor"])
+                .stdout
+                .contains("No hook has fired yet")
+    );
+    sandbox.prompt("claude", "a", "x");
+    Run::with_stdin(&mut sandbox.command(&["hook", "claude"]), "[]").json();
+    let report = sandbox.run(&["doctor"]).stdout;
+    assert!(
+        report.contains("Last at") && report.contains("not a JSON object"),
+        "{report}"
+    );
+    std::fs::remove_file(std::mem::replace(
+        &mut sandbox.binary,
+        crate::support::RELAY.into(),
+    ))
+    .unwrap();
+    sandbox.configure(json!({ "webPort": 0 }));
+    assert_eq!(broken(&sandbox), ["config", "claude.binary", "claude.mcp"]);
+}
+
+#[test]
+fn codex_is_broken_until_its_hooks_are_trusted() {
+    let sandbox = installed();
+    write_file(&sandbox.home.join(CODEX), "");
+    sandbox.json(&["install"]);
+    assert_eq!(broken(&sandbox), ["codex.trust"]);
+    let approve = |event: &String| {
+        let snake: String = event
+            .chars()
+            .flat_map(|c| {
+                c.is_uppercase()
+                    .then_some('_')
+                    .into_iter()
+                    .chain([c.to_ascii_lowercase()])
+            })
+            .skip(1)
+            .collect();
+        format!(
+            "[hooks.state.'{}:{snake}:0:0']\ntrusted_hash = 'sha256:0'\n",
+            sandbox.home.join(CODEX).display()
+        )
+    };
+    write_file(
+        &sandbox.home.join(".codex/config.toml"),
+        String::from_iter(
+            settings(&sandbox, CODEX)["hooks"]
+                .as_object()
+                .unwrap()
+                .keys()
+                .map(approve),
+        ),
+    );
+    assert!(broken(&sandbox).is_empty());
+}

@@ -1,0 +1,282 @@
+use serde_json::json;
+
+use super::{CLAUDE, installed, read, settings, statuses, tree};
+use crate::support::{Run, Sandbox, write_file};
+
+fn with_every_agent() -> Sandbox {
+    let sandbox = installed();
+    for (file, text) in [
+        (
+            CLAUDE,
+            r#"{"permissions":{"allow":["Bash(relay show *)"]},"hooks":{}}"#,
+        ),
+        (
+            ".claude.json",
+            "{\n  \"token\": \"a credential\",\n  \"mcpServers\": {}\n}",
+        ),
+        (".codex/config.toml", "# mine\r\nmodel = 'x'\r\n"),
+        (
+            ".gemini/settings.json",
+            "// mine\n{ \"theme\": \"dark\", }\n",
+        ),
+        (".grok/other", ""),
+        (".cursor/hooks.json", ""),
+    ] {
+        write_file(&sandbox.home.join(file), text);
+    }
+    sandbox
+}
+
+#[test]
+fn install_connects_what_it_finds_and_uninstall_restores_every_byte() {
+    let sandbox = with_every_agent();
+    let before = tree(&sandbox.home);
+    let planned = sandbox.json(&["install", "--dry-run"]);
+    assert!(tree(&sandbox.home) == before && !sandbox.data.exists());
+    assert_eq!(sandbox.json(&["install"])["changes"], planned["changes"]);
+    assert!(
+        statuses(&planned["changes"])
+            .iter()
+            .all(|status| *status == "added"),
+        "{planned}"
+    );
+    assert!(
+        !read(&sandbox, CLAUDE).contains("relay update")
+            && !sandbox.home.join(".codex/rules").exists()
+    );
+    sandbox.json(&["install", "--allow"]);
+    for (file, expected) in [
+        (CLAUDE, "Bash(relay update *)"),
+        (".claude.json", "\"mcp\""),
+        (
+            ".claude/skills/relay-session/SKILL.md",
+            "name: relay-session",
+        ),
+        (
+            ".agents/skills/relay-session/SKILL.md",
+            "name: relay-session",
+        ),
+        (
+            ".codex/config.toml",
+            "model = 'x'\r\n\r\n[mcp_servers.relay]\r\n",
+        ),
+        (".codex/rules/relay.rules", "prefix_rule"),
+        (".gemini/settings.json", "\"timeout\": 10000"),
+        (".gemini/policies/relay.toml", "relay update"),
+        (".grok/config.toml", "MCPTool(relay__*)"),
+        (".cursor/mcp.json", "\"mcp\""),
+    ] {
+        let text = read(&sandbox, file);
+        assert!(
+            text.contains(expected)
+                && !text.contains("trusted_hash")
+                && !text.contains("relay delete"),
+            "{file}: {text}"
+        );
+    }
+    let cursor = settings(&sandbox, ".cursor/hooks.json");
+    assert!(
+        cursor["version"] == 1
+            && cursor["hooks"]["stop"][0]["command"].is_string()
+            && !sandbox.data_holds("a credential")
+    );
+    assert!(
+        statuses(&sandbox.json(&["install", "--allow"])["changes"])
+            .iter()
+            .all(|status| *status == "unchanged")
+    );
+    sandbox.record("a", "x");
+    sandbox.json(&["uninstall"]);
+    assert_eq!(tree(&sandbox.home), before);
+    assert_eq!(sandbox.ids(&["list"]), ["a"]);
+}
+
+#[test]
+fn with_no_agent_nothing_is_touched() {
+    let sandbox = installed();
+    assert!(
+        sandbox
+            .run(&["install"])
+            .stdout
+            .contains("No agent was found")
+            && tree(&sandbox.home).is_empty()
+    );
+}
+
+#[test]
+fn uninstall_keeps_what_the_user_has_changed_since() {
+    let sandbox = with_every_agent();
+    sandbox.json(&["install", "--allow"]);
+    let mut edited = settings(&sandbox, CLAUDE);
+    edited["hooks"]["Stop"][0]["hooks"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "command": "notify" }));
+    write_file(&sandbox.home.join(CLAUDE), edited.to_string());
+    write_file(
+        &sandbox.home.join(".claude/skills/relay-session/SKILL.md"),
+        "My own",
+    );
+    assert_eq!(
+        statuses(&sandbox.json(&["uninstall"])["changes"])
+            .iter()
+            .filter(|status| **status == "skipped")
+            .count(),
+        1
+    );
+    let expected = json!({ "permissions": { "allow": ["Bash(relay show *)"] }, "hooks": { "Stop": [{ "hooks": [{ "command": "notify" }] }] } });
+    assert_eq!(settings(&sandbox, CLAUDE), expected);
+    assert_eq!(
+        read(&sandbox, ".claude/skills/relay-session/SKILL.md"),
+        "My own"
+    );
+}
+
+#[test]
+fn another_server_named_relay_and_bad_toml_are_left_alone() {
+    let sandbox = with_every_agent();
+    let files = [
+        (".claude.json", r#"{"mcpServers": {"relay": {"url": "x"}}}"#),
+        (".codex/config.toml", "a = 1\nb =\n"),
+    ];
+    files
+        .iter()
+        .for_each(|(file, text)| write_file(&sandbox.home.join(file), text));
+    let report = sandbox.run(&["install"]).stdout;
+    assert!(
+        report.contains("already named") && report.contains("line 2 is not valid TOML"),
+        "{report}"
+    );
+    assert!(
+        files
+            .iter()
+            .all(|(file, text)| read(&sandbox, file) == *text)
+    );
+}
+
+#[test]
+fn purge_needs_a_yes_and_deletes_only_relays_files() {
+    let sandbox = installed();
+    sandbox.record("a", "x");
+    write_file(&sandbox.data.join("mine.txt"), "");
+    sandbox
+        .run_json(&["uninstall", "--purge"])
+        .error(2, "INVALID_ARGUMENT");
+    assert_eq!(sandbox.ids(&["list"]), ["a"]);
+    sandbox.json(&["uninstall", "--purge", "--yes"]);
+    assert_eq!(
+        Vec::from_iter(tree(&sandbox.data).into_keys()),
+        [sandbox.data.join("mine.txt")]
+    );
+}
+
+#[test]
+fn an_edited_skill_is_replaced_only_by_force() {
+    let sandbox = installed();
+    let install = |extra: &[&str]| {
+        Run::of(
+            sandbox
+                .command(&[
+                    "install-skills",
+                    "--json",
+                    "--agent",
+                    "codex",
+                    "--project",
+                    ".",
+                ])
+                .args(extra),
+        )
+        .json()["skills"]
+            .take()
+    };
+    let file = sandbox
+        .project
+        .join(".agents/skills/relay-session/SKILL.md");
+    assert_eq!(statuses(&install(&[])), ["added"]);
+    write_file(
+        &file,
+        std::fs::read_to_string(&file)
+            .unwrap()
+            .replace('\n', "\r\n"),
+    );
+    assert_eq!(statuses(&install(&[])), ["unchanged"]);
+    write_file(&file, "My own");
+    assert_eq!(statuses(&install(&[])), ["skipped"]);
+    assert_eq!(statuses(&install(&["--force"])), ["updated"]);
+    assert!(tree(&sandbox.home).is_empty());
+}
+
+#[test]
+fn the_skill_names_only_real_commands_and_flags() {
+    let sandbox = installed();
+    sandbox.json(&["install-skills"]);
+    let skill = read(&sandbox, ".agents/skills/relay-session/SKILL.md");
+    let calls: Vec<&str> = skill
+        .split(['`', '\n'])
+        .filter_map(|part| part.trim().strip_prefix("relay "))
+        .filter(|call| !call.starts_with(['-', '<']))
+        .collect();
+    assert!(calls.len() > 8);
+    for call in calls {
+        let help = sandbox.run(&[call.split(' ').next().unwrap(), "--help"]);
+        assert!(
+            help.status == 0
+                && call
+                    .split(' ')
+                    .filter(|word| word.starts_with("--"))
+                    .all(|flag| help.stdout.contains(flag)),
+            "{call}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_ledger_of_format_1_still_undoes_its_install() {
+    let sandbox = installed();
+    let moved = |name: &str| {
+        std::fs::read_to_string(crate::support::fixture(name))
+            .unwrap()
+            .replace("/home/user", sandbox.home.to_str().unwrap())
+    };
+    write_file(
+        &sandbox.data.join("installed.json"),
+        moved("formats/installed-1.json"),
+    );
+    write_file(
+        &sandbox.home.join(CLAUDE),
+        moved("formats/installed-1.settings.json"),
+    );
+    sandbox.json(&["uninstall"]);
+    assert_eq!(
+        read(&sandbox, CLAUDE),
+        "{\"model\": \"opus\", \"hooks\": {}}\n"
+    );
+}
+
+#[test]
+fn completions_offer_commands_and_values() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = sandbox.run(&["completions", shell]).stdout;
+        assert!(
+            script.contains("install-hooks") && script.contains("session-name"),
+            "{shell}"
+        );
+    }
+    sandbox
+        .run_json(&["completions", "tcsh"])
+        .error(2, "INVALID_ARGUMENT");
+    if cfg!(target_os = "linux") {
+        let script = r#"eval "$("$0" completions bash)"; COMP_WORDS=(relay pass co); COMP_CWORD=2; _relay relay co pass; echo "${COMPREPLY[@]}""#;
+        assert_eq!(
+            Run::of(
+                sandbox
+                    .program("bash")
+                    .args(["-c", script, crate::support::RELAY])
+            )
+            .stdout,
+            "codex\n"
+        );
+    }
+}

@@ -1,0 +1,74 @@
+//! Connecting agents, checking them and leaving.
+
+mod doctor;
+mod hooks;
+mod install;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::support::Sandbox;
+
+const CLAUDE: &str = ".claude/settings.json";
+const CODEX: &str = ".codex/hooks.json";
+
+fn read(sandbox: &Sandbox, file: &str) -> String {
+    std::fs::read_to_string(sandbox.home.join(file)).unwrap()
+}
+
+fn settings(sandbox: &Sandbox, file: &str) -> Value {
+    jsonc_parser::parse_to_serde_value(
+        read(sandbox, file).trim_start_matches('\u{feff}'),
+        &server::jsonc::options(),
+    )
+    .unwrap()
+}
+
+fn statuses(changes: &Value) -> Vec<&str> {
+    changes
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|change| change["status"].as_str().unwrap())
+        .collect()
+}
+
+/// Every file and folder of the home, but for Relay's own.
+fn tree(folder: &Path) -> BTreeMap<PathBuf, Option<String>> {
+    let paths = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
+    let entries = |path: PathBuf| {
+        tree(&path)
+            .into_iter()
+            .chain([(path.clone(), std::fs::read_to_string(&path).ok())])
+    };
+    paths
+        .filter(|path| !path.ends_with(".relay"))
+        .flat_map(entries)
+        .collect()
+}
+
+/// With a copy of the binary in a folder of this name, since on Windows wrappers go beside it, and
+/// with no agent on `PATH`.
+fn installed_in(folder: &str) -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    let binary = sandbox
+        .root
+        .join(folder)
+        .join(format!("relay{}", std::env::consts::EXE_SUFFIX));
+    std::fs::create_dir_all(binary.parent().unwrap()).unwrap();
+    // A file that this process has open for writing cannot be run by another test's child.
+    std::fs::hard_link(crate::support::RELAY, &binary)
+        .or_else(|_| std::fs::copy(crate::support::RELAY, &binary).map(drop))
+        .unwrap();
+    (sandbox.path, sandbox.binary) = (sandbox.root.join(folder).into(), binary);
+    sandbox
+}
+
+fn installed() -> Sandbox {
+    installed_in("bin")
+}

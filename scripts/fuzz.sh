@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Fuzzes the payload, transcript, import and settings readers, each for this many seconds (default 180).
+# A failure prints its input, and RELAY_FUZZ_SEED repeats the run.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+export RELAY_FUZZ_SECONDS="${1:-180}" RELAY_FUZZ_SEED="${RELAY_FUZZ_SEED:-$RANDOM}" RELAY_WASM="${RELAY_WASM:-skip}"
+echo "RELAY_FUZZ_SEED=$RELAY_FUZZ_SEED"
+cargo test --locked --workspace --no-fail-fast -- --show-output fuzz_

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Builds relay.exe and the CLI tests for Windows and runs them under Wine, in a folder with a space
+# and Hangul in its name. Arguments go to the tests.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/lib/toolchain.sh
+source scripts/lib/tools.sh
+source scripts/lib/windows.sh
+ensure_rust_with_wasm
+
+scratch=$(mktemp -d)
+prepare_wine "$scratch"
+trap 'in_wine wineserver --kill || true; rm -rf "$scratch"' EXIT
+# Otherwise Wine starts and stops its server around each of the many short processes.
+in_wine wineserver --wait
+in_wine wineserver --persistent
+in_wine wine cmd /c exit </dev/null >/dev/null 2>&1
+
+tests=$(RELAY_WASM=skip cargo_for_windows test --package relay --test cli --no-run --message-format json-render-diagnostics |
+  python3 -c 'import json, sys; print([line for line in map(json.loads, sys.stdin) if line.get("executable") and line["profile"]["test"]][0]["executable"])')
+
+# The tests know their fixtures by a path with no drive, so they have to run on Z: too.
+mkdir "$scratch/김 민아"
+in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 "$@" </dev/null | cat
