@@ -7,7 +7,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 
-const BINARY = process.env.RELAY_BIN ?? resolve(import.meta.dirname, "../target/debug/relay");
+export const BINARY = process.env.RELAY_BIN ?? resolve(import.meta.dirname, "../target/debug/relay");
 const FOLDERS = (process.env.PATH ?? "").split(delimiter);
 const BROWSERS = [
   ...["chromium", "google-chrome"].flatMap((name) => FOLDERS.map((folder) => join(folder, name))),
@@ -21,7 +21,7 @@ export const launchOptions = {
 
 export interface Session {
   id: string;
-  providerSessionId: string;
+  createdAt: string;
 }
 
 async function freePort(): Promise<number> {

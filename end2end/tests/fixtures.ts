@@ -8,7 +8,6 @@ export const NEWEST = "Sign in with a passkey";
 
 /** Fails a test whose page logs an error that it did not allow, or asks any other site for anything. */
 export const test = base.extend<{ relay: Relay; demo: Page; allowedErrors: RegExp[] }>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
   allowedErrors: async ({}, use) => use([]),
   relay: async ({ page, allowedErrors }, use) => {
     const [relay, problems] = [new Relay(), [] as string[]];

@@ -180,8 +180,9 @@ test.describe("without scripts", () => {
 
 test.describe("in another time zone than the server's", () => {
   test.use({ timezoneId: "Asia/Seoul" });
-  test("times are the browser's", async ({ demo: page }) => {
-    const hourInSeoul = () => new Date().toLocaleTimeString("en-GB", { timeZone: "Asia/Seoul" }).slice(0, 3);
-    await expect(async () => expect(await page.locator(".clock").innerText()).toContain(hourInSeoul())).toPass();
+  test("times are the browser's", async ({ page, relay }) => {
+    const created = new Date(relay.record("a", "x").createdAt);
+    await visit(page, await relay.start("web"));
+    await expect(page.locator(".facts")).toContainText(created.toLocaleTimeString("en-GB", { timeZone: "Asia/Seoul" }).slice(0, 5));
   });
 });

@@ -43,8 +43,10 @@ test("language and shell are remembered, and the store is described", async ({ d
   await settings.getByLabel("PowerShell").check();
   await settings.getByLabel("한국어").click();
   await expect(page.getByLabel("한국어")).toBeFocused();
+  await expect(page.getByRole("tab").first()).toHaveText("개요");
   await visit(page);
   await expect(page.locator("html")).toHaveAttribute("lang", "ko");
+  await expect(page.locator(".row time").first()).toHaveText(/분 전/);
   await expect(windowOf(page, "설정").getByLabel("PowerShell")).toBeChecked();
   await expect(await launch(page, "가이드")).toContainText("문제 해결");
 });

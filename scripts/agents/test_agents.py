@@ -168,7 +168,7 @@ class Scenarios(Case):
             self.assert_saw(result, "relay-session", "Relay moves work between coding agents")
 
     def test_doctor_sees_codexs_trust_and_it_survives_a_reinstall(self):
-        trust = lambda: next(check["verdict"] for check in self.relay("doctor")["checks"] if check["check"] == "codex.trust")  # noqa: E731
+        trust = lambda: next(check["verdict"] for check in self.relay("doctor")["checks"] if check["check"] == "codex.trust")
         self.assertEqual(trust(), "broken")
         review = [expect("Trust all and continue"), pause(1), enter("2"), pause(3), enter("/quit")]
         self.run_agent("codex", None, [], bypass_hook_trust=False, steps=review)

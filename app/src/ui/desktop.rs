@@ -34,7 +34,7 @@ pub fn desktop(boot: Boot) -> impl IntoView {
         (ui.lang(), has_other_zone.get())
     });
     move || {
-        wording.track();
+        let _ = wording.get();
         untrack(|| screen(ui))
     }
 }

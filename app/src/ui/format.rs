@@ -78,7 +78,7 @@ pub fn badge(provider: &str, agent: &str) -> AnyView {
     let letters = match Agent::of(provider, agent).map(|known| known.alias) {
         Some("codex") => "Cx",
         Some("grok") => "Gk",
-        Some("claude") => "Cl",
+        Some("claude") => "CC",
         Some("gemini") => "Gm",
         Some("cursor") => "Cu",
         _ => agent.get(..2).unwrap_or("?"),

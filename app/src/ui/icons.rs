@@ -25,10 +25,7 @@ pub enum Icon {
 
 pub fn icon(icon: Icon) -> AnyView {
     let (class, path) = match icon {
-        Icon::Relay => (
-            "icon",
-            "M2 5.2h10M9.2 2.2l3 3-3 3M14 10.8H4M6.8 7.8l-3 3 3 3",
-        ),
+        Icon::Relay => ("icon", "m2.8 3 4.6 5-4.6 5M8.8 3l4.6 5-4.6 5"),
         Icon::Search => (
             "icon",
             "M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0ZM10.4 10.4 14 14",

@@ -155,6 +155,7 @@ pub(super) const WEEK: &[Story] = &[
                 "Send a push notification when an order ships",
                 "주문이 발송되면 푸시 알림을 보내 줘",
             )),
+            Titled(("Shipping notifications", "배송 알림")),
             Edits(&["lib/push/handler.dart"]),
             Answers((
                 "Android works. iOS needs a new push certificate.",
@@ -178,6 +179,7 @@ pub(super) const WEEK: &[Story] = &[
                 "Give the code samples a dark theme",
                 "예제 코드에 다크 테마를 넣어 줘",
             )),
+            Titled(("Dark code samples", "예제 코드 다크 테마")),
             Edits(&["src/styles/code.css"]),
             Plans(&[("Check the contrast of comments", "주석 색 대비 확인")]),
             Ends,
@@ -214,6 +216,7 @@ pub(super) const WEEK: &[Story] = &[
                 "Retry failed webhooks with a growing delay",
                 "실패한 웹훅을 간격을 늘려 가며 재시도해 줘",
             )),
+            Titled(("Retry failed webhooks", "웹훅 재시도")),
             Edits(&["src/webhooks/retry.rs", "src/queue.rs"]),
             Fails(
                 "cargo test webhooks",
