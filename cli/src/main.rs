@@ -21,7 +21,7 @@ fn main() -> ExitCode {
     let preview = Preview::of(&arguments);
     // clap exits with 2 on a bad argument, which an agent takes as an order to block the prompt.
     if preview.command.as_deref() == Some("hook") {
-        return commands::hook::run_guarded(&preview, &arguments);
+        commands::hook::run_guarded(&preview, &arguments);
     }
     if let Some(status) = clipboard::serve_if_asked() {
         return status;

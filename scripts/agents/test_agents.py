@@ -50,8 +50,13 @@ class Case(unittest.TestCase):
         done = subprocess.run(command, cwd=self.project, env=self.environment, capture_output=True, text=True, check=False)
         return json.loads(done.stdout or self.fail(done.stderr))
 
+    def detail(self, result):
+        # Grok prints no ID when its turn fails, but names a folder after it.
+        first_folder = lambda: min(self.home.glob(".grok/sessions/*/*/updates.jsonl")).parent.name
+        return self.relay("show", result.session_id or first_folder())
+
     def session(self, result):
-        return self.relay("show", result.session_id)["session"]
+        return self.detail(result)["session"]
 
     def run_agent(self, host, prompt, turns, **options):
         options.setdefault("args", PERMISSIONS[host])
@@ -92,7 +97,7 @@ class Core(Case):
         for result in results:
             session = self.session(result)
             self.assertEqual((session["agent"].split("-")[0], session["state"]), (result.host, "ended"))
-            self.assertEqual(self.relay("show", result.session_id)["clues"]["lastAnswer"], f"Hello, {result.host}.")
+            self.assertEqual(self.detail(result)["clues"]["lastAnswer"], f"Hello, {result.host}.")
             self.assert_saw(result, "relay handoff" if result.host == "grok" else f"Your session ID: {result.session_id}")
 
     def test_codex_continues_after_claudes_limit(self):
@@ -181,7 +186,7 @@ class Scenarios(Case):
         results = [self.hit_limit(host) for host in HOSTS]
         self.assertEqual(self.relay("scan")["added"], len(HOSTS))
         for result in results:
-            clues = self.relay("show", result.session_id)["clues"]
+            clues = self.detail(result)["clues"]
             self.assertEqual((clues["firstRequest"], clues["files"]), (TASK, ["src/login.js"]))
             self.assertIn(FAILURE, clues["lastFailure"]["output"])
 

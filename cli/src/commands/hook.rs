@@ -1,11 +1,9 @@
 //! `relay hook` must never stall or break its agent: whatever happens, it prints one JSON object
-//! and exits 0 in time. The work runs on a thread of its own so that this one can give up on it.
+//! and exits 0 in time. A second thread watches the clock, and answers if the work does not.
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, Read, Write};
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use app::Result;
@@ -35,7 +33,7 @@ pub struct Args {
     end: bool,
 }
 
-pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ExitCode {
+pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ! {
     let started = Instant::now();
     let reply = env::data_dir(preview.data_dir.as_deref())
         .ok()
@@ -49,10 +47,16 @@ pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ExitCode {
             };
             job.run_in_time()
         });
+    answer(reply)
+}
+
+/// Whichever thread gets here first has the only word.
+fn answer(reply: Option<Value>) -> ! {
     // On Windows the reply passes through PowerShell, which may read it in another code page.
     let reply = app::api::to_ascii_json(&reply.unwrap_or_else(|| json!({})));
-    let _ = writeln!(std::io::stdout(), "{reply}");
-    ExitCode::SUCCESS
+    let mut stdout = std::io::stdout().lock();
+    let _ = writeln!(stdout, "{reply}").and_then(|()| stdout.flush());
+    std::process::exit(0)
 }
 
 /// The last two are in entries that later versions of the TypeScript Relay install.
@@ -82,26 +86,24 @@ impl Job {
         let job = self.clone();
         std::panic::set_hook(Box::new(move |panic| job.log(&panic.to_string())));
         let job = self.clone();
-        let outcome = in_background(move || {
-            job.handle()
-                .inspect_err(|error| job.log(&error.to_string()))
-                .ok()
-        })?;
-        let mut answer = outcome.recv_timeout(FIRST_BYTE_WAIT);
-        let began = INPUT_BEGAN.load(Ordering::Relaxed);
-        if began && answer.is_err() {
-            answer = outcome.recv_timeout(TOTAL_WAIT.saturating_sub(self.started.elapsed()));
+        in_background(move || job.give_up_in_time())?;
+        let handled = std::panic::catch_unwind(|| self.handle()).ok()?;
+        handled
+            .inspect_err(|error| self.log(&error.to_string()))
+            .ok()
+    }
+
+    fn give_up_in_time(self) {
+        std::thread::sleep(FIRST_BYTE_WAIT);
+        let mut why = "Gave up: nothing came on stdin";
+        if INPUT_BEGAN.load(Ordering::Relaxed) {
+            std::thread::sleep(TOTAL_WAIT.saturating_sub(self.started.elapsed()));
+            why = "Gave up: the payload or the disk took too long";
         }
-        if answer == Err(mpsc::RecvTimeoutError::Timeout) {
-            let why = if began {
-                "Gave up: the payload or the disk took too long"
-            } else {
-                "Gave up: nothing came on stdin"
-            };
-            // The disk may be the very thing that hangs.
-            let _ = in_background(move || self.log(why))?.recv_timeout(LOG_WAIT);
-        }
-        answer.ok()?
+        // The disk may be the very thing that hangs, so the log is not waited for.
+        in_background(move || self.log(why));
+        std::thread::sleep(LOG_WAIT);
+        answer(None)
     }
 
     fn handle(&self) -> Result<Value> {
@@ -140,15 +142,8 @@ impl Job {
     }
 }
 
-/// A panic drops the sender, which ends the wait at once.
-fn in_background<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Option<mpsc::Receiver<T>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new()
-        .spawn(move || drop(sender.send(work())))
-        .ok()?;
-    Some(receiver)
+fn in_background(work: impl FnOnce() + Send + 'static) -> Option<()> {
+    std::thread::Builder::new().spawn(work).ok().map(drop)
 }
 
 /// Notes that the agent has begun to write, or has closed the pipe.

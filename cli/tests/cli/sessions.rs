@@ -28,6 +28,19 @@ fn search_finds_every_word_anywhere() {
     ] {
         assert_eq!(sandbox.ids(&["search", words]), found, "{words}");
     }
+    for (flags, found, total) in [
+        (&["--limit=1"][..], "b", 2),
+        (&["--offset=1"], "a", 2),
+        (&["--agent=codex"], "a", 1),
+    ] {
+        let expected =
+            json!({ "items": [{ "providerSessionId": found }], "page": { "total": total } });
+        assert_covers(
+            &sandbox.json(&[&["search", "shop"], flags].concat()),
+            &expected,
+            flags[0],
+        );
+    }
     assert!(
         sandbox
             .run(&["search", "menu"])

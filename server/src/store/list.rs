@@ -6,6 +6,7 @@ use rusqlite::params_from_iter;
 use serde_json::json;
 
 use super::View;
+use super::failure::OrStorageError;
 
 /// How many unfinished turns a state filter looks up in transcripts.
 const MAX_LATE_STATES: u32 = 200;
@@ -78,7 +79,7 @@ impl View<'_> {
     /// Newest first.
     pub fn list(&self, filter: &Filter, paging: Paging) -> Result<List<Session>> {
         if let Some(words) = &filter.words {
-            return self.search(words, self.ids(filter)?, paging);
+            return self.search(words, filter, paging);
         }
         let mut conditions = self.conditions(filter)?;
         let total = self.count(
@@ -99,9 +100,31 @@ impl View<'_> {
 
     /// The Relay IDs that match everything but `words`, in the list's order.
     pub fn ids(&self, filter: &Filter) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
+        self.visit_ids(filter, |id| {
+            ids.push(id.to_owned());
+            true
+        })?;
+        Ok(ids)
+    }
+
+    /// Gives `visit` those IDs in turn, for as long as it returns true.
+    pub(super) fn visit_ids(
+        &self,
+        filter: &Filter,
+        mut visit: impl FnMut(&str) -> bool,
+    ) -> Result<()> {
         let mut conditions = self.conditions(filter)?;
         let sql = format!("SELECT id FROM sessions s {}", conditions.order(filter));
-        self.column(&sql, params_from_iter(&conditions.values))
+        let mut walk = || -> rusqlite::Result<()> {
+            let mut statement = self.connection.prepare_cached(&sql)?;
+            let mut rows = statement.query(params_from_iter(&conditions.values))?;
+            while let Some(row) = rows.next()?
+                && visit(row.get_ref(0)?.as_str()?)
+            {}
+            Ok(())
+        };
+        walk().or_read_error(self.store.dir())
     }
 
     pub fn latest(&self, agent: &Agent, cwd: Option<&str>) -> Result<Session> {

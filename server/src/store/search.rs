@@ -11,7 +11,7 @@ use rusqlite::params;
 use unicode_normalization::UnicodeNormalization;
 
 use super::failure::OrStorageError;
-use super::{View, Writer};
+use super::{Filter, View, Writer};
 use crate::capture::{Notebook, clip};
 
 const MAX_LINE: usize = 160;
@@ -43,17 +43,30 @@ fn distinct_words(texts: &[String]) -> String {
 }
 
 impl View<'_> {
-    /// Pages those of `ids` that have all the words.
+    /// Pages the sessions that have all the words and pass the rest of the filter.
     pub(super) fn search(
         &self,
         query: &str,
-        mut ids: Vec<String>,
+        filter: &Filter,
         paging: Paging,
     ) -> Result<List<Session>> {
         let query = fold(query);
         let words: Vec<&str> = query.split_whitespace().collect();
         let matching = self.matching(&words)?;
-        ids.retain(|id| matching.contains(id));
+        // With nothing else to pass, the total is known and the walk can stop at the page's end.
+        let is_only_words = Filter {
+            words: None,
+            ..filter.clone()
+        } == Filter::default();
+        let wanted = paging.offset..paging.offset + u64::from(paging.limit);
+        let (mut page, mut seen) = (Vec::new(), 0);
+        self.visit_ids(filter, |id| {
+            if matching.contains(id) {
+                page.extend(wanted.contains(&seen).then(|| id.to_owned()));
+                seen += 1;
+            }
+            seen < matching.len() as u64 && !(is_only_words && seen >= wanted.end)
+        })?;
         let found = |id: &String| {
             let matched_line = best_line(&self.searched_texts(id)?, &words);
             Ok(Session {
@@ -61,13 +74,13 @@ impl View<'_> {
                 ..self.get(id)?
             })
         };
-        let page = ids
-            .iter()
-            .skip(paging.offset as usize)
-            .take(paging.limit as usize);
         Ok(List {
-            items: page.map(found).collect::<Result<_>>()?,
-            page: paging.of(ids.len() as u64),
+            items: page.iter().map(found).collect::<Result<_>>()?,
+            page: paging.of(if is_only_words {
+                matching.len() as u64
+            } else {
+                seen
+            }),
         })
     }
 
@@ -79,13 +92,13 @@ impl View<'_> {
                 .connection
                 .prepare_cached("SELECT session_id, words FROM relay_search")?;
             let mut rows = statement.query([])?;
-            let mut matching = HashSet::new();
+            let mut matching = Vec::new();
             while let Some(row) = rows.next()? {
                 if has_all(row.get_ref(1)?.as_bytes()?) {
-                    matching.insert(row.get(0)?);
+                    matching.push(row.get(0)?);
                 }
             }
-            Ok(matching)
+            Ok(HashSet::from_iter(matching))
         };
         let mut matching = scan().or_read_error(self.store.dir())?;
         for id in self.column::<String>(UNINDEXED, [])? {

@@ -38,3 +38,5 @@ CREATE INDEX relay_by_agent ON sessions(provider, agent, updated_at DESC, id DES
 CREATE INDEX relay_by_project ON sessions(coalesce(relay_project, working_directory), updated_at DESC, id DESC);
 -- Rows whose search words are out of date, whichever program changed them.
 CREATE INDEX relay_unindexed ON sessions(id) WHERE relay_indexed_at IS NOT updated_at;
+-- A list's total. SQLite counts by walking the narrowest index, and this one holds nothing.
+CREATE INDEX relay_for_counting ON sessions(NULL);
