@@ -84,6 +84,9 @@ pub fn copy(text: &str) -> Receipt {
 /// The text travels as ASCII JSON, which no console code page can garble.
 fn through_powershell(text: &str) -> Result<(), String> {
     let mut command = Command::new(powershell().ok_or("PowerShell is not on PATH")?);
+    // On X11 it leaves a helper holding the text, which must not go with the terminal.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let script = format!(
         "$ErrorActionPreference = 'Stop'; Set-Clipboard -Value (ConvertFrom-Json ([Console]::In.ReadToEnd())).text; '{RECEIPT}'"
     );

@@ -49,6 +49,51 @@ fn commands_keep_their_text() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn the_windows_form_runs_in_powershell_and_bash() {
+    let home = tempfile::tempdir().unwrap();
+    let binary = home.path().join("김 민아 (it's) $HOME & 100%/relay");
+    std::fs::create_dir(binary.parent().unwrap()).unwrap();
+    let line = command(
+        binary.to_str().unwrap(),
+        AgentKind::Claude.agent(),
+        true,
+        true,
+    );
+    let shells = || {
+        ["bash", "pwsh"]
+            .into_iter()
+            .filter_map(|name| which::which(name).ok())
+    };
+    let run = |shell: std::path::PathBuf| {
+        let output = std::process::Command::new(shell)
+            .args(["-c", &line])
+            .env_clear()
+            .env("HOME", home.path())
+            .env("LANG", "C.UTF-8")
+            .output()
+            .unwrap();
+        (
+            output.status.code(),
+            String::from_utf8(output.stdout).unwrap(),
+        )
+    };
+    assert!(
+        shells()
+            .map(run)
+            .all(|without_binary| without_binary == (Some(0), String::new()))
+    );
+    std::os::unix::fs::symlink("/bin/echo", &binary).unwrap();
+    for shell in shells() {
+        assert_eq!(
+            run(shell),
+            (Some(0), "hook claude --end\n".to_owned()),
+            "{line}"
+        );
+    }
+}
+
 #[test]
 fn only_relay_is_taken_for_relay() {
     let codex = AgentKind::Codex.agent();

@@ -349,31 +349,35 @@ fn the_x11_clipboard_outlives_the_picker() {
             .unwrap()
             .unwrap()
     );
-    let mut terminal = Terminal::open(
-        &sandbox,
-        &["show", "한글-id"],
-        &[("DISPLAY", &display), ("RELAY_LANG", "ko")],
-    );
-    assert!(
-        terminal
-            .sees("첫 요청")
-            .types("\r")
-            .exits_with(0)
-            .contains("클립보드에 복사했습니다")
-    );
-    drop(terminal);
-    let pasted = Run::of(
-        sandbox
-            .program("xclip")
-            .args(["-out", "-selection", "clipboard"])
-            .env("DISPLAY", &display),
-    )
-    .stdout;
-    assert!(
-        pasted.starts_with("다음 명령으로")
-            && pasted.contains("relay show '한글-id' --provider 'openai'"),
-        "{pasted}"
-    );
+    let powershell = which::which("pwsh").ok().map(|_| ("powershell", "newest"));
+    for (route, id) in [("", "한글-id")].into_iter().chain(powershell) {
+        let variables = [
+            ("DISPLAY", display.as_str()),
+            ("RELAY_LANG", "ko"),
+            ("RELAY_CLIPBOARD", route),
+        ];
+        let mut terminal = Terminal::open(&sandbox, &["show", id], &variables);
+        assert!(
+            terminal
+                .sees("첫 요청")
+                .types("\r")
+                .exits_with(0)
+                .contains("클립보드에 복사했습니다")
+        );
+        drop(terminal);
+        let pasted = Run::of(
+            sandbox
+                .program("xclip")
+                .args(["-out", "-selection", "clipboard"])
+                .env("DISPLAY", &display),
+        )
+        .stdout;
+        assert!(
+            pasted.starts_with("다음 명령으로")
+                && pasted.contains(&format!("relay show '{id}' --provider")),
+            "{route}: {pasted}"
+        );
+    }
     server.signal(rustix::process::Signal::TERM);
     server.exit_code();
 }

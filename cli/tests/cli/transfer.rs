@@ -35,7 +35,12 @@ fn sessions_arrive_whole_however_the_file_was_saved() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    for input in [clean.clone().into_bytes(), reversed.into_bytes(), utf16] {
+    for input in [
+        clean.clone().into_bytes(),
+        reversed.into_bytes(),
+        utf16,
+        clean.replace("Z\"", "+00:00\"").into_bytes(),
+    ] {
         let sandbox = Sandbox::new();
         assert_eq!(counts(import(&sandbox, &input)), [3, 0, 0]);
         assert_eq!(counts(import(&sandbox, &input)), [0, 0, 3]);
@@ -101,6 +106,7 @@ fn a_bad_line_is_named_and_nothing_is_imported() {
     let first = clean.lines().next().unwrap();
     for bad in [
         first[..200].to_owned(),
+        first.replace("Check Safari", "\u{fffd}"),
         first.replace("\"schemaVersion\":1", "\"schemaVersion\":2"),
         first.replace("\"id\":\"ses_", "\"id\":\"ses & "),
         first.replace("\"updatedAt\":\"", "\"updatedAt\":\"x"),

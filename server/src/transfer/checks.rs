@@ -4,7 +4,7 @@ use app::{Error, Result, Text, Timestamp, text};
 use serde::Deserialize;
 
 use super::{Line, VERSION};
-use crate::capture::{Fact, Notebook};
+use crate::capture::{Fact, Notebook, Turn};
 use crate::{input, paths, secrets};
 
 /// Masking can lengthen text that was at its limit.
@@ -15,6 +15,13 @@ pub(super) fn read(source: &str) -> std::result::Result<Line, Text> {
     #[serde(rename_all = "camelCase")]
     struct Versioned {
         schema_version: u32,
+    }
+    // An export escapes this character, so a bare one stands for bytes that could not be decoded.
+    if source.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(text!(
+            "not UTF-8; save the file as UTF-8",
+            "UTF-8이 아닙니다. 파일을 UTF-8로 저장하세요"
+        ));
     }
     let malformed = |error: serde_json::Error| {
         let (whole, column) = (error.to_string(), error.column());
@@ -101,6 +108,23 @@ fn check(
         .ended_at
         .iter_mut()
         .try_for_each(|at| time("endedAt", at))?;
+    if let Some(Turn::Limit {
+        resets_at: Some(at),
+    }) = &mut notebook.turn
+    {
+        time("resets_at", at)?;
+    }
+    if let Some(git) = &mut session.git {
+        time("git.at", &mut git.at)?;
+        let mut names = git.branch.iter_mut().chain(&mut git.commit);
+        names.try_for_each(|name| stored_text("git", name, input::MAX_PATH))?;
+    }
+    if let Some(compaction) = &mut session.compaction {
+        time("compaction.lastAt", &mut compaction.last_at)?;
+        let mut trigger = compaction.trigger.iter_mut();
+        trigger
+            .try_for_each(|trigger| stored_text("compaction.trigger", trigger, input::MAX_NAME))?;
+    }
     if history.is_empty() {
         return Err(Error::invalid(text!(
             "history is empty",
