@@ -21,4 +21,5 @@ tests=$(RELAY_WASM=skip cargo_for_windows test --package relay --test cli --no-r
 
 # The tests know their fixtures by a path with no drive, so they have to run on Z: too.
 mkdir "$scratch/김 민아"
-in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 "$@" </dev/null | cat
+# The one that is skipped needs Git for Windows.
+in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 --skip a_project_is_its_repository "$@" </dev/null | cat

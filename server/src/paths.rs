@@ -76,7 +76,7 @@ fn fold(root: &str, rest: &str) -> String {
 
 /// `path` itself if it is absolute, else taken from `base`.
 pub fn resolve(base: &str, path: &str) -> String {
-    normalize(path)
+    normalize_any(path)
         .or_else(|| normalize_any(&format!("{base}/{path}")))
         .unwrap_or_else(|| path.to_owned())
 }

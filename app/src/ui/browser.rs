@@ -4,6 +4,8 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, EventTarget, HtmlElement, KeyboardEvent};
 
+/// False on the server.
+pub const IS_HERE: bool = cfg!(target_arch = "wasm32");
 /// What browsers report for a key that an input method has taken.
 const COMPOSITION_KEY: u32 = 229;
 

@@ -15,7 +15,11 @@ pub fn close(ui: Ui) {
 
 pub fn dialogs(ui: Ui) -> AnyView {
     let dialog = Memo::new(move |_| ui.dialog.get());
-    (move || dialog.get().map(|dialog| untrack(|| modal(ui, dialog)))).into_any()
+    (move || match dialog.get() {
+        Some(dialog) if browser::IS_HERE => Some(untrack(|| modal(ui, dialog))),
+        _ => None,
+    })
+    .into_any()
 }
 
 fn modal(ui: Ui, dialog: Dialog) -> AnyView {

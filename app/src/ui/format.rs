@@ -20,7 +20,7 @@ const WEEKDAYS: [(&str, &str); 7] = [
 ];
 
 pub fn utc_offset_minutes(ui: Ui, millis: i64) -> i32 {
-    match cfg!(target_arch = "wasm32") {
+    match super::browser::IS_HERE {
         true => -js_sys::Date::new(&(millis as f64).into()).get_timezone_offset() as i32,
         false => ui.boot.with_value(|boot| boot.utc_offset_minutes),
     }

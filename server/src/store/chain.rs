@@ -20,6 +20,13 @@ impl View<'_> {
         Ok(ancestors)
     }
 
+    pub(super) fn child_count(&self, relay_id: &str) -> Result<u64> {
+        self.count(
+            "SELECT count(*) FROM sessions WHERE parent_session_id = ?",
+            [relay_id],
+        )
+    }
+
     /// Whether `relay_id` is `ancestor_id` itself or lies below it.
     pub fn descends_from(&self, relay_id: &str, ancestor_id: &str) -> Result<bool> {
         let sql = "WITH RECURSIVE line(id) AS (
@@ -30,6 +37,10 @@ impl View<'_> {
 
     /// The descendant that did real work most recently, if it did so after `since`.
     pub fn latest_successor(&self, relay_id: &str, since: &str) -> Result<Option<Session>> {
+        // Every prompt asks, and nearly none has a child to make the long query worth preparing.
+        if self.child_count(relay_id)? == 0 {
+            return Ok(None);
+        }
         let sql = "WITH RECURSIVE below(id) AS (
                      SELECT id FROM sessions WHERE parent_session_id = ?1
                      UNION SELECT child.id FROM sessions child JOIN below ON child.parent_session_id = below.id)

@@ -117,10 +117,7 @@ impl Writer<'_> {
 
     fn delete(&self, target: &SessionRef, force: bool) -> Result<(Session, u64)> {
         let session = self.find(target)?;
-        let children = self.count(
-            "SELECT count(*) FROM sessions WHERE parent_session_id = ?",
-            [&session.id],
-        )?;
+        let children = self.child_count(&session.id)?;
         if children > 0 && !force {
             let message = text!(
                 "Other sessions ({children}) continue this one; --force deletes it and unlinks them",

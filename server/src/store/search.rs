@@ -14,6 +14,7 @@ use super::failure::OrStorageError;
 use super::{Filter, View, Writer};
 use crate::capture::{Notebook, clip};
 
+const SCAN_CACHE_PAGES: u32 = 64;
 const MAX_LINE: usize = 160;
 /// How many characters of a long line are kept ahead of the match.
 const LEAD: usize = 24;
@@ -88,6 +89,9 @@ impl View<'_> {
         let finders: Vec<Finder<'_>> = words.iter().map(Finder::new).collect();
         let has_all = |stored: &[u8]| finders.iter().all(|finder| finder.find(stored).is_some());
         let scan = || -> rusqlite::Result<HashSet<String>> {
+            // Each page is read once, so a larger cache would only be memory to fault in.
+            self.connection
+                .pragma_update(None, "cache_size", SCAN_CACHE_PAGES)?;
             let mut statement = self
                 .connection
                 .prepare_cached("SELECT session_id, words FROM relay_search")?;

@@ -231,10 +231,7 @@ impl<'a> View<'a> {
     }
 
     pub fn children(&self, relay_id: &str, paging: Paging) -> Result<List<Brief>> {
-        let total = self.count(
-            "SELECT count(*) FROM sessions WHERE parent_session_id = ?",
-            [relay_id],
-        )?;
+        let total = self.child_count(relay_id)?;
         let rest = "WHERE parent_session_id = ? ORDER BY created_at DESC, id DESC LIMIT ? OFFSET ?";
         let children = match total {
             0 => Vec::new(),

@@ -142,8 +142,17 @@ impl<'a> Writer<'a> {
                 .map(|count| ("compaction".to_owned(), json!(count))),
         );
         let (status, pinned) = self.layout.mark_columns();
+        // Naming an indexed column rewrites its index even when the value stays the same.
+        let stored_parent = self.column::<Option<String>>(
+            "SELECT parent_session_id FROM sessions WHERE id = ?",
+            [&session.id],
+        )?;
+        let link = match stored_parent.first() == Some(&session.parent_session_id) {
+            true => "",
+            false => "parent_session_id = ?5,",
+        };
         let sql = format!(
-            "UPDATE sessions SET session_name = ?2, model = ?3, summary = ?4, parent_session_id = ?5, updated_at = ?6,
+            "UPDATE sessions SET session_name = ?2, model = ?3, summary = ?4, {link} updated_at = ?6,
                ended_at = ?7, end_reason = ?8, {status} = ?9, {pinned} = ?10, relay_title = ?11, relay_last_clue = ?12,
                relay_worked = ?13, relay_turn = ?14, relay_resets_at = ?15, relay_indexed_at = NULL,
                metadata_json = json_replace(json_patch(iif(json_valid(metadata_json), metadata_json, '{{}}'), ?16),

@@ -8,6 +8,7 @@ mod wallpapers;
 
 use leptos::prelude::*;
 
+use super::browser;
 use super::layout::App;
 use super::state::Ui;
 
@@ -17,6 +18,8 @@ pub fn content(ui: Ui, app: App) -> AnyView {
     };
     match app {
         App::Sessions => sessions::sessions(ui),
+        // The server opens only Sessions, so its binary need not hold the others.
+        _ if !browser::IS_HERE => ().into_any(),
         App::Guide => page(guide::guide(ui)),
         App::Commands => page(commands::commands(ui)),
         App::Settings => page(settings::settings(ui)),

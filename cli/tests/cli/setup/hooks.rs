@@ -177,9 +177,17 @@ fn commands_run_from_an_awkward_path_and_do_no_harm_once_it_is_gone() {
     } else {
         &["sh", "bash", "zsh", "fish"]
     };
+    // Wine's PowerShell is a stub that does nothing.
+    let is_real = |shell: &std::path::PathBuf| {
+        !shell.ends_with("powershell.exe")
+            || !Run::of(sandbox.program(shell).args(["-c", "1"]))
+                .stdout
+                .is_empty()
+    };
     let shells: Vec<_> = shells
         .iter()
         .filter_map(|name| which::which(name).ok())
+        .filter(is_real)
         .collect();
     let command = settings(&sandbox, CODEX)["hooks"]["SessionStart"][0]["hooks"][0]["command"]
         .as_str()

@@ -61,10 +61,11 @@ fn installed_in(folder: &str) -> Sandbox {
         .join(folder)
         .join(format!("relay{}", std::env::consts::EXE_SUFFIX));
     std::fs::create_dir_all(binary.parent().unwrap()).unwrap();
-    // A file that this process has open for writing cannot be run by another test's child.
-    std::fs::hard_link(crate::support::RELAY, &binary)
-        .or_else(|_| std::fs::copy(crate::support::RELAY, &binary).map(drop))
-        .unwrap();
+    // Unix will not run a copy that another test's child has inherited open, and Windows will not
+    // delete a link to a program that another test is running.
+    if cfg!(windows) || std::fs::hard_link(crate::support::RELAY, &binary).is_err() {
+        std::fs::copy(crate::support::RELAY, &binary).unwrap();
+    }
     (sandbox.path, sandbox.binary) = (sandbox.root.join(folder).into(), binary);
     sandbox
 }
