@@ -15,9 +15,11 @@ use serde_json::Value;
 
 use self::apply::Loaded;
 use self::delivery::Plan;
-use self::event::Event;
+use self::event::{Event, Moment};
 use crate::Store;
 use crate::store::View;
+
+const INDEXED_PER_TURN: u32 = 2;
 
 /// How the hook was called, apart from its payload.
 #[derive(Clone, Debug)]
@@ -74,6 +76,10 @@ pub fn run(store: &Store, call: &Call, payload: &Value) -> Result<Value> {
             return Ok(Plan::default());
         };
         apply::apply(writer, loaded, &event, &plan.decision)?;
+        // Not at the start or on a prompt, where the user is waiting for the agent to begin.
+        if event.moment == Moment::TurnEnd {
+            writer.index(INDEXED_PER_TURN)?;
+        }
         Ok(plan)
     });
     let plan = written.unwrap_or_else(|error| {

@@ -16,6 +16,7 @@ use crate::{DataDir, data_dir};
 const MAX_WAL_BYTES: u64 = 512 << 10;
 /// SQLite's own wait backs off to 100 ms, and a writer that sleeps that long starves in a crowd.
 const BUSY_SLICE: Duration = Duration::from_millis(20);
+pub(super) const SMALL_CACHE_PAGES: u32 = 64;
 const READ_ONLY: OpenFlags =
     OpenFlags::SQLITE_OPEN_READ_ONLY.union(OpenFlags::SQLITE_OPEN_NO_MUTEX);
 
@@ -70,7 +71,11 @@ fn is_refused(error: &rusqlite::Error) -> bool {
 pub(super) fn pool(dir: &DataDir) -> r2d2::Pool<SqliteConnectionManager> {
     let manager = SqliteConnectionManager::file(dir.database())
         .with_flags(READ_ONLY)
-        .with_init(|connection| prepare(connection, LOCK_WAIT));
+        .with_init(|connection| {
+            prepare(connection, LOCK_WAIT)?;
+            // Every write empties the cache anyway, and a full one would sit in an idle server.
+            connection.pragma_update(None, "cache_size", SMALL_CACHE_PAGES)
+        });
     r2d2::Pool::builder()
         .max_size(4)
         .min_idle(Some(0))

@@ -14,7 +14,6 @@ use super::failure::OrStorageError;
 use super::{Filter, View, Writer};
 use crate::capture::{Notebook, clip};
 
-const SCAN_CACHE_PAGES: u32 = 64;
 const MAX_LINE: usize = 160;
 /// How many characters of a long line are kept ahead of the match.
 const LEAD: usize = 24;
@@ -90,8 +89,11 @@ impl View<'_> {
         let has_all = |stored: &[u8]| finders.iter().all(|finder| finder.find(stored).is_some());
         let scan = || -> rusqlite::Result<HashSet<String>> {
             // Each page is read once, so a larger cache would only be memory to fault in.
-            self.connection
-                .pragma_update(None, "cache_size", SCAN_CACHE_PAGES)?;
+            self.connection.pragma_update(
+                None,
+                "cache_size",
+                super::connection::SMALL_CACHE_PAGES,
+            )?;
             let mut statement = self
                 .connection
                 .prepare_cached("SELECT session_id, words FROM relay_search")?;
@@ -160,7 +162,7 @@ impl View<'_> {
 impl Writer<'_> {
     /// Writes the search words of up to `limit` sessions that lack them. The session just written
     /// is left out, since it is likely to change again; a search folds it on the spot.
-    pub(super) fn index(&self, limit: u32) -> Result<()> {
+    pub(crate) fn index(&self, limit: u32) -> Result<()> {
         let ids: Vec<String> = self.column(
             &format!("{UNINDEXED} AND id <> ? LIMIT ?"),
             params![*self.written.borrow(), limit],

@@ -233,10 +233,10 @@ impl<'a> Writer<'a> {
     /// The upkeep that ends every write, in batches small enough for a hook.
     pub(super) fn tidy(&self) -> Result<()> {
         self.remove_expired()?;
-        self.index(if self.store.hook_deadline.is_some() {
-            2
-        } else {
-            200
-        })
+        // A hook chooses its own moment for this.
+        match self.store.hook_deadline {
+            Some(_) => Ok(()),
+            None => self.index(200),
+        }
     }
 }
