@@ -46,7 +46,7 @@ def sessions(count: int, own_project: Path) -> Iterator[str]:
     for number in range(count):
         at = (now - timedelta(days=25) * (count - number) / count).strftime("%Y-%m-%dT%H:%M:%S.000Z")
         provider, agent = AGENTS[number // PROJECTS % len(AGENTS)]
-        folder = str(own_project) if number % PROJECTS == 0 else f"/work/project-{number % PROJECTS}"
+        folder = str(own_project) if number % PROJECTS == 0 else f"/code/project-{number % PROJECTS}"
         history = [
             {"id": f"upd_{text.identifier()}", "sessionId": "", "sequence": sequence, "summary": text.words(30), "createdAt": at}
             for sequence in (1, 2, 3)

@@ -154,9 +154,9 @@ mod tests {
 
     #[test]
     fn a_shared_prefix_is_not_a_subfolder() {
-        assert_eq!(below("/work/shop", "/work/shop/src/a.js"), Some("src/a.js"));
-        assert_eq!(below("/work/shop", "/work/shop"), Some(""));
-        assert_eq!(below("/work/shop", "/work/shop-old/a.js"), None);
+        assert_eq!(below("/code/shop", "/code/shop/src/a.js"), Some("src/a.js"));
+        assert_eq!(below("/code/shop", "/code/shop"), Some(""));
+        assert_eq!(below("/code/shop", "/code/shop-old/a.js"), None);
         assert_eq!(below("/", "/a"), Some("a"));
         assert_eq!(below("c:/Work", "C:/work/a"), Some("a"));
     }

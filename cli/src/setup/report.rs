@@ -39,7 +39,7 @@ fn status_label(status: Status) -> &'static str {
         Status::Updated => tr("updated", "갱신"),
         Status::Unchanged => tr("unchanged", "그대로"),
         Status::Skipped => tr("skipped", "건너뜀"),
-        Status::Removed => tr("removed", "제거"),
+        Status::Removed => tr("undone", "되돌림"),
     }
 }
 

@@ -139,6 +139,12 @@ fn several_cut_short_are_listed() {
             && !context(&reply).contains("<relay-handoff>")
     );
     assert!(sandbox.session("b")["parentSessionId"].is_null());
+    sandbox.json(&["update", "--session-id=second", "--status=done"]);
+    sandbox.prompt("codex", "c", "continue");
+    assert_eq!(
+        sandbox.session("c")["parentSessionId"],
+        sandbox.session("first")["id"]
+    );
 }
 
 #[test]

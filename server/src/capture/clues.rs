@@ -282,7 +282,7 @@ mod tests {
     fn notebook(facts: impl IntoIterator<Item = Fact>) -> Notebook {
         let mut notebook = Notebook::default();
         for fact in facts {
-            notebook.apply(fact.sanitized(), "/work/shop/web", "/work/shop");
+            notebook.apply(fact.sanitized(), "/code/shop/web", "/code/shop");
             notebook.fit();
         }
         notebook
@@ -337,7 +337,7 @@ mod tests {
     #[cfg(unix)]
     #[test]
     fn files_are_named_from_the_worktree() {
-        let edits = ["a.js", "/work/shop/README.md", "/etc/hosts", "../web/a.js"];
+        let edits = ["a.js", "/code/shop/README.md", "/etc/hosts", "../web/a.js"];
         let clues = notebook(edits.map(|path| Fact::Edited(path.into()))).clues;
         assert_eq!(clues.files, ["README.md", "/etc/hosts", "web/a.js"]);
     }

@@ -15,7 +15,7 @@ use crate::capture::{Fact, Turn};
 use crate::store::{Change, Record, SessionRef};
 use crate::{Store, hook};
 
-const WORK_FOLDER: &str = if cfg!(windows) { "C:/work" } else { "/work" };
+const WORK_FOLDER: &str = if cfg!(windows) { "C:/work" } else { "/code" };
 const STEP: TimeDelta = TimeDelta::minutes(3);
 
 /// English and Korean.

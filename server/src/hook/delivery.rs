@@ -119,8 +119,13 @@ impl Decision {
             self.owe(Owed::Choice(
                 listed.map(|(_, session)| session.id).collect(),
             ));
-        } else if let Some(latest) = candidates.into_iter().next() {
-            self.link(latest);
+        } else if let Some(latest) = candidates.first() {
+            // Work that was declared done gives way to work that was cut short.
+            let is_done = latest.status == Some(Status::Done);
+            let waiting = candidates
+                .iter()
+                .find(|session| is_done && is_waiting(session));
+            self.link(waiting.unwrap_or(latest).clone());
         }
         Ok(())
     }

@@ -4,3 +4,4 @@ mod api;
 pub mod client;
 mod lifecycle;
 mod live;
+mod page;
