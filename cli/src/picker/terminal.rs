@@ -131,3 +131,45 @@ fn forward_signals(sender: Sender<Message>, closed: &Arc<AtomicBool>) -> std::io
     });
     Ok(())
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    /// The test starts itself again in a pseudo-terminal, and there it panics.
+    #[test]
+    fn a_panic_restores_the_terminal_before_its_message() {
+        const INSIDE: &str = "RELAY_TEST_PANICS";
+        if crate::env::is_on(INSIDE) {
+            let _screen = Screen::enter(std::sync::mpsc::channel().0).unwrap();
+            let _ = std::thread::spawn(|| panic!("a made-up fault")).join();
+        }
+        let pair = portable_pty::native_pty_system()
+            .openpty(Default::default())
+            .unwrap();
+        let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_restores_the_terminal"]);
+        command.env(INSIDE, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = String::new();
+        pair.master
+            .try_clone_reader()
+            .unwrap()
+            .read_to_string(&mut output)
+            .unwrap();
+        assert_eq!(child.wait().unwrap().exit_code(), 101);
+        let steps = [
+            "\x1b[?1049h",
+            "\x1b[?1000l",
+            "\x1b[?1049l",
+            "a made-up fault\r\n",
+        ];
+        assert!(
+            steps.map(|step| output.find(step).expect(step)).is_sorted(),
+            "{output:?}"
+        );
+    }
+}
