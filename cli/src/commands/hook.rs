@@ -45,7 +45,7 @@ pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ! {
                 names_store: preview.data_dir.is_some(),
                 started,
             };
-            job.run_in_time()
+            job.run_in_time(Job::handle)
         });
     answer(reply)
 }
@@ -82,12 +82,12 @@ struct Job {
 }
 
 impl Job {
-    fn run_in_time(self) -> Option<Value> {
+    fn run_in_time(self, work: fn(&Self) -> Result<Value>) -> Option<Value> {
         let job = self.clone();
         std::panic::set_hook(Box::new(move |panic| job.log(&panic.to_string())));
         let job = self.clone();
         in_background(move || job.give_up_in_time())?;
-        let handled = std::panic::catch_unwind(|| self.handle()).ok()?;
+        let handled = std::panic::catch_unwind(|| work(&self)).ok()?;
         handled
             .inspect_err(|error| self.log(&error.to_string()))
             .ok()
@@ -154,5 +154,38 @@ impl<R: Read> Read for Noticed<R> {
         let length = self.0.read(buffer);
         INPUT_BEGAN.store(true, Ordering::Relaxed);
         length
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The test starts itself again, and there it panics.
+    #[test]
+    fn a_panic_is_logged_and_the_agent_still_gets_its_object() {
+        const INSIDE: &str = "RELAY_TEST_HOOK_PANICS_IN";
+        if let Some(folder) = env::var(INSIDE) {
+            let job = Job {
+                dir: env::data_dir(Some(&folder)).unwrap(),
+                alias: "claude".to_owned(),
+                event: None,
+                names_store: true,
+                started: Instant::now(),
+            };
+            answer(job.run_in_time(|_| panic!("a made-up fault")));
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let output = std::process::Command::new(std::env::current_exe().unwrap())
+            .args(["--quiet", "--nocapture", "a_panic_is_logged"])
+            .env(INSIDE, folder.path())
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(0));
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(stdout.trim(), "running 1 test\n{}");
+        assert_eq!(output.stderr, b"");
+        let log = std::fs::read_to_string(folder.path().join("hooks.log")).unwrap();
+        assert!(log.contains("a made-up fault"), "{log}");
     }
 }
