@@ -26,6 +26,10 @@ fn main() -> Result<()> {
     for source in ["app", "style", "public", "Cargo.lock"] {
         println!("cargo::rerun-if-changed=../{source}");
     }
+    if env::var("TARGET")?.ends_with("-linux-gnu") {
+        // Loading the shared unwinder, libgcc_s, is about a twentieth of what a hook costs.
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    }
     let mut files = read_folder(&root.join("public"), "")?;
     let sheets = read_folder(&root.join("style"), "")?;
     files.insert(

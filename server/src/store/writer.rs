@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use app::api::to_json;
 use app::session::folder_name;
 use app::{Result, Session, Status, Timestamp};
-use rusqlite::{Params, params};
+use rusqlite::{Params, ToSql, params, params_from_iter};
 use serde_json::json;
 use uuid::Uuid;
 
@@ -93,27 +93,53 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn insert_row(&self, record: &mut Record) -> Result<()> {
+        let (status, pinned) = self.layout.mark_columns();
+        let sql = format!(
+            "INSERT INTO sessions (id, session_name, model, summary, parent_session_id, updated_at, ended_at, end_reason,
+               {status}, {pinned}, relay_title, relay_last_clue, relay_worked, relay_turn, relay_resets_at, metadata_json,
+               provider, agent, provider_session_id, working_directory, created_at, relay_project, relay_worktree)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        );
         let session = &record.session;
-        self.execute(
-            "INSERT INTO sessions (id, provider, agent, provider_session_id, working_directory, summary,
-               created_at, updated_at, relay_project, relay_worktree) VALUES (?, ?, ?, ?, ?, ?, ?7, ?7, ?, ?)",
-            params![
-                session.id,
-                session.provider,
-                session.agent,
-                session.provider_session_id,
-                session.working_directory,
-                session.summary,
-                session.created_at.as_str(),
-                session.project,
-                record.worktree
-            ],
-        )?;
-        self.save(record)
+        let fixed = [
+            &session.provider,
+            &session.agent,
+            &session.provider_session_id,
+            &session.working_directory,
+            &session.created_at.0,
+            &session.project,
+            &record.worktree,
+        ]
+        .map(String::clone);
+        self.write_row(&sql, record, &fixed)
     }
 
     /// Writes everything that can change about a session.
     pub fn save(&self, record: &mut Record) -> Result<()> {
+        let (status, pinned) = self.layout.mark_columns();
+        // Naming an indexed column rewrites its index even when the value stays the same.
+        let stored_parent = self.column::<Option<String>>(
+            "SELECT parent_session_id FROM sessions WHERE id = ?",
+            [&record.session.id],
+        )?;
+        let link = match stored_parent.first() == Some(&record.session.parent_session_id) {
+            true => "",
+            false => "parent_session_id = ?5,",
+        };
+        // A patch, since later versions of the TypeScript Relay may keep other keys in the metadata.
+        let sql = format!(
+            "UPDATE sessions SET session_name = ?2, model = ?3, summary = ?4, {link} updated_at = ?6,
+               ended_at = ?7, end_reason = ?8, {status} = ?9, {pinned} = ?10, relay_title = ?11, relay_last_clue = ?12,
+               relay_worked = ?13, relay_turn = ?14, relay_resets_at = ?15, relay_indexed_at = NULL,
+               metadata_json = json_replace(json_patch(iif(json_valid(metadata_json), metadata_json, '{{}}'), ?16),
+                 '$.git', ?16 -> 'git', '$.compaction', ?16 -> 'compaction')
+             WHERE id = ?1"
+        );
+        self.write_row(&sql, record, &[])
+    }
+
+    /// Runs `sql` with the values that can change, followed by `fixed`, and stores the clues.
+    fn write_row(&self, sql: &str, record: &mut Record, fixed: &[String]) -> Result<()> {
         record.settle();
         let Record {
             session,
@@ -127,7 +153,6 @@ impl<'a> Writer<'a> {
             Some(Turn::Interrupted) => Some("interrupted"),
             Some(Turn::Limit { .. }) => Some("limit"),
         };
-        // A patch, since later versions of the TypeScript Relay may keep other keys there.
         let mut metadata = serde_json::Map::new();
         metadata.extend(
             session
@@ -141,45 +166,26 @@ impl<'a> Writer<'a> {
                 .as_ref()
                 .map(|count| ("compaction".to_owned(), json!(count))),
         );
-        let (status, pinned) = self.layout.mark_columns();
-        // Naming an indexed column rewrites its index even when the value stays the same.
-        let stored_parent = self.column::<Option<String>>(
-            "SELECT parent_session_id FROM sessions WHERE id = ?",
-            [&session.id],
-        )?;
-        let link = match stored_parent.first() == Some(&session.parent_session_id) {
-            true => "",
-            false => "parent_session_id = ?5,",
-        };
-        let sql = format!(
-            "UPDATE sessions SET session_name = ?2, model = ?3, summary = ?4, {link} updated_at = ?6,
-               ended_at = ?7, end_reason = ?8, {status} = ?9, {pinned} = ?10, relay_title = ?11, relay_last_clue = ?12,
-               relay_worked = ?13, relay_turn = ?14, relay_resets_at = ?15, relay_indexed_at = NULL,
-               metadata_json = json_replace(json_patch(iif(json_valid(metadata_json), metadata_json, '{{}}'), ?16),
-                 '$.git', ?16 -> 'git', '$.compaction', ?16 -> 'compaction')
-             WHERE id = ?1"
-        );
-        self.execute(
-            &sql,
-            params![
-                session.id,
-                session.session_name,
-                session.model,
-                session.summary,
-                session.parent_session_id,
-                session.updated_at.as_str(),
-                session.ended_at.as_ref().map(Timestamp::as_str),
-                session.end_reason,
-                session.status.map(Status::as_str),
-                session.pinned,
-                session.title,
-                session.last_clue,
-                notebook.shows_work(),
-                turn,
-                session.limit_resets_at.as_ref().map(Timestamp::as_str),
-                to_json(&metadata),
-            ],
-        )?;
+        let changing: [&dyn ToSql; _] = [
+            &session.id,
+            &session.session_name,
+            &session.model,
+            &session.summary,
+            &session.parent_session_id,
+            &session.updated_at.as_str(),
+            &session.ended_at.as_ref().map(Timestamp::as_str),
+            &session.end_reason,
+            &session.status.map(Status::as_str),
+            &session.pinned,
+            &session.title,
+            &session.last_clue,
+            &notebook.shows_work(),
+            &turn,
+            &session.limit_resets_at.as_ref().map(Timestamp::as_str),
+            &to_json(&metadata),
+        ];
+        let fixed = fixed.iter().map(|value| value as &dyn ToSql);
+        self.execute(sql, params_from_iter(changing.into_iter().chain(fixed)))?;
         self.execute(
             "INSERT INTO relay_clues VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET notebook_json = ?2, progress_json = ?3",
             [&session.id, &to_json(notebook), &to_json(progress)],
