@@ -49,6 +49,6 @@ fi
 if [ "${1:-cargo}" = cargo ]; then
   ensure_rust_with_wasm
   cd "$scratch"
-  cargo install --locked --git "file://$checkout" --root "$scratch/installed" relay
+  cargo install --locked --git "file://$checkout" --root "$scratch/installed"
   try in_empty_home "$(mktemp -d "$scratch/home.XXXX")" "$scratch/installed/bin/relay"
 fi
