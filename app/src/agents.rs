@@ -99,6 +99,8 @@ pub static AGENTS: [Agent; 5] = [
                 "Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate",
                 10,
             ),
+            // The transcript has this too, but is written late, so a kill can lose it.
+            on_tools("PostToolUseFailure", "Bash|PowerShell", 10),
             on("Stop", 10),
             on("StopFailure", 10),
             on("PreCompact", 10),

@@ -99,6 +99,49 @@ fn every_captured_payload_is_taken_without_an_error() {
 }
 
 #[test]
+fn claudes_failing_command_is_kept_before_its_transcript_has_it() {
+    let sandbox = Sandbox::new();
+    let id = send(&sandbox, "claude", "claude/PostToolUseFailure");
+    let failure = &sandbox.json(&["show", &id])["clues"]["lastFailure"];
+    assert_eq!(failure["exitCode"], 3);
+    assert_eq!(failure["output"], "FAIL login.test.js\noops");
+
+    let refused = json!({ "tool_name": "Bash", "tool_input": { "command": "make" }, "error": "Permission denied" });
+    sandbox.hook("claude", &id, "PostToolUseFailure", refused);
+    assert_eq!(
+        &sandbox.json(&["show", &id])["clues"]["lastFailure"],
+        failure
+    );
+}
+
+#[test]
+fn a_look_around_or_a_stopped_command_displaces_no_failing_test() {
+    let sandbox = Sandbox::new();
+    for (command, code) in [
+        ("npm test", 1),
+        ("grep -r safari src", 1),
+        ("npm start", 130),
+    ] {
+        let input = json!({ "command": command });
+        let claude = json!({ "tool_name": "Bash", "tool_input": input, "error": format!("Exit code {code}\nNo") });
+        let grok = json!({ "toolName": "run_terminal_command", "toolInput": input, "toolResult": { "exit_code": code, "output_for_prompt": "No" } });
+        let gemini = json!({ "tool_name": "run_shell_command", "tool_input": input, "tool_response": { "llmContent": format!("Output: No\nExit Code: {code}") } });
+        for (alias, event, payload) in [
+            ("claude", "PostToolUseFailure", claude),
+            ("grok", "PostToolUse", grok),
+            ("gemini", "AfterTool", gemini),
+        ] {
+            sandbox.hook(alias, alias, event, payload);
+            assert_eq!(
+                sandbox.json(&["show", alias])["clues"]["lastFailure"],
+                json!({ "command": "npm test", "exitCode": 1, "output": "No" }),
+                "{alias} after {command}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_payload_decides_the_agent() {
     let sandbox = Sandbox::new();
     send(&sandbox, "claude", "grok/SessionStart");

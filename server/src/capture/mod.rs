@@ -2,6 +2,7 @@
 
 pub mod clip;
 mod clues;
+pub mod commands;
 mod fact;
 pub mod prompt;
 pub mod tools;

@@ -1,4 +1,4 @@
-//! The facts in a tool's input, which hooks and transcripts report in the same form.
+//! The facts in a tool's input and result, which hooks and transcripts report in the same form.
 
 use app::clues::Todo;
 use serde_json::Value;
@@ -63,4 +63,10 @@ pub fn task_change(input: &Value, result: &Value) -> Option<Fact> {
         text: input["subject"].as_str().map(str::to_owned),
         state: input["status"].as_str().map(TodoState::parse),
     })
+}
+
+/// The exit code and output in Claude Code's error for a command. One that was refused has neither.
+pub fn exit_report(error: &str) -> Option<(i64, &str)> {
+    let (first_line, output) = error.split_once('\n').unwrap_or((error, ""));
+    Some((first_line.strip_prefix("Exit code ")?.parse().ok()?, output))
 }

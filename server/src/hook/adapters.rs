@@ -1,17 +1,18 @@
 //! Where each agent's payloads differ: what a tool did, and how a turn ended.
 
 use app::AgentKind;
-use app::clues::Failure;
 use serde_json::Value;
 
 use super::event::text;
-use crate::capture::{Fact, Turn, tools};
+use crate::capture::{Fact, Turn, commands, tools};
 use crate::paths;
 
 struct ToolCall<'a> {
     name: &'a str,
     input: &'a Value,
     result: &'a Value,
+    /// What Claude Code sends in place of a result when the tool failed.
+    error: Option<&'a str>,
     /// What relative paths start from.
     cwd: &'a str,
 }
@@ -29,14 +30,8 @@ impl ToolCall<'_> {
 
     fn ran(&self, exit_code: i64, output: &str) -> Vec<Fact> {
         let command = text(self.input, &["command"]).map(str::to_owned);
-        Vec::from_iter(command.map(|command| match exit_code {
-            0 => Fact::CommandPassed(command),
-            _ => Fact::CommandFailed(Failure {
-                command,
-                exit_code: Some(exit_code),
-                output: output.to_owned(),
-            }),
-        }))
+        let outcome = |command| commands::outcome(command, exit_code, || output.to_owned());
+        Vec::from_iter(command.and_then(outcome))
     }
 }
 
@@ -51,6 +46,7 @@ pub(super) fn tool_facts(agent: AgentKind, payload: &Value, cwd: &str) -> Vec<Fa
         name: text(payload, &["toolName", "tool_name"]).unwrap_or(""),
         input: first_of(["toolInput", "tool_input"]),
         result: first_of(["toolResult", "tool_response"]),
+        error: text(payload, &["error"]),
         cwd,
     };
     match agent {
@@ -64,11 +60,14 @@ pub(super) fn tool_facts(agent: AgentKind, payload: &Value, cwd: &str) -> Vec<Fa
 }
 
 fn claude(call: &ToolCall<'_>) -> Vec<Fact> {
+    if let Some(error) = call.error {
+        return tools::exit_report(error)
+            .map_or(Vec::new(), |(code, output)| call.ran(code, output));
+    }
     match call.name {
         "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => call.edited_file(),
         "TodoWrite" => tools::todo_list(call.input),
         "TaskCreate" | "TaskUpdate" => Vec::from_iter(tools::task_change(call.input, call.result)),
-        // The event does not fire for a command that failed.
         "Bash" if call.result["interrupted"] == false => call.ran(0, ""),
         _ => Vec::new(),
     }

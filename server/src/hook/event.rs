@@ -189,7 +189,9 @@ fn classify(
         "userpromptsubmit" | "beforeagent" | "beforesubmitprompt" => {
             from_prompt(text(payload, &["prompt"]).unwrap_or(""))
         }
-        "posttooluse" | "aftertool" | "afterfileedit" => {
+        // Grok and Cursor may run this entry of Claude Code's, and a reply to it would be lost.
+        "posttoolusefailure" if agent != AgentKind::Claude => return None,
+        "posttooluse" | "posttoolusefailure" | "aftertool" | "afterfileedit" => {
             let mut facts = adapters::tool_facts(agent, payload, cwd);
             facts.push(Fact::Turn(Turn::Open));
             (Moment::Work, facts)

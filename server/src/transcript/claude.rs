@@ -151,12 +151,8 @@ fn read_block(block: Json<'_>, reading: &mut Reading) {
 fn read_result(block: Json<'_>, result: Json<'_>, reading: &mut Reading) {
     let [id, failed, content] = block.pick(["tool_use_id", "is_error", "content"]);
     match (reading.close_call(id.word()), failed.is_true()) {
-        // An error without an exit code is a command that was refused and never ran.
         (Some(Call::Command(command)), true) => {
-            let text = content.content();
-            let (first_line, output) = text.split_once('\n').unwrap_or((&text, ""));
-            let code = first_line.strip_prefix("Exit code ");
-            if let Some(code) = code.and_then(|code| code.parse().ok()) {
+            if let Some((code, output)) = tools::exit_report(&content.content()) {
                 reading.command_ended(command, code, || output.to_owned());
             }
         }

@@ -3,7 +3,6 @@
 
 mod claude;
 mod codex;
-mod commands;
 mod gemini;
 mod grok;
 mod json;

@@ -1,11 +1,9 @@
 //! What a pass over a transcript has found so far, in terms that all agents share.
 
-use app::clues::Failure;
 use chrono::{DateTime, Utc};
 
-use super::commands;
 use super::json::Json;
-use crate::capture::{Fact, Turn, prompt};
+use crate::capture::{Fact, Turn, commands, prompt};
 
 /// No agent runs this many tools at once, so older calls have lost their results.
 const MAX_OPEN_CALLS: usize = 64;
@@ -115,21 +113,16 @@ impl Reading {
 
     /// As with answers, only the last failure keeps its output.
     pub fn command_ended(&mut self, command: String, code: i64, output: impl FnOnce() -> String) {
-        if !commands::is_check(&command, code) {
+        let Some(outcome) = commands::outcome(command, code, output) else {
             return;
-        }
-        if code == 0 {
-            return self.push(Fact::CommandPassed(command));
-        }
-        let earlier = self.last_failure.replace(self.facts.len());
-        if let Some(Fact::CommandFailed(failure)) = earlier.map(|at| &mut self.facts[at]) {
+        };
+        if code != 0
+            && let Some(earlier) = self.last_failure.replace(self.facts.len())
+            && let Fact::CommandFailed(failure) = &mut self.facts[earlier]
+        {
             failure.output = String::new();
         }
-        self.push(Fact::CommandFailed(Failure {
-            command,
-            exit_code: Some(code),
-            output: output(),
-        }));
+        self.push(outcome);
     }
 
     pub fn open_call(&mut self, id: &str, call: Call) {

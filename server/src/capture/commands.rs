@@ -1,5 +1,9 @@
 //! Tells the commands whose outcome matters to the next agent from those that only look around.
 
+use app::clues::Failure;
+
+use super::Fact;
+
 /// These fail when they find nothing, which must not displace a failing test.
 const LOOKUPS: &str = "grep egrep fgrep rg ag findstr select-string find fd ls dir get-childitem \
     cat type get-content head tail sed nl wc sort uniq select-object which where get-command \
@@ -9,7 +13,19 @@ const NEUTRAL: [&str; 6] = ["", "cd", "set-location", "pwd", "echo", "true"];
 /// Ctrl+C on Unix and on Windows, SIGTERM, and Codex's code for a process that it ended.
 const STOPPED: [i64; 4] = [130, -1_073_741_510, 143, -1];
 
-pub(super) fn is_check(command: &str, exit_code: i64) -> bool {
+/// None for a command whose outcome does not matter.
+pub fn outcome(command: String, exit_code: i64, output: impl FnOnce() -> String) -> Option<Fact> {
+    is_check(&command, exit_code).then(|| match exit_code {
+        0 => Fact::CommandPassed(command),
+        _ => Fact::CommandFailed(Failure {
+            command,
+            exit_code: Some(exit_code),
+            output: output(),
+        }),
+    })
+}
+
+fn is_check(command: &str, exit_code: i64) -> bool {
     let (mut looks, mut acts) = (false, false);
     for step in steps(command) {
         let (program, arguments) = program(step);
