@@ -70,3 +70,10 @@ pub fn exit_report(error: &str) -> Option<(i64, &str)> {
     let (first_line, output) = error.split_once('\n').unwrap_or((error, ""));
     Some((first_line.strip_prefix("Exit code ")?.parse().ok()?, output))
 }
+
+/// Grok's report of a command, without its opening line about the exit code.
+pub fn grok_output(report: &str, exit_code: i64) -> &str {
+    report
+        .strip_prefix(&format!("exit: {exit_code}\n"))
+        .unwrap_or(report)
+}

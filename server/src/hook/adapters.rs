@@ -91,13 +91,8 @@ fn grok(call: &ToolCall<'_>) -> Vec<Fact> {
         }
         ("todo_write", _) => tools::todo_list(call.input),
         ("run_terminal_command", Some(exit_code)) => {
-            let output = text(call.result, &["output_for_prompt"]).unwrap_or("");
-            call.ran(
-                exit_code,
-                output
-                    .strip_prefix(&format!("exit: {exit_code}\n"))
-                    .unwrap_or(output),
-            )
+            let report = text(call.result, &["output_for_prompt"]).unwrap_or("");
+            call.ran(exit_code, tools::grok_output(report, exit_code))
         }
         _ => Vec::new(),
     }

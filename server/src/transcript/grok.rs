@@ -73,9 +73,7 @@ fn read_result(record: Json<'_>, reading: &mut Reading) {
     reading.line_written_at(at);
     if let Some(code) = code.number() {
         reading.command_ended(command.content(), code, || {
-            let report = output.content();
-            let after_code = report.strip_prefix(&format!("exit: {code}\n"));
-            after_code.unwrap_or(&report).to_owned()
+            tools::grok_output(&output.content(), code).to_owned()
         });
     }
     if let Some(path) = edited.text() {
