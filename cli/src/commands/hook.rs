@@ -178,7 +178,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let output = std::process::Command::new(std::env::current_exe().unwrap())
             .args(["--quiet", "--nocapture", "a_panic_is_logged"])
-            .env(INSIDE, folder.path())
+            .env_clear()
+            .envs(["HOME", "USERPROFILE", INSIDE].map(|name| (name, folder.path())))
             .output()
             .unwrap();
         assert_eq!(output.status.code(), Some(0));

@@ -151,6 +151,9 @@ mod tests {
             .unwrap();
         let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
         command.args(["--nocapture", "a_panic_restores_the_terminal"]);
+        let home = tempfile::tempdir().unwrap();
+        command.env_clear();
+        command.env("HOME", home.path());
         command.env(INSIDE, "1");
         let mut child = pair.slave.spawn_command(command).unwrap();
         drop(pair.slave);
