@@ -1,5 +1,6 @@
 //! One file per command, each with its arguments and a `run` that resolves, acts and renders.
 
+mod backup;
 mod chain;
 mod completions;
 mod continue_;
@@ -19,10 +20,12 @@ mod list;
 mod mcp;
 pub mod pass;
 mod pin;
+mod recall;
 mod record;
 mod scan;
 mod search;
 mod show;
+mod sync;
 mod uninstall;
 mod update;
 mod web;
@@ -43,6 +46,8 @@ pub enum Command {
     Show(show::Args),
     Latest(latest::Args),
     Handoff(handoff::Args),
+    #[command(flatten)]
+    Recall(recall::Command),
     Pass(pass::Args),
     Chain(chain::Args),
     Web(web::Args),
@@ -58,6 +63,10 @@ pub enum Command {
     Scan(scan::Args),
     Export(export::Args),
     Import(import::Args),
+    #[command(flatten)]
+    Sync(sync::Command),
+    #[command(flatten)]
+    Backup(backup::Command),
     Install(install::Args),
     InstallHooks(install_hooks::Args),
     InstallSkills(install_skills::Args),
@@ -87,6 +96,7 @@ pub fn run(context: &Context, cli: Cli) -> Result<ExitCode> {
         Command::Show(args) => show::run(context, args),
         Command::Latest(args) => latest::run(context, args),
         Command::Handoff(args) => handoff::run(context, args),
+        Command::Recall(command) => recall::run(context, command),
         Command::Pass(args) => pass::run(context, args),
         Command::Chain(args) => chain::run(context, args),
         Command::Web(args) => web::run(context, args),
@@ -100,6 +110,8 @@ pub fn run(context: &Context, cli: Cli) -> Result<ExitCode> {
         Command::Scan(args) => scan::run(context, args),
         Command::Export(args) => export::run(context, args),
         Command::Import(args) => import::run(context, args),
+        Command::Sync(command) => sync::run(context, command),
+        Command::Backup(command) => backup::run(context, command),
         Command::Install(args) => install::run(context, args),
         Command::InstallHooks(args) => install_hooks::run(context, args),
         Command::InstallSkills(args) => install_skills::run(context, args),

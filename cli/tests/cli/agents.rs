@@ -1,0 +1,1 @@
+//! Each agent, from its own payloads and files.

@@ -1,0 +1,1 @@
+//! A session's story, and the handoff that is written from it.

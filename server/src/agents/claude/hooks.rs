@@ -1,0 +1,4 @@
+use super::Claude;
+use crate::agents::hooks::Hooks;
+
+impl Hooks for Claude {}

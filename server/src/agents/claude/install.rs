@@ -1,0 +1,4 @@
+use super::Claude;
+use crate::agents::install::Install;
+
+impl Install for Claude {}

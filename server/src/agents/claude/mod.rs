@@ -1,0 +1,10 @@
+//! Claude Code.
+
+mod hooks;
+mod install;
+mod presence;
+mod transcripts;
+
+pub struct Claude;
+
+impl super::Adapter for Claude {}

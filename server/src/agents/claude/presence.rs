@@ -1,0 +1,4 @@
+use super::Claude;
+use crate::agents::presence::Presence;
+
+impl Presence for Claude {}

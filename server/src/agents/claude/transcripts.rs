@@ -1,0 +1,4 @@
+use super::Claude;
+use crate::agents::transcripts::Transcripts;
+
+impl Transcripts for Claude {}

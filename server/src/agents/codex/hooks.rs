@@ -1,0 +1,4 @@
+use super::Codex;
+use crate::agents::hooks::Hooks;
+
+impl Hooks for Codex {}

@@ -1,0 +1,4 @@
+use super::Codex;
+use crate::agents::install::Install;
+
+impl Install for Codex {}

@@ -1,0 +1,4 @@
+use super::Codex;
+use crate::agents::presence::Presence;
+
+impl Presence for Codex {}

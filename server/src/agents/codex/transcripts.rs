@@ -1,0 +1,4 @@
+use super::Codex;
+use crate::agents::transcripts::Transcripts;
+
+impl Transcripts for Codex {}

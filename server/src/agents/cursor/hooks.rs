@@ -1,0 +1,4 @@
+use super::Cursor;
+use crate::agents::hooks::Hooks;
+
+impl Hooks for Cursor {}

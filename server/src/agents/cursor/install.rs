@@ -1,0 +1,4 @@
+use super::Cursor;
+use crate::agents::install::Install;
+
+impl Install for Cursor {}

@@ -1,0 +1,10 @@
+//! Cursor.
+
+mod hooks;
+mod install;
+mod presence;
+mod transcripts;
+
+pub struct Cursor;
+
+impl super::Adapter for Cursor {}

@@ -1,0 +1,4 @@
+use super::Cursor;
+use crate::agents::presence::Presence;
+
+impl Presence for Cursor {}

@@ -1,0 +1,4 @@
+use super::Cursor;
+use crate::agents::transcripts::Transcripts;
+
+impl Transcripts for Cursor {}

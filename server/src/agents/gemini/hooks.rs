@@ -1,0 +1,4 @@
+use super::Gemini;
+use crate::agents::hooks::Hooks;
+
+impl Hooks for Gemini {}

@@ -1,0 +1,4 @@
+use super::Gemini;
+use crate::agents::install::Install;
+
+impl Install for Gemini {}

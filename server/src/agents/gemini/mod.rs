@@ -1,0 +1,10 @@
+//! Gemini CLI.
+
+mod hooks;
+mod install;
+mod presence;
+mod transcripts;
+
+pub struct Gemini;
+
+impl super::Adapter for Gemini {}

@@ -1,0 +1,4 @@
+use super::Gemini;
+use crate::agents::presence::Presence;
+
+impl Presence for Gemini {}

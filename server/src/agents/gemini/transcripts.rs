@@ -1,0 +1,4 @@
+use super::Gemini;
+use crate::agents::transcripts::Transcripts;
+
+impl Transcripts for Gemini {}

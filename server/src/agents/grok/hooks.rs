@@ -1,0 +1,4 @@
+use super::Grok;
+use crate::agents::hooks::Hooks;
+
+impl Hooks for Grok {}

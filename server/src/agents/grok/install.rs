@@ -1,0 +1,4 @@
+use super::Grok;
+use crate::agents::install::Install;
+
+impl Install for Grok {}

@@ -1,0 +1,4 @@
+use super::Grok;
+use crate::agents::presence::Presence;
+
+impl Presence for Grok {}

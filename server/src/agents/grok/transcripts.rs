@@ -1,0 +1,4 @@
+use super::Grok;
+use crate::agents::transcripts::Transcripts;
+
+impl Transcripts for Grok {}

@@ -1,0 +1,3 @@
+//! What Relay installs in an agent.
+
+pub trait Install {}

@@ -1,0 +1,29 @@
+//! All that Relay knows about each agent, one module an agent. Shared code asks [`of`], and names none.
+
+mod claude;
+mod codex;
+mod cursor;
+mod gemini;
+mod grok;
+pub mod hooks;
+pub mod install;
+pub mod presence;
+pub mod transcripts;
+
+use app::AgentKind;
+
+/// An agent's module implements each part in the file of the same name.
+pub trait Adapter:
+    hooks::Hooks + transcripts::Transcripts + install::Install + presence::Presence + Sync
+{
+}
+
+pub fn of(kind: AgentKind) -> &'static dyn Adapter {
+    match kind {
+        AgentKind::Claude => &claude::Claude,
+        AgentKind::Codex => &codex::Codex,
+        AgentKind::Grok => &grok::Grok,
+        AgentKind::Gemini => &gemini::Gemini,
+        AgentKind::Cursor => &cursor::Cursor,
+    }
+}

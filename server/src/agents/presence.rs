@@ -1,0 +1,3 @@
+//! Whether an agent still runs, and how much of its quota is left.
+
+pub trait Presence {}

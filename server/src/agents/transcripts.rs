@@ -1,0 +1,3 @@
+//! Where an agent keeps its sessions, and how they are read.
+
+pub trait Transcripts {}

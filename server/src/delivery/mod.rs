@@ -1,0 +1,1 @@
+//! What a session is told, and which session it is linked to.

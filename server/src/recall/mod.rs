@@ -1,0 +1,1 @@
+//! Finds what was said in a session but did not fit its handoff.

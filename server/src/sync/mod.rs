@@ -1,0 +1,1 @@
+//! Carries sessions between machines through a git remote.

@@ -1,0 +1,1 @@
+//! Which work waits, which runs, and which is taken up next.
