@@ -1,4 +1,7 @@
-//! The table of agents. Adding one is a row here and an adapter for its payloads.
+//! The table of agents: how each is named, shown and started. All else that Relay knows about one is
+//! in its module under `server::agents`.
+
+mod release_1;
 
 /// Selects the code that is particular to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -29,9 +32,28 @@ pub struct Agent {
     /// The settings folder, under the home folder.
     pub folder: &'static str,
     pub folder_override: FolderOverride,
-    /// The file that lists its hooks, under the settings folder.
+    /// The two letters on its tile.
+    pub badge: &'static str,
+    pub colours: Colours,
+    /// Where release 1 put its hooks. Empty for a later agent.
+    #[doc(hidden)]
     pub hook_file: &'static str,
+    /// What release 1 put there. Empty for a later agent.
+    #[doc(hidden)]
     pub hook_events: &'static [HookEvent],
+}
+
+/// CSS colours, apart from the terminal's.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Colours {
+    /// Its name on the dark theme.
+    pub on_dark: &'static str,
+    /// Its name on the light theme.
+    pub on_light: &'static str,
+    /// The top and the bottom of its tile.
+    pub tile: [&'static str; 2],
+    /// One of the 256: a middle tone, which can be read on a dark and on a light background.
+    pub terminal: u8,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -41,6 +63,8 @@ pub enum FolderOverride {
     Folder(&'static str),
     /// This variable stands in for the home folder.
     Home(&'static str),
+    /// This variable names the folder that holds the settings folder, as `XDG_CONFIG_HOME` does.
+    Parent(&'static str),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -53,26 +77,28 @@ pub struct HookEvent {
     pub ends: bool,
 }
 
-const fn on(name: &'static str, timeout: u32) -> HookEvent {
-    HookEvent {
-        name,
-        matcher: None,
-        timeout,
-        ends: false,
+impl HookEvent {
+    pub const fn on(name: &'static str, timeout: u32) -> Self {
+        Self {
+            name,
+            matcher: None,
+            timeout,
+            ends: false,
+        }
     }
-}
 
-const fn on_tools(name: &'static str, matcher: &'static str, timeout: u32) -> HookEvent {
-    HookEvent {
-        matcher: Some(matcher),
-        ..on(name, timeout)
+    pub const fn on_tools(name: &'static str, matcher: &'static str, timeout: u32) -> Self {
+        Self {
+            matcher: Some(matcher),
+            ..Self::on(name, timeout)
+        }
     }
-}
 
-const fn on_end(name: &'static str, timeout: u32) -> HookEvent {
-    HookEvent {
-        ends: true,
-        ..on(name, timeout)
+    pub const fn on_end(name: &'static str, timeout: u32) -> Self {
+        Self {
+            ends: true,
+            ..Self::on(name, timeout)
+        }
     }
 }
 
@@ -90,22 +116,15 @@ pub static AGENTS: [Agent; 5] = [
         prompt_args: &[],
         folder: ".claude",
         folder_override: FolderOverride::Folder("CLAUDE_CONFIG_DIR"),
+        badge: "CC",
+        colours: Colours {
+            on_dark: "#f2a47c",
+            on_light: "#a3441a",
+            tile: ["#f09a68", "#c9542b"],
+            terminal: 173,
+        },
         hook_file: "settings.json",
-        hook_events: &[
-            on("SessionStart", 10),
-            on("UserPromptSubmit", 10),
-            on_tools(
-                "PostToolUse",
-                "Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate",
-                10,
-            ),
-            // The transcript has this too, but is written late, so a kill can lose it.
-            on_tools("PostToolUseFailure", "Bash|PowerShell", 10),
-            on("Stop", 10),
-            on("StopFailure", 10),
-            on("PreCompact", 10),
-            on_end("SessionEnd", 10),
-        ],
+        hook_events: release_1::CLAUDE,
     },
     Agent {
         kind: AgentKind::Grok,
@@ -119,18 +138,15 @@ pub static AGENTS: [Agent; 5] = [
         prompt_args: &[],
         folder: ".grok",
         folder_override: FolderOverride::Folder("GROK_HOME"),
+        badge: "Gk",
+        colours: Colours {
+            on_dark: "#bcacff",
+            on_light: "#5a40c4",
+            tile: ["#a18bff", "#6246d8"],
+            terminal: 135,
+        },
         hook_file: "hooks/relay.json",
-        hook_events: &[
-            on("SessionStart", 10),
-            on("UserPromptSubmit", 10),
-            // Every tool, because this is the only event whose reply Grok shows to the model.
-            on("PostToolUse", 10),
-            on("Stop", 10),
-            on("StopFailure", 10),
-            on("StopCancelled", 10),
-            on("PreCompact", 10),
-            on_end("SessionEnd", 10),
-        ],
+        hook_events: release_1::GROK,
     },
     Agent {
         kind: AgentKind::Codex,
@@ -144,18 +160,15 @@ pub static AGENTS: [Agent; 5] = [
         prompt_args: &[],
         folder: ".codex",
         folder_override: FolderOverride::Folder("CODEX_HOME"),
+        badge: "Cx",
+        colours: Colours {
+            on_dark: "#5fd4b0",
+            on_light: "#0a6b51",
+            tile: ["#35c79d", "#0b8566"],
+            terminal: 36,
+        },
         hook_file: "hooks.json",
-        // Changing any value here makes every user review that hook again.
-        hook_events: &[
-            on("SessionStart", 10),
-            on("UserPromptSubmit", 10),
-            on_tools("PostToolUse", "apply_patch", 10),
-            on("Stop", 10),
-            on("PreCompact", 10),
-            // Codex allows these two at most 3 s.
-            on("Interrupt", 3),
-            on_end("SessionEnd", 3),
-        ],
+        hook_events: release_1::CODEX,
     },
     Agent {
         kind: AgentKind::Gemini,
@@ -169,20 +182,15 @@ pub static AGENTS: [Agent; 5] = [
         prompt_args: &["-i"],
         folder: ".gemini",
         folder_override: FolderOverride::Home("GEMINI_CLI_HOME"),
+        badge: "Gm",
+        colours: Colours {
+            on_dark: "#86b8ff",
+            on_light: "#1859c9",
+            tile: ["#5aa6ff", "#2563e0"],
+            terminal: 33,
+        },
         hook_file: "settings.json",
-        // Gemini CLI counts in milliseconds.
-        hook_events: &[
-            on("SessionStart", 10_000),
-            on("BeforeAgent", 10_000),
-            on_tools(
-                "AfterTool",
-                "^(replace|write_file|write_todos|run_shell_command)$",
-                10_000,
-            ),
-            on("AfterAgent", 10_000),
-            on("PreCompress", 10_000),
-            on_end("SessionEnd", 10_000),
-        ],
+        hook_events: release_1::GEMINI,
     },
     Agent {
         kind: AgentKind::Cursor,
@@ -196,16 +204,15 @@ pub static AGENTS: [Agent; 5] = [
         prompt_args: &[],
         folder: ".cursor",
         folder_override: FolderOverride::None,
+        badge: "Cu",
+        colours: Colours {
+            on_dark: "#f49ac8",
+            on_light: "#a82a6c",
+            tile: ["#f581bb", "#c2337c"],
+            terminal: 168,
+        },
         hook_file: "hooks.json",
-        hook_events: &[
-            on("sessionStart", 10),
-            on("beforeSubmitPrompt", 10),
-            on("afterFileEdit", 10),
-            on("afterAgentResponse", 10),
-            on("stop", 10),
-            on("preCompact", 10),
-            on_end("sessionEnd", 10),
-        ],
+        hook_events: release_1::CURSOR,
     },
 ];
 
