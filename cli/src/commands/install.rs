@@ -1,10 +1,10 @@
 use std::process::ExitCode;
 
-use app::{AGENTS, Agent, Result};
+use app::{AGENTS, Agent, Result, t};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::language::tr;
+use crate::language::{lang, tr};
 use crate::setup::places::Places;
 use crate::setup::report::{self, Change};
 use crate::setup::{Installer, plan};
@@ -55,10 +55,16 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         changes: report::changes(&outcomes),
     };
     context.emit(&body, || match agents.is_empty() {
-        true => tr(
-            "No agent was found. Install Claude Code, Codex, Grok, Gemini CLI or Cursor, then run: relay install\nTo look around first: relay demo",
-            "에이전트를 찾지 못했습니다. Claude Code, Codex, Grok, Gemini CLI, Cursor 중 하나를 설치한 뒤 실행하세요: relay install\n먼저 둘러보려면: relay demo",
-        ).to_owned(),
+        true => none_found(),
         false => report::lines(&outcomes, args.dry_run),
     })
+}
+
+fn none_found() -> String {
+    let names = AGENTS.each_ref().map(|agent| agent.name).join(", ");
+    t!(
+        lang(),
+        "No agent was found. Install one of {names}, then run: relay install\nTo look around first: relay demo",
+        "에이전트를 찾지 못했습니다. {names} 중 하나를 설치한 뒤 실행하세요: relay install\n먼저 둘러보려면: relay demo"
+    )
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use app::{AGENTS, Agent, AgentKind, Result, t};
+use app::{AGENTS, Agent, Result, t};
 use serde::Serialize;
 use server::{input, paths};
 
@@ -12,7 +12,7 @@ use crate::setup::command_line::Program;
 use crate::setup::places::Places;
 use crate::setup::plan::{self, Purpose};
 use crate::setup::report::{self, Change};
-use crate::setup::{Installer, Outcome};
+use crate::setup::{self, Installer, Outcome};
 
 #[derive(clap::Args)]
 #[command(about = tr("Add only Relay's hooks to the agents' settings", "에이전트 설정에 Relay의 훅만 추가합니다"))]
@@ -53,13 +53,7 @@ pub fn program(bin_dir: Option<&str>) -> Result<Program> {
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let (places, program) = (Places::find()?, program(args.bin_dir.as_deref())?);
-    // Scripts written for the TypeScript Relay expect its three hosts, installed or not.
-    let is_wanted = |agent: &&Agent| {
-        matches!(
-            agent.kind,
-            AgentKind::Claude | AgentKind::Grok | AgentKind::Codex
-        ) || places.is_found(agent)
-    };
+    let is_wanted = |agent: &&Agent| setup::of(agent).is_always_hooked || places.is_found(agent);
     let steps = AGENTS
         .iter()
         .filter(is_wanted)

@@ -1,10 +1,11 @@
 //! The commands that agents run as hooks: writing them for each shell, and recognising them again.
-//! Their text must stay the same in every release, or Codex asks its user to review them again.
+//! Their text must stay the same in every release, or an agent that has its hooks reviewed asks again.
 
 use std::path::{Path, PathBuf};
 
-use app::{Agent, AgentKind, Error, Result, text};
+use app::{Agent, Error, Result, text};
 use serde::{Deserialize, Serialize};
+use server::agents::install::WindowsCommand;
 
 const UNIX_GUARD: &str = " || echo {}";
 /// Windows PowerShell 5.1 has no `||`, and this reads the same in Git Bash.
@@ -71,9 +72,13 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     real(one).is_some_and(|one| Some(one) == real(other))
 }
 
-/// These two may run a hook in `cmd`, where no guard reads as it does in PowerShell.
+fn windows_command(agent: &Agent) -> WindowsCommand {
+    let list = super::of(agent).connection.hook_list();
+    list.map_or(WindowsCommand::Bare, |list| list.windows)
+}
+
 pub fn uses_wrapper(agent: &Agent) -> bool {
-    matches!(agent.kind, AgentKind::Codex | AgentKind::Grok)
+    windows_command(agent) == WindowsCommand::Wrapper
 }
 
 fn arguments(agent: &Agent, ends: bool) -> String {
@@ -90,16 +95,15 @@ pub fn wrapper_text(agent: &Agent, ends: bool) -> String {
 
 pub(super) fn command(path: &str, agent: &Agent, ends: bool, windows: bool) -> String {
     let arguments = arguments(agent, ends);
-    match agent.kind {
+    match windows_command(agent) {
         _ if !windows => format!("{}{arguments}{UNIX_GUARD}", unix_word(path)),
-        _ if uses_wrapper(agent) => windows_word(path),
-        // Its shell is not documented.
-        AgentKind::Cursor => format!("{}{arguments}", windows_word(path)),
-        _ => format!("{}{arguments}{WINDOWS_GUARD}", windows_word(path)),
+        WindowsCommand::Wrapper => windows_word(path),
+        WindowsCommand::Bare => format!("{}{arguments}", windows_word(path)),
+        WindowsCommand::Guarded => format!("{}{arguments}{WINDOWS_GUARD}", windows_word(path)),
     }
 }
 
-/// One word in sh, bash, zsh and fish. Grok and Gemini CLI look for `$NAME` before any shell does,
+/// One word in sh, bash, zsh and fish. Some agents look for `$NAME` before any shell does,
 /// so a name never directly follows a `$`.
 fn unix_word(path: &str) -> String {
     let quoted = app::Shell::Bash.quote(path);

@@ -8,7 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use super::Edit;
 
-/// Claude Code keeps its history in the file that lists its MCP servers.
+/// An agent may keep its history in the file that lists its MCP servers.
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_LINKS: usize = 40;
 

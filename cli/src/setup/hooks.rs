@@ -1,8 +1,8 @@
 //! Relay's entries in an agent's list of hooks.
 
-use app::agents::HookEvent;
-use app::{Agent, AgentKind};
+use app::{Agent, text};
 use jsonc_parser::cst::{CstInputValue, CstObject};
+use server::agents::install::{HookEvent, HookList};
 
 use super::command_line::{self, Program};
 use super::{Edit, json};
@@ -10,24 +10,36 @@ use super::{Edit, json};
 /// A hook that runs Relay.
 pub struct Entry {
     pub event: &'static HookEvent,
-    /// Its group's place in the event's list, and its own in the group. Codex keeps trust by these.
+    /// Its group's place in the event's list, and its own in the group. An approval goes by these.
     pub position: (usize, usize),
     pub command: String,
     pub program: String,
     node: CstObject,
-    /// None for Cursor, whose lists are flat.
+    /// None in a flat list.
     group: Option<CstObject>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hooks<'a> {
-    pub agent: &'static Agent,
-    pub program: &'a Program,
+    agent: &'static Agent,
+    list: &'static HookList,
+    program: &'a Program,
 }
 
-impl Hooks<'_> {
-    fn is_flat(self) -> bool {
-        self.agent.kind == AgentKind::Cursor
+impl<'a> Hooks<'a> {
+    pub fn of(agent: &'static Agent, program: &'a Program) -> Edit<Self> {
+        let name = agent.name;
+        let list = super::of(agent).connection.hook_list().ok_or_else(|| {
+            text!(
+                "{name} has no list of hooks",
+                "{name}에는 훅 목록이 없습니다"
+            )
+        })?;
+        Ok(Self {
+            agent,
+            list,
+            program,
+        })
     }
 
     fn entries_on(self, top: &CstObject, event: &'static HookEvent) -> Edit<Vec<Entry>> {
@@ -42,7 +54,7 @@ impl Hooks<'_> {
             .and_then(|name| name.to_str());
         let mut entries = Vec::new();
         for (outer, member) in list.iter().flat_map(|list| list.elements()).enumerate() {
-            let group = member.as_object().filter(|_| !self.is_flat());
+            let group = member.as_object().filter(|_| !self.list.is_flat);
             let nodes = match &group {
                 Some(group) => group
                     .array_value("hooks")
@@ -70,8 +82,8 @@ impl Hooks<'_> {
     pub fn entries(self, text: &str) -> Edit<Vec<Entry>> {
         json::inspect(text, |top| {
             let per_event = self
-                .agent
-                .hook_events
+                .list
+                .events
                 .iter()
                 .map(|event| self.entries_on(top, event));
             Ok(per_event
@@ -85,10 +97,10 @@ impl Hooks<'_> {
     /// Appends the missing entries. With `correct`, it also points the others at this binary.
     pub fn add(self, text: &str, correct: bool) -> Edit<String> {
         json::edit(text, |top| {
-            if self.is_flat() && top.get("version").is_none() {
+            if self.list.is_flat && top.get("version").is_none() {
                 top.insert(0, "version", 1.into());
             }
-            for event in self.agent.hook_events {
+            for event in self.list.events {
                 let mut entries = self.entries_on(top, event)?;
                 if entries.is_empty() {
                     let events = json::object_or_new(top, "hooks")?;
@@ -109,7 +121,7 @@ impl Hooks<'_> {
         })
     }
 
-    /// Any change to a Codex entry cancels the user's trust in it, so there it is enough that it
+    /// Any change to a reviewed entry cancels the user's trust in it, so there it is enough that it
     /// works. One that runs the TypeScript Relay does not: its end hook deletes captured sessions.
     fn is_right(self, entry: &Entry) -> bool {
         let works = |binary: std::path::PathBuf| {
@@ -117,7 +129,7 @@ impl Hooks<'_> {
                 || command_line::is_own(&entry.command, &entry.program, self.agent)
         };
         entry.command == self.program.hook_command(self.agent, entry.event.ends)
-            || (self.agent.kind == AgentKind::Codex
+            || (self.list.review.is_some()
                 && command_line::live_binary(&entry.program).is_some_and(works))
     }
 
@@ -129,18 +141,12 @@ impl Hooks<'_> {
             ),
             ("timeout", CstInputValue::Number(event.timeout.to_string())),
         ];
-        if self.is_flat() {
+        if self.list.is_flat {
             return json::new_object(fields);
         }
         fields.insert(0, ("type", "command".into()));
-        if self.agent.kind == AgentKind::Codex {
-            let message = if event.ends {
-                "Relay session end"
-            } else {
-                "Relay session record"
-            };
-            fields.push(("statusMessage", message.into()));
-        }
+        let more = (self.list.more_fields)(event).iter();
+        fields.extend(more.map(|&(name, value)| (name, value.into())));
         let matcher = event.matcher.map(|matcher| ("matcher", matcher.into()));
         let hooks = (
             "hooks",
@@ -152,7 +158,7 @@ impl Hooks<'_> {
     /// Removes the entries that this Relay wrote, and the lists that held only those.
     pub fn remove(self, text: &str) -> Edit<String> {
         json::edit(text, |top| {
-            for event in self.agent.hook_events {
+            for event in self.list.events {
                 let mut entries = self.entries_on(top, event)?;
                 entries.retain(|entry| {
                     command_line::is_own(&entry.command, &entry.program, self.agent)
@@ -177,7 +183,7 @@ impl Hooks<'_> {
             .array_value("hooks")
             .is_some_and(|hooks| hooks.elements().is_empty());
         // An empty group holds the place, since moving the later ones would cancel their trust.
-        let holds_a_place = self.agent.kind == AgentKind::Codex
+        let holds_a_place = self.list.review.is_some()
             && group
                 .next_siblings()
                 .any(|later| later.as_object().is_some());

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use app::{AGENTS, Agent, Error, Result, Text, text};
 use serde::Serialize;
+use server::agents::install::{Connection, Plugin};
 use server::{DataDir, data_dir};
 
 use super::command_line::Program;
 use super::hooks::Hooks;
 use super::ledger::{self, Addition, Ledger, Part};
 use super::places::Places;
-use super::plan::{self, Purpose, Step, Wish};
+use super::plan::{self, Content, Purpose, Step};
 use super::{Edit, file, mcp, permissions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -129,7 +130,10 @@ impl Installer {
     fn carry_out(
         &mut self,
         Step {
-            agent, path, wish, ..
+            agent,
+            path,
+            content,
+            ..
         }: &Step,
     ) -> Edit<Status> {
         let program = self.program()?;
@@ -138,27 +142,34 @@ impl Installer {
             None => file::read(path)?,
         };
         let old = before.as_deref().unwrap_or("");
-        let known = self.ledger.files.get(path).cloned().unwrap_or_default();
-        let (after, part, was_there) = match wish {
-            Wish::Hooks { correct } => {
-                let hooks = Hooks {
-                    agent,
-                    program: &program,
-                };
+        let mut known = self.ledger.files.get(path).cloned().unwrap_or_default();
+        let (after, part, was_there) = match content {
+            Content::Hooks { correct } => {
+                let hooks = Hooks::of(agent, &program)?;
                 let after = hooks.add(old, *correct)?;
                 let was_there = after == old || !hooks.entries(old)?.is_empty();
                 (after, Part::Hooks(agent.kind), was_there)
             }
-            Wish::Mcp => {
+            Content::Plugin(plugin) => {
+                let text = plugin.text(&program.executable.to_string_lossy());
+                known.parts.extend(unlisted_plugin(agent, plugin, old));
+                let part = Part::Plugin(agent.kind, ledger::fingerprint_of_words(&text));
+                (
+                    whole_file(old, &text, &known, false)?,
+                    part,
+                    before.is_some(),
+                )
+            }
+            Content::Mcp => {
                 let is_ours = known.parts.contains(&Part::Mcp(agent.kind));
                 let after = mcp::add(agent.kind, old, &program.executable, is_ours)?;
                 (after, Part::Mcp(agent.kind), is_ours)
             }
-            Wish::PermissionList => {
+            Content::PermissionList => {
                 let (after, added) = permissions::add(agent.kind, old)?;
                 (after, Part::Rules(agent.kind, added), false)
             }
-            Wish::Whole { text, force } => {
+            Content::Whole { text, force } => {
                 let part = Part::Whole(ledger::fingerprint_of_words(text));
                 (
                     whole_file(old, text, &known, *force)?,
@@ -173,7 +184,7 @@ impl Installer {
         }
         if self.lock.is_none() {
             self.pretended.insert(path.clone(), after);
-        } else if is_changed || matches!(part, Part::Hooks(_)) {
+        } else if is_changed || part.connected_agent().is_some() {
             // Hooks that are already right are noted too, since that is what turns repair on.
             let addition = known.extended(part, before.as_deref(), &after, &program)?;
             self.ledger.note_missing_folders(path);
@@ -196,15 +207,15 @@ impl Installer {
         let mut files = listed.clone();
         for agent in &AGENTS {
             for path in plan::hook_files(places, agent) {
-                files
-                    .entry(path)
-                    .or_insert_with(|| Addition::of(vec![Part::Hooks(agent.kind)]));
+                if let Some(part) = unlisted_connection(agent, &path) {
+                    files.entry(path).or_insert(Addition::of(vec![part]));
+                }
             }
         }
         let mut outcomes = Vec::new();
         // Wrappers last, since a hook is recognised by its wrapper's text.
         let mut files = Vec::from_iter(files);
-        files.sort_by_key(|(_, addition)| matches!(addition.parts[..], [Part::Whole(_)]));
+        files.sort_by_key(|(_, addition)| addition.is_whole_file());
         for (path, addition) in files {
             let result = self.take_back(&path, &addition);
             if result.is_err() && listed.contains_key(&path) {
@@ -226,12 +237,12 @@ impl Installer {
         };
         let original = addition.undo(&text, &self.program()?)?;
         if original.as_ref() == Some(&text) {
-            return match addition.parts[..] {
-                [Part::Whole(_)] => Err(text!(
+            return match addition.is_whole_file() {
+                true => Err(text!(
                     "it has been edited, so it stays",
                     "수정된 파일이라 그대로 둡니다"
                 )),
-                _ => Ok(Status::Unchanged),
+                false => Ok(Status::Unchanged),
             };
         }
         file::check_writable(path)?;
@@ -260,11 +271,29 @@ impl Installer {
     }
 }
 
+/// What an install whose ledger is gone may have left in an agent's hook file.
+fn unlisted_connection(agent: &Agent, path: &Path) -> Option<Part> {
+    match &super::of(agent).connection {
+        Connection::Hooks(_) => Some(Part::Hooks(agent.kind)),
+        Connection::Plugin(plugin) => unlisted_plugin(agent, plugin, &file::read(path).ok()??),
+    }
+}
+
+/// A plugin is known for Relay's by its text, wherever its binary is.
+fn unlisted_plugin(agent: &Agent, plugin: &Plugin, text: &str) -> Option<Part> {
+    let written = ledger::fingerprint_of_words(&plugin.text(&plugin.program_in(text)?));
+    (written == ledger::fingerprint_of_words(text)).then_some(Part::Plugin(agent.kind, written))
+}
+
 fn whole_file(old: &str, text: &str, known: &Addition, force: bool) -> Edit<String> {
     let found = ledger::fingerprint_of_words(old);
+    let is_ours = known
+        .parts
+        .iter()
+        .any(|part| part.whole_file() == Some(&found));
     if found == ledger::fingerprint_of_words(text) {
         Ok(old.to_owned())
-    } else if force || old.trim().is_empty() || known.parts.contains(&Part::Whole(found)) {
+    } else if force || old.trim().is_empty() || is_ours {
         Ok(text.to_owned())
     } else {
         Err(text!(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use app::{AgentKind, Error, Result, Text, text};
+use app::{Agent, AgentKind, Error, Result, Text, text};
 use serde::{Deserialize, Serialize};
 use server::DataDir;
 
@@ -28,7 +28,8 @@ pub struct Ledger {
 #[serde(rename_all = "camelCase")]
 pub struct Addition {
     pub parts: Vec<Part>,
-    residue: Option<Residue>,
+    #[serde(rename = "residue")]
+    restoration: Option<Restoration>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,13 +40,33 @@ pub enum Part {
     Rules(AgentKind, Vec<String>),
     /// The whole file, as long as it has this fingerprint.
     Whole(String),
+    /// Likewise, and it is repaired like hooks.
+    Plugin(AgentKind, String),
+}
+
+impl Part {
+    /// The agent whose events this part sends to Relay.
+    pub fn connected_agent(&self) -> Option<&'static Agent> {
+        match self {
+            Self::Hooks(agent) | Self::Plugin(agent, _) => Some(agent.agent()),
+            _ => None,
+        }
+    }
+
+    /// The fingerprint of a file that is all Relay's.
+    pub fn whole_file(&self) -> Option<&str> {
+        match self {
+            Self::Whole(written) | Self::Plugin(_, written) => Some(written),
+            _ => None,
+        }
+    }
 }
 
 /// How the file differs from what it was, once Relay's parts are taken out: as a rule a few spaces.
 /// This gives the old bytes back without keeping a copy of settings that may hold credentials.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Residue {
+struct Restoration {
     applies_to: String,
     kept_start: usize,
     kept_end: usize,
@@ -68,7 +89,7 @@ pub fn fingerprint_of_words(text: &str) -> String {
     )
 }
 
-impl Residue {
+impl Restoration {
     fn new(stripped: &str, original: Option<&str>) -> Self {
         fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
             one.zip(other)
@@ -105,8 +126,12 @@ impl Addition {
     pub fn of(parts: Vec<Part>) -> Self {
         Self {
             parts,
-            residue: None,
+            restoration: None,
         }
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        matches!(&self.parts[..], [part] if part.whole_file().is_some())
     }
 
     fn strip(&self, text: &str, program: &Program) -> Edit<String> {
@@ -114,17 +139,13 @@ impl Addition {
             .iter()
             .rev()
             .try_fold(text.to_owned(), |text, part| match part {
-                Part::Hooks(agent) => Hooks {
-                    agent: agent.agent(),
-                    program,
-                }
-                .remove(&text),
+                Part::Hooks(agent) => Hooks::of(agent.agent(), program)?.remove(&text),
                 Part::Mcp(agent) => mcp::remove(*agent, &text, &program.executable),
                 Part::Rules(agent, rules) => permissions::remove(*agent, &text, rules),
-                Part::Whole(written) if *written == fingerprint_of_words(&text) => {
-                    Ok(String::new())
+                Part::Whole(written) | Part::Plugin(_, written) => {
+                    let is_unedited = *written == fingerprint_of_words(&text);
+                    Ok(if is_unedited { String::new() } else { text })
                 }
-                Part::Whole(_) => Ok(text),
             })
     }
 
@@ -133,10 +154,11 @@ impl Addition {
     pub fn undo(&self, text: &str, program: &Program) -> Edit<Option<String>> {
         let stripped = self.strip(text, program)?;
         let exact = self
-            .residue
+            .restoration
             .as_ref()
-            .and_then(|residue| residue.apply(&stripped));
-        Ok(exact.unwrap_or(Some(stripped)))
+            .and_then(|restoration| restoration.apply(&stripped));
+        let is_gone = self.is_whole_file() && stripped.is_empty();
+        Ok(exact.unwrap_or((!is_gone).then_some(stripped)))
     }
 
     /// Takes note that `part` has turned `before` into `after`.
@@ -156,13 +178,11 @@ impl Addition {
             .map(|text| known.undo(text, program))
             .transpose()?
             .flatten();
-        known
-            .parts
-            .retain(|earlier| !matches!(earlier, Part::Whole(_)));
+        known.parts.retain(|earlier| earlier.whole_file().is_none());
         if !known.parts.contains(&part) {
             known.parts.push(part);
         }
-        known.residue = Some(Residue::new(
+        known.restoration = Some(Restoration::new(
             &known.strip(after, program)?,
             original.as_deref(),
         ));

@@ -3,25 +3,34 @@
 use std::path::Path;
 
 use app::{AgentKind, text};
-use jsonc_parser::cst::CstInputValue;
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject};
+use server::agents::install::{Field, McpList};
 use toml_edit::{Array, Item, Table, value};
 
 use super::{Edit, json, toml};
 
 const NAME: &str = "relay";
-const JSON_LIST: &str = "mcpServers";
-const TOML_LIST: &str = "mcp_servers";
+const ARGUMENT: &str = "mcp";
 
-fn uses_toml(agent: AgentKind) -> bool {
-    matches!(agent, AgentKind::Codex | AgentKind::Grok)
+fn list_of(agent: AgentKind) -> &'static McpList {
+    &super::of(agent.agent()).mcp
+}
+
+fn program_node(server: &CstObject, list: &McpList) -> Option<CstNode> {
+    let command = server.get("command")?.value()?;
+    match list.command_is_list {
+        true => command.as_array()?.elements().into_iter().next(),
+        false => Some(command),
+    }
 }
 
 /// The program of the server named `relay`; empty if it has none.
 pub fn registered(agent: AgentKind, text: &str) -> Edit<Option<String>> {
-    if uses_toml(agent) {
+    let list = list_of(agent);
+    if toml::is_format_of(list.files[0]) {
         let document = toml::parse(text)?;
         let server = document
-            .get(TOML_LIST)
+            .get(list.table)
             .and_then(|servers| servers.get(NAME));
         return Ok(server.map(|server| {
             server
@@ -32,11 +41,11 @@ pub fn registered(agent: AgentKind, text: &str) -> Edit<Option<String>> {
         }));
     }
     json::inspect(text, |top| {
-        let Some(servers) = json::object(top, JSON_LIST)? else {
+        let Some(servers) = json::object(top, list.table)? else {
             return Ok(None);
         };
-        Ok(json::object(&servers, NAME)?
-            .map(|server| json::string_at(&server, "command").unwrap_or_default()))
+        let program = |server: CstObject| json::string(&program_node(&server, list)?);
+        Ok(json::object(&servers, NAME)?.map(|server| program(server).unwrap_or_default()))
     })
 }
 
@@ -61,39 +70,52 @@ pub fn add(agent: AgentKind, text: &str, executable: &Path, is_ours: bool) -> Ed
         Some(same) if same == program || !is_ours => return Ok(text.to_owned()),
         _ => {}
     }
-    if uses_toml(agent) {
-        return toml::edit(text, |top| {
-            let servers = toml::table_or_new(top, TOML_LIST)?;
-            if let Some(server) = servers.get_mut(NAME) {
-                server["command"] = value(program);
-                return Ok(());
-            }
-            let mut server = Table::new();
-            server["command"] = value(program);
-            server["args"] = value(Array::from_iter(["mcp"]));
-            if agent == AgentKind::Codex {
-                // Codex gives a server no variable that it is not told to.
-                server["env_vars"] = value(Array::from_iter(["RELAY_DATA_DIR", "RELAY_LANG"]));
-            }
-            servers.insert(NAME, Item::Table(server));
-            Ok(())
-        });
+    let list = list_of(agent);
+    match toml::is_format_of(list.files[0]) {
+        true => add_in_toml(list, text, &program),
+        false => add_in_json(list, text, &program),
     }
-    json::edit(text, |top| {
-        let servers = json::object_or_new(top, JSON_LIST)?;
-        match servers
-            .object_value(NAME)
-            .and_then(|server| server.get("command"))
-        {
-            Some(command) => command.set_value(program.into()),
-            None => {
-                let arguments = CstInputValue::Array(vec!["mcp".into()]);
-                servers.append(
-                    NAME,
-                    json::new_object([("command", program.into()), ("args", arguments)]),
-                );
-            }
+}
+
+fn add_in_toml(list: &McpList, text: &str, program: &str) -> Edit<String> {
+    toml::edit(text, |top| {
+        let servers = toml::table_or_new(top, list.table)?;
+        if let Some(server) = servers.get_mut(NAME) {
+            server["command"] = value(program);
+            return Ok(());
         }
+        let mut server = Table::new();
+        server["command"] = value(program);
+        server["args"] = value(Array::from_iter([ARGUMENT]));
+        for (name, field) in list.more_fields {
+            server[name] = match *field {
+                Field::Text(text) => value(text),
+                Field::List(items) => value(Array::from_iter(items.iter().copied())),
+            };
+        }
+        servers.insert(NAME, Item::Table(server));
+        Ok(())
+    })
+}
+
+fn add_in_json(list: &McpList, text: &str, program: &str) -> Edit<String> {
+    json::edit(text, |top| {
+        let servers = json::object_or_new(top, list.table)?;
+        if let Some(server) = servers.object_value(NAME) {
+            if let Some(old) = program_node(&server, list).and_then(|node| node.as_string_lit()) {
+                old.replace_with(program.into());
+            }
+            return Ok(());
+        }
+        let mut fields: Vec<(&str, CstInputValue)> = match list.command_is_list {
+            true => vec![("command", vec![program, ARGUMENT].into())],
+            false => vec![("command", program.into()), ("args", vec![ARGUMENT].into())],
+        };
+        fields.extend(list.more_fields.iter().map(|(name, field)| match *field {
+            Field::Text(text) => (*name, text.into()),
+            Field::List(items) => (*name, items.to_vec().into()),
+        }));
+        servers.append(NAME, json::new_object(fields));
         Ok(())
     })
 }
@@ -102,18 +124,19 @@ pub fn remove(agent: AgentKind, text: &str, executable: &Path) -> Edit<String> {
     if !registered(agent, text)?.is_some_and(|program| is_relay(&program, executable)) {
         return Ok(text.to_owned());
     }
-    if uses_toml(agent) {
+    let list = list_of(agent);
+    if toml::is_format_of(list.files[0]) {
         return toml::edit(text, |top| {
-            toml::table_or_new(top, TOML_LIST)?.remove(NAME);
-            toml::prune(top, TOML_LIST);
+            toml::table_or_new(top, list.table)?.remove(NAME);
+            toml::prune(top, list.table);
             Ok(())
         });
     }
     json::edit(text, |top| {
-        if let Some(server) = json::object_or_new(top, JSON_LIST)?.get(NAME) {
+        if let Some(server) = json::object_or_new(top, list.table)?.get(NAME) {
             server.remove();
         }
-        json::prune(top, JSON_LIST);
+        json::prune(top, list.table);
         Ok(())
     })
 }

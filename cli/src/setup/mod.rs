@@ -17,14 +17,20 @@ pub mod survey;
 mod tests;
 mod toml;
 
-use app::Text;
+use app::{Agent, Text};
 use server::DataDir;
+use server::agents::install::Setup;
 
 pub use self::installer::{Installer, Outcome, Status};
 use crate::env;
 
 /// An error is the reason why a file was left alone.
 type Edit<T> = Result<T, Text>;
+
+/// What to install in an agent.
+pub fn of(agent: &Agent) -> &'static Setup {
+    server::agents::of(agent.kind).setup()
+}
 
 /// Quietly restores missing hook entries, once the user has installed them.
 pub fn repair_hooks(dir: &DataDir) {

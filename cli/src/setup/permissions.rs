@@ -1,50 +1,29 @@
-//! The rules that let an agent read sessions and leave notes without asking. Nothing that deletes,
-//! installs, writes a file or starts another agent is among them.
+//! Relay's rules in an agent's list of what may run without asking.
 
-use app::api::to_json;
 use app::{AgentKind, text};
+use server::agents::install::{AllowList, Permissions};
 use toml_edit::{Array, Item, value};
 
 use super::{Edit, json, toml};
 
-const COMMANDS: [&str; 9] = [
-    "list", "search", "show", "latest", "chain", "handoff", "record", "update", "continue",
-];
-
-pub fn codex_file() -> String {
-    let commands = to_json(&COMMANDS);
-    format!(
-        "# Added by `relay install --allow`.\nprefix_rule(pattern=[\"relay\", {commands}], decision=\"allow\")\n"
-    )
-}
-
-pub fn gemini_file() -> String {
-    let prefixes = to_json(&COMMANDS.map(|command| format!("relay {command}")));
-    let allow = "decision = \"allow\"\npriority = 100";
-    format!(
-        "# Added by `relay install --allow`.\n[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = {prefixes}\n{allow}\n\n[[rule]]\nmcpName = \"relay\"\ntoolName = \"*\"\n{allow}\n"
-    )
-}
-
-/// For Claude Code and Grok, which keep rules in a list among their other settings.
-fn rules(agent: AgentKind) -> Vec<String> {
-    let mcp = if agent == AgentKind::Grok {
-        "MCPTool(relay__*)"
-    } else {
-        "mcp__relay"
-    };
-    let shell = COMMANDS
-        .iter()
-        .map(|command| format!("Bash(relay {command} *)"));
-    shell.chain([mcp.to_owned()]).collect()
+fn list_of(agent: AgentKind) -> Edit<&'static AllowList> {
+    let name = agent.agent().name;
+    match &super::of(agent.agent()).permissions {
+        Some(Permissions::List(list)) => Ok(list),
+        _ => Err(text!(
+            "{name} has no list of rules",
+            "{name}에는 규칙 목록이 없습니다"
+        )),
+    }
 }
 
 /// The new text, and the rules that the list lacked.
 pub fn add(agent: AgentKind, text: &str) -> Edit<(String, Vec<String>)> {
-    let mut missing = rules(agent);
-    let text = if agent == AgentKind::Grok {
+    let AllowList { file, table, rules } = *list_of(agent)?;
+    let mut missing = rules();
+    let text = if toml::is_format_of(file) {
         toml::edit(text, |top| {
-            let list = toml::table_or_new(top, "permission")?
+            let list = toml::table_or_new(top, table)?
                 .entry("allow")
                 .or_insert(value(Array::new()));
             let list = list.as_array_mut().ok_or_else(|| {
@@ -56,7 +35,7 @@ pub fn add(agent: AgentKind, text: &str) -> Edit<(String, Vec<String>)> {
         })?
     } else {
         json::edit(text, |top| {
-            let list = json::array_or_new(&json::object_or_new(top, "permissions")?, "allow")?;
+            let list = json::array_or_new(&json::object_or_new(top, table)?, "allow")?;
             missing.retain(|rule| {
                 !list
                     .elements()
@@ -77,22 +56,23 @@ pub fn add(agent: AgentKind, text: &str) -> Edit<(String, Vec<String>)> {
 
 pub fn remove(agent: AgentKind, text: &str, added: &[String]) -> Edit<String> {
     let was_added = |rule: Option<&str>| added.iter().any(|ours| Some(ours.as_str()) == rule);
-    if agent == AgentKind::Grok {
+    let AllowList { file, table, .. } = *list_of(agent)?;
+    if toml::is_format_of(file) {
         return toml::edit(text, |top| {
-            if let Some(table) = top.get_mut("permission").and_then(Item::as_table_like_mut)
-                && let Some(list) = table.get_mut("allow").and_then(Item::as_array_mut)
+            if let Some(permissions) = top.get_mut(table).and_then(Item::as_table_like_mut)
+                && let Some(list) = permissions.get_mut("allow").and_then(Item::as_array_mut)
             {
                 list.retain(|rule| !was_added(rule.as_str()));
                 if list.is_empty() {
-                    table.remove("allow");
+                    permissions.remove("allow");
                 }
-                toml::prune(top, "permission");
+                toml::prune(top, table);
             }
             Ok(())
         });
     }
     json::edit(text, |top| {
-        if let Some(permissions) = json::object(top, "permissions")?
+        if let Some(permissions) = json::object(top, table)?
             && let Some(list) = json::array(&permissions, "allow")?
         {
             let ours = list
@@ -101,7 +81,7 @@ pub fn remove(agent: AgentKind, text: &str, added: &[String]) -> Edit<String> {
                 .filter(|rule| was_added(json::string(rule).as_deref()));
             ours.for_each(|rule| rule.remove());
             json::prune(&permissions, "allow");
-            json::prune(top, "permissions");
+            json::prune(top, table);
         }
         Ok(())
     })

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use app::agents::FolderOverride;
-use app::{Agent, AgentKind, Error, Result, text};
+use app::{Agent, Error, Result, text};
 
 use crate::env;
 
@@ -44,12 +44,15 @@ impl Places {
     fn moved_folder(agent: &Agent) -> Option<PathBuf> {
         match agent.folder_override {
             FolderOverride::Folder(variable) => path_in(variable),
+            FolderOverride::Parent(variable) => {
+                Some(path_in(variable)?.join(Path::new(agent.folder).file_name()?))
+            }
             _ => None,
         }
     }
 
     pub fn default_folder(&self, agent: &Agent) -> PathBuf {
-        self.home_of(agent).join(agent.folder)
+        join(&self.home_of(agent), agent.folder)
     }
 
     pub fn folder(&self, agent: &Agent) -> PathBuf {
@@ -65,30 +68,32 @@ impl Places {
     }
 
     pub fn mcp_file(&self, agent: &Agent) -> PathBuf {
-        match agent.kind {
-            AgentKind::Claude => Self::moved_folder(agent)
-                .unwrap_or_else(|| self.home.clone())
-                .join(".claude.json"),
-            AgentKind::Codex | AgentKind::Grok => self.file(agent, "config.toml"),
-            AgentKind::Gemini => self.file(agent, "settings.json"),
-            AgentKind::Cursor => self.file(agent, "mcp.json"),
-        }
+        let list = &super::of(agent).mcp;
+        let folder = match list.is_in_home {
+            true => Self::moved_folder(agent).unwrap_or_else(|| self.home.clone()),
+            false => self.folder(agent),
+        };
+        let mut files = list.files.iter().map(|file| join(&folder, file));
+        let existing = files.find(|file| file.exists());
+        existing.unwrap_or_else(|| join(&folder, list.files[0]))
     }
 
-    /// All but Claude Code read `.agents`, so one copy serves them.
+    /// One copy serves all the agents that read `.agents`.
     pub fn skill_file(&self, agent: &Agent, project: Option<&Path>) -> PathBuf {
-        let folder = match (agent.kind, project) {
-            (AgentKind::Claude, Some(project)) => project.join(agent.folder),
-            (AgentKind::Claude, None) => self.folder(agent),
-            (_, Some(project)) => project.join(".agents"),
-            (_, None) => self.home_of(agent).join(".agents"),
+        let folder = match (super::of(agent).has_own_skills, project) {
+            (true, Some(project)) => join(project, agent.folder),
+            (true, None) => self.folder(agent),
+            (false, Some(project)) => project.join(".agents"),
+            (false, None) => self.home_of(agent).join(".agents"),
         };
         join(&folder, "skills/relay-session/SKILL.md")
     }
 }
 
 pub fn has_program(agent: &Agent) -> bool {
-    // Cursor's program is called `agent`, as are others; it also installs a name of its own.
-    let is_distinct = agent.kind != AgentKind::Cursor || which::which("cursor-agent").is_ok();
-    is_distinct && which::which(agent.program).is_ok()
+    let mut programs = super::of(agent)
+        .distinct_program
+        .into_iter()
+        .chain([agent.program]);
+    programs.all(|program| which::which(program).is_ok())
 }

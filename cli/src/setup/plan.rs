@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use app::{AGENTS, Agent, AgentKind};
+use app::Agent;
 use serde::Serialize;
+use server::agents::install::{Connection, Permissions, Plugin};
 
 use super::command_line::{self, Program};
 use super::ledger::{Ledger, Part};
-use super::permissions;
 use super::places::{self, Places};
 
 pub const SKILL: &str = include_str!("../../../skills/relay-session/SKILL.md");
-/// Grok drops what its start and prompt hooks print, so it has to be told where to look.
-const GROK_RULES: &str = include_str!("../../../skills/grok-rules.md");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,11 +23,13 @@ pub enum Purpose {
     Permissions,
 }
 
-pub enum Wish {
+/// What a step puts into its file.
+pub enum Content {
     /// Without `correct`, only the missing entries are added.
     Hooks {
         correct: bool,
     },
+    Plugin(&'static Plugin),
     Mcp,
     PermissionList,
     /// A file of Relay's own. With `force` it replaces one that Relay did not write.
@@ -43,7 +43,7 @@ pub struct Step {
     pub agent: &'static Agent,
     pub purpose: Purpose,
     pub path: PathBuf,
-    pub wish: Wish,
+    pub content: Content,
 }
 
 fn own_file(
@@ -57,24 +57,34 @@ fn own_file(
         agent,
         purpose,
         path,
-        wish: Wish::Whole { text, force },
+        content: Content::Whole { text, force },
     }
 }
 
-fn hook_file(agent: &'static Agent, path: PathBuf, correct: bool) -> Step {
+fn connect(agent: &'static Agent, path: PathBuf, correct: bool) -> Step {
     Step {
         agent,
         purpose: Purpose::Hooks,
         path,
-        wish: Wish::Hooks { correct },
+        content: match &super::of(agent).connection {
+            Connection::Hooks(_) => Content::Hooks { correct },
+            Connection::Plugin(plugin) => Content::Plugin(plugin),
+        },
     }
 }
 
-/// The files that list an agent's hooks. A Codex started without `CODEX_HOME` reads the usual one.
+/// The files that hold an agent's hooks or plugin.
 pub fn hook_files(places: &Places, agent: &Agent) -> Vec<PathBuf> {
-    let mut files = vec![places.file(agent, agent.hook_file)];
-    if agent.kind == AgentKind::Codex {
-        files.push(places::join(&places.default_folder(agent), agent.hook_file));
+    let connection = &super::of(agent).connection;
+    let mut files = vec![places.file(agent, connection.file())];
+    if connection
+        .hook_list()
+        .is_some_and(|list| list.also_in_usual_folder)
+    {
+        files.push(places::join(
+            &places.default_folder(agent),
+            connection.file(),
+        ));
     }
     files.dedup();
     files
@@ -97,15 +107,15 @@ pub fn hooks(places: &Places, program: &Program, agent: &'static Agent) -> Vec<S
     steps.extend(
         hook_files(places, agent)
             .into_iter()
-            .map(|path| hook_file(agent, path, true)),
+            .map(|path| connect(agent, path, true)),
     );
-    if agent.kind == AgentKind::Grok {
-        let path = places.file(agent, "rules/relay-session.md");
+    if let Some(instructions) = &super::of(agent).instructions {
+        let path = places.file(agent, instructions.file);
         steps.push(own_file(
             agent,
             Purpose::Rules,
             path,
-            GROK_RULES.to_owned(),
+            instructions.text.to_owned(),
             false,
         ));
     }
@@ -140,24 +150,23 @@ pub fn mcp(places: &Places, agent: &'static Agent) -> Step {
         agent,
         purpose: Purpose::Mcp,
         path: places.mcp_file(agent),
-        wish: Wish::Mcp,
+        content: Content::Mcp,
     }
 }
 
 pub fn permissions(places: &Places, agent: &'static Agent) -> Option<Step> {
-    let whole = |text: String| Wish::Whole { text, force: false };
-    let (file, wish) = match agent.kind {
-        AgentKind::Claude => ("settings.json", Wish::PermissionList),
-        AgentKind::Grok => ("config.toml", Wish::PermissionList),
-        AgentKind::Codex => ("rules/relay.rules", whole(permissions::codex_file())),
-        AgentKind::Gemini => ("policies/relay.toml", whole(permissions::gemini_file())),
-        AgentKind::Cursor => return None,
+    let (file, content) = match super::of(agent).permissions.as_ref()? {
+        Permissions::List(list) => (list.file, Content::PermissionList),
+        Permissions::OwnFile { file, text } => {
+            let text = text();
+            (*file, Content::Whole { text, force: false })
+        }
     };
     Some(Step {
         agent,
         purpose: Purpose::Permissions,
         path: places.file(agent, file),
-        wish,
+        content,
     })
 }
 
@@ -172,17 +181,15 @@ pub fn repairs(ledger: &Ledger) -> Vec<Step> {
     }
     let mut steps = Vec::new();
     for (path, addition) in &ledger.files {
-        let hooked = AGENTS
-            .iter()
-            .find(|agent| addition.parts.contains(&Part::Hooks(agent.kind)));
+        let hooked = addition.parts.iter().find_map(Part::connected_agent);
         let has_folder = |agent: &&Agent| {
-            let depth = agent.hook_file.split('/').count();
+            let depth = super::of(agent).connection.file().split('/').count();
             path.ancestors().nth(depth).is_some_and(Path::is_dir)
         };
         steps.extend(
             hooked
                 .filter(has_folder)
-                .map(|agent| hook_file(agent, path.clone(), false)),
+                .map(|agent| connect(agent, path.clone(), false)),
         );
     }
     steps

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use app::{AgentKind, t};
+use app::t;
 use serde::Serialize;
 
 use super::plan::Purpose;
@@ -49,7 +49,7 @@ fn subject_label(outcome: &Outcome) -> String {
     };
     let name = agent.name;
     let label = match purpose {
-        Purpose::Skill if agent.kind != AgentKind::Claude => {
+        Purpose::Skill if !super::of(agent).has_own_skills => {
             t!(lang(), "Shared skill", "공용 스킬")
         }
         Purpose::Skill => t!(lang(), "{name} skill", "{name} 스킬"),
@@ -78,37 +78,37 @@ pub fn lines(outcomes: &[Outcome], dry_run: bool) -> String {
                 .map(|detail| format!("{:11}{}", "", detail.get(lang()))),
         );
     }
-    let happened = |test: fn(&Outcome, AgentKind, Purpose) -> bool| {
-        let matches = |outcome: &Outcome| {
-            outcome
-                .subject
-                .is_some_and(|(agent, purpose)| test(outcome, agent.kind, purpose))
-        };
-        outcomes.iter().any(matches)
-    };
-    let mut advice = Vec::new();
-    if happened(|outcome, _, purpose| {
-        purpose == Purpose::Skill && outcome.status == Status::Skipped
-    }) {
-        advice.push(tr(
-            "To replace an edited skill, run install-skills with --force.",
-            "수정된 스킬을 덮어쓰려면 install-skills에 --force를 붙여 실행하세요.",
-        ));
-    }
-    if happened(|outcome, agent, purpose| {
-        (agent, purpose) == (AgentKind::Codex, Purpose::Hooks) && outcome.status.is_change()
-    }) {
-        advice.push(tr(
-            "Codex runs no hook until you have reviewed it, once: start Codex, type /hooks and trust Relay's entries.",
-            "Codex는 한 번 검토한 훅만 실행합니다. Codex를 열고 /hooks에서 Relay 항목을 신뢰하세요.",
-        ));
-    }
+    let mut advice = Vec::from_iter(outcomes.iter().filter_map(advice));
+    advice.sort();
+    advice.dedup();
     if dry_run {
-        advice.push(tr(
+        advice.push(t!(
+            lang(),
             "This was a dry run: nothing was changed.",
-            "미리 보기만 했으며 아무것도 바꾸지 않았습니다.",
+            "미리 보기만 했으며 아무것도 바꾸지 않았습니다."
         ));
     }
     lines.extend(advice.into_iter().map(|sentence| format!("\n{sentence}")));
     harmless(&lines.join("\n"))
+}
+
+/// What the user has to do next.
+fn advice(outcome: &Outcome) -> Option<String> {
+    match outcome.subject? {
+        (_, Purpose::Skill) if outcome.status == Status::Skipped => Some(t!(
+            lang(),
+            "To replace an edited skill, run install-skills with --force.",
+            "수정된 스킬을 덮어쓰려면 install-skills에 --force를 붙여 실행하세요."
+        )),
+        (agent, Purpose::Hooks) if outcome.status.is_change() => {
+            let review = super::of(agent).connection.hook_list()?.review.as_ref()?;
+            let (name, command) = (agent.name, review.command);
+            Some(t!(
+                lang(),
+                "{name} runs no hook until you have reviewed it, once: start {name}, type {command} and trust Relay's entries.",
+                "{name}에서는 한 번 검토한 훅만 실행됩니다. {name}의 {command}에서 Relay 항목을 신뢰하세요."
+            ))
+        }
+        _ => None,
+    }
 }

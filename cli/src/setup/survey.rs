@@ -2,83 +2,101 @@
 
 use std::path::{Path, PathBuf};
 
-use app::{Agent, AgentKind};
+use app::Agent;
+use server::agents::install::{Connection, Review};
 use toml_edit::Item;
 
 use super::command_line::{self, Program};
 use super::hooks::{Entry, Hooks};
 use super::places::Places;
-use super::{Edit, file, json, mcp, toml};
+use super::{Edit, file, json, ledger, mcp, toml};
 
+#[derive(Default)]
 pub struct HookSurvey {
+    /// The programs that Relay's entries or plugin run. None, if it is not installed.
+    pub programs: Vec<String>,
     pub missing_events: Vec<&'static str>,
-    /// A program that an entry runs and that is not there.
-    pub dead_program: Option<String>,
-    /// The binaries that the entries do run.
-    pub binaries: Vec<PathBuf>,
-    /// The events that Codex has no approval for.
+    /// The events that the user has yet to approve.
     pub untrusted_events: Vec<&'static str>,
-    /// Claude Code's `disableAllHooks`.
-    pub is_switched_off: bool,
+    /// The key that has switched every hook off.
+    pub switched_off_by: Option<&'static str>,
+    /// Whether this Relay would have written something else.
+    pub is_outdated: bool,
+}
+
+impl HookSurvey {
+    /// A program that an entry runs and that is not there.
+    pub fn dead_program(&self) -> Option<&String> {
+        let mut programs = self.programs.iter();
+        programs.find(|program| command_line::live_binary(program).is_none())
+    }
+
+    /// A binary that an entry runs, other than this one.
+    pub fn other_binary(&self, own: &Program) -> Option<PathBuf> {
+        let programs = self.programs.iter();
+        programs
+            .filter_map(|program| command_line::live_binary(program))
+            .find(|binary| !command_line::is_same_file(binary, &own.executable))
+    }
 }
 
 pub fn hooks(places: &Places, agent: &'static Agent, program: &Program) -> Edit<HookSurvey> {
-    let path = places.file(agent, agent.hook_file);
+    let connection = &super::of(agent).connection;
+    let path = places.file(agent, connection.file());
     let text = file::read(&path)?.unwrap_or_default();
-    let entries = Hooks { agent, program }.entries(&text)?;
-    let events = agent.hook_events.iter().map(|event| event.name);
-    let programs = entries.iter().map(|entry| &entry.program);
-    let mut binaries: Vec<PathBuf> = programs
-        .clone()
-        .filter_map(|program| command_line::live_binary(program))
-        .collect();
-    binaries.dedup();
+    let list = match connection {
+        Connection::Hooks(list) => list,
+        Connection::Plugin(plugin) => {
+            let program = plugin.program_in(&text);
+            let expected = plugin.text(program.as_deref().unwrap_or(""));
+            return Ok(HookSurvey {
+                programs: Vec::from_iter(program),
+                is_outdated: ledger::fingerprint_of_words(&text)
+                    != ledger::fingerprint_of_words(&expected),
+                ..HookSurvey::default()
+            });
+        }
+    };
+    let entries = Hooks::of(agent, program)?.entries(&text)?;
+    let events = list.events.iter().map(|event| event.name);
     Ok(HookSurvey {
+        programs: entries.iter().map(|entry| entry.program.clone()).collect(),
         missing_events: events
             .filter(|name| entries.iter().all(|entry| entry.event.name != *name))
             .collect(),
-        dead_program: programs
-            .into_iter()
-            .find(|program| command_line::live_binary(program).is_none())
-            .cloned(),
-        binaries,
-        untrusted_events: match agent.kind {
-            AgentKind::Codex => untrusted(&places.file(agent, "config.toml"), &path, &entries),
-            _ => Vec::new(),
+        untrusted_events: match &list.review {
+            Some(review) => untrusted(review, &places.file(agent, review.file), &path, &entries),
+            None => Vec::new(),
         },
-        is_switched_off: json::inspect(&text, |top| {
-            let switch = top
-                .get("disableAllHooks")
-                .and_then(|key| key.value()?.as_boolean_lit());
-            Ok(switch.is_some_and(|switch| switch.value()))
+        switched_off_by: json::inspect(&text, |top| {
+            let switch = |key: &str| Some(top.get(key)?.value()?.as_boolean_lit()?.value());
+            Ok(list.off_switch.filter(|key| switch(key) == Some(true)))
         })?,
+        is_outdated: false,
     })
 }
 
-/// Codex keys an approval `<hooks.json>:<event>:<group>:<hook>`. Its hash is Codex's own affair, so
-/// an approval that has gone stale still counts here.
-fn untrusted(config: &Path, hook_file: &Path, entries: &[Entry]) -> Vec<&'static str> {
+/// An approval's hash is the agent's own affair, so one that has gone stale still counts here.
+fn untrusted(
+    review: &Review,
+    config: &Path,
+    hook_file: &Path,
+    entries: &[Entry],
+) -> Vec<&'static str> {
     let config = file::read(config)
         .ok()
         .flatten()
         .and_then(|text| toml::parse(&text).ok())
         .unwrap_or_default();
-    let states = config
-        .get("hooks")
-        .and_then(|hooks| hooks.get("state"))
+    let mut names = review.table.iter();
+    let states = names
+        .try_fold(config.as_item(), |table, name| table.get(name))
         .and_then(Item::as_table_like);
     let approves = |entry: &Entry, key: &str, state: &Item| {
-        let (group, hook) = entry.position;
-        let subject = key
-            .strip_suffix(&format!(":{group}:{hook}"))
-            .and_then(|rest| rest.rsplit_once(':'));
-        subject.is_some_and(|(file, event)| {
-            event
-                .replace('_', "")
-                .eq_ignore_ascii_case(entry.event.name)
-                && command_line::is_same_file(Path::new(file), hook_file)
-        }) && state.get("trusted_hash").is_some()
-            && state.get("enabled").and_then(Item::as_bool) != Some(false)
+        (review.hook_file_in)(key, entry.event.name, entry.position)
+            .is_some_and(|file| command_line::is_same_file(Path::new(file), hook_file))
+            && state.get(review.proof).is_some()
+            && state.get(review.switch).and_then(Item::as_bool) != Some(false)
     };
     let is_trusted = |entry: &Entry| {
         states.is_some_and(|states| {

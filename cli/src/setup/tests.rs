@@ -1,4 +1,4 @@
-use app::{AGENTS, AgentKind};
+use app::{AGENTS, Agent, AgentKind};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -26,7 +26,8 @@ fn parsed(text: &str) -> Value {
 
 #[test]
 fn commands_keep_their_text() {
-    let [claude, _, codex, _, cursor] = &AGENTS;
+    let [claude, codex, cursor] =
+        [AgentKind::Claude, AgentKind::Codex, AgentKind::Cursor].map(AgentKind::agent);
     assert_eq!(
         command("/a b/relay", codex, true, false),
         "'/a b/relay' hook codex --end || echo {}"
@@ -123,10 +124,8 @@ fn only_relay_is_taken_for_relay() {
 
 #[test]
 fn a_later_codex_group_keeps_its_place_when_relay_leaves() {
-    let hooks = Hooks {
-        agent: AgentKind::Codex.agent(),
-        program: &program(),
-    };
+    let program = program();
+    let hooks = Hooks::of(AgentKind::Codex.agent(), &program).unwrap();
     let mut settings = parsed(&hooks.add("", true).unwrap());
     let theirs = json!({ "hooks": [{ "type": "command", "command": "notify" }] });
     settings["hooks"]["Stop"]
@@ -180,6 +179,11 @@ fn toml_keeps_its_comments_and_line_ends() {
     }
 }
 
+fn hooked_agent() -> impl Strategy<Value = &'static Agent> {
+    let is_hooked = |agent: &&Agent| super::of(agent).connection.hook_list().is_some();
+    prop::sample::select(Vec::from_iter(AGENTS.iter().filter(is_hooked)))
+}
+
 fn settings() -> impl Strategy<Value = String> {
     let members = prop::sample::subsequence(
         vec![
@@ -221,24 +225,24 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn a_command_is_recognised_wherever_the_binary_is(folder in "[a한 '\"$\\\\&;]{1,8}", agent in 0..5_usize, ends: bool) {
+    fn a_command_is_recognised_wherever_the_binary_is(folder in "[a한 '\"$\\\\&;]{1,8}", agent in hooked_agent(), ends: bool) {
         let path = format!("/{folder}/relay");
-        let text = command(&path, &AGENTS[agent], ends, false);
+        let text = command(&path, agent, ends, false);
         prop_assert_eq!(&shlex::split(&text).unwrap()[0], &path);
-        prop_assert_eq!(program_of(&text, &AGENTS[agent], None), Some(path));
+        prop_assert_eq!(program_of(&text, agent, None), Some(path));
     }
 
     #[test]
-    fn an_edit_only_adds_and_can_be_undone(original in settings(), agent in 0..5_usize) {
+    fn an_edit_only_adds_and_can_be_undone(original in settings(), agent in hooked_agent()) {
         let program = program();
-        let hooks = Hooks { agent: &AGENTS[agent], program: &program };
+        let hooks = Hooks::of(agent, &program).unwrap();
         let installed = hooks.add(&original, true).unwrap();
-        prop_assert_eq!(hooks.entries(&installed).unwrap().len(), hooks.agent.hook_events.len());
+        prop_assert_eq!(hooks.entries(&installed).unwrap().len(), super::of(agent).connection.hook_list().unwrap().events.len());
         prop_assert_eq!(&hooks.add(&installed, true).unwrap(), &installed);
         let mut rest = installed.chars();
         prop_assert!(original.chars().filter(|c| !c.is_whitespace()).all(|c| rest.any(|kept| kept == c)), "{installed}");
         prop_assert!(!original.contains("\r\n") || !installed.replace("\r\n", "").contains('\n'), "{installed:?}");
-        let addition = Addition::default().extended(Part::Hooks(hooks.agent.kind), Some(&original), &installed, &program).unwrap();
+        let addition = Addition::default().extended(Part::Hooks(agent.kind), Some(&original), &installed, &program).unwrap();
         prop_assert_eq!(addition.undo(&installed, &program).unwrap(), Some(original));
     }
 }
@@ -254,12 +258,10 @@ fn fuzz_settings() {
         let text = String::from_utf8_lossy(bytes);
         for agent in [AgentKind::Claude, AgentKind::Grok, AgentKind::Cursor] {
             let edits = [
-                Hooks {
-                    agent: agent.agent(),
-                    program: &program,
-                }
-                .add(&text, true)
-                .map(|after| (after, Part::Hooks(agent))),
+                Hooks::of(agent.agent(), &program)
+                    .unwrap()
+                    .add(&text, true)
+                    .map(|after| (after, Part::Hooks(agent))),
                 mcp::add(agent, &text, &program.executable, false)
                     .map(|after| (after, Part::Mcp(agent))),
                 permissions::add(agent, &text)

@@ -5,6 +5,10 @@ use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::{Edit, file};
 
+pub fn is_format_of(file: &str) -> bool {
+    file.ends_with(".toml")
+}
+
 pub fn parse(text: &str) -> Edit<DocumentMut> {
     let body = text.trim_start_matches('\u{feff}');
     body.parse().map_err(|error: toml_edit::TomlError| {

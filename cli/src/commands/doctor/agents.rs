@@ -1,7 +1,8 @@
 //! The checks on one agent.
 
-use app::{Agent, AgentKind, Timestamp, t};
+use app::{Agent, Timestamp, t};
 use server::Store;
+use server::agents::install::Review;
 
 use super::{Check, Finding, Verdict};
 use crate::language::{lang, tr};
@@ -27,12 +28,13 @@ pub fn checks(
         );
         return vec![Finding(Verdict::Skipped, detail, None).named(alias)];
     }
-    let file = places.file(agent, agent.hook_file);
+    let connection = &crate::setup::of(agent).connection;
+    let file = places.file(agent, connection.file());
     let file = file.display().to_string();
     let mut findings = Vec::new();
     match survey::hooks(places, agent, program) {
         Err(reason) => findings.push(("hooks", unreadable(&file, &reason, Verdict::Broken))),
-        Ok(hooks) if hooks.missing_events.len() == agent.hook_events.len() => {
+        Ok(hooks) if hooks.programs.is_empty() => {
             let detail = t!(
                 lang(),
                 "Not installed in {file}",
@@ -45,7 +47,8 @@ pub fn checks(
                 ("hooks", installed(&hooks, file)),
                 ("binary", binary(&hooks, program)),
             ]);
-            findings.extend((agent.kind == AgentKind::Codex).then(|| ("trust", trust(&hooks))));
+            let review = connection.hook_list().and_then(|list| list.review.as_ref());
+            findings.extend(review.map(|review| ("trust", trust(&hooks, name, review))));
             findings.push(("fired", last_fired(agent, store)));
         }
     }
@@ -71,7 +74,7 @@ fn unreadable(file: &str, reason: &app::Text, verdict: Verdict) -> Finding {
 
 fn installed(hooks: &HookSurvey, file: String) -> Finding {
     let missing = hooks.missing_events.join(", ");
-    if hooks.is_switched_off {
+    if let Some(switch) = hooks.switched_off_by {
         Finding::broken(
             t!(
                 lang(),
@@ -80,9 +83,18 @@ fn installed(hooks: &HookSurvey, file: String) -> Finding {
             ),
             t!(
                 lang(),
-                "Remove disableAllHooks from {file}",
-                "{file}에서 disableAllHooks를 지우세요"
+                "Remove {switch} from {file}",
+                "{file}에서 {switch}을(를) 지우세요"
             ),
+        )
+    } else if hooks.is_outdated {
+        Finding::warning(
+            t!(
+                lang(),
+                "{file} is not what this Relay would write",
+                "{file}의 내용이 이 Relay가 설치하는 것과 다릅니다"
+            ),
+            INSTALL,
         )
     } else if missing.is_empty() {
         Finding::ok(file)
@@ -99,7 +111,7 @@ fn installed(hooks: &HookSurvey, file: String) -> Finding {
 }
 
 fn binary(hooks: &HookSurvey, program: &Program) -> Finding {
-    if let Some(dead) = &hooks.dead_program {
+    if let Some(dead) = hooks.dead_program() {
         return Finding::broken(
             t!(
                 lang(),
@@ -109,11 +121,11 @@ fn binary(hooks: &HookSurvey, program: &Program) -> Finding {
             INSTALL,
         );
     }
-    let other = hooks
-        .binaries
-        .iter()
-        .find(|binary| !command_line::is_same_file(binary, &program.executable));
-    match other.map(|binary| binary.display()) {
+    match hooks
+        .other_binary(program)
+        .as_ref()
+        .map(|binary| binary.display())
+    {
         Some(other) => Finding::warning(
             t!(
                 lang(),
@@ -129,7 +141,8 @@ fn binary(hooks: &HookSurvey, program: &Program) -> Finding {
     }
 }
 
-fn trust(hooks: &HookSurvey) -> Finding {
+fn trust(hooks: &HookSurvey, name: &str, review: &Review) -> Finding {
+    let command = review.command;
     match hooks.untrusted_events.join(", ").as_str() {
         "" => Finding::ok(t!(
             lang(),
@@ -139,12 +152,13 @@ fn trust(hooks: &HookSurvey) -> Finding {
         events => Finding::broken(
             t!(
                 lang(),
-                "Codex skips these until you trust them: {events}",
-                "신뢰하기 전에는 Codex가 건너뛰는 훅: {events}"
+                "{name} skips these until you trust them: {events}",
+                "신뢰하기 전에는 {name}에서 건너뛰는 훅: {events}"
             ),
-            tr(
-                "Start Codex and type /hooks",
-                "Codex를 열고 /hooks를 입력하세요",
+            t!(
+                lang(),
+                "Start {name} and type {command}",
+                "{name}에서 입력하세요: {command}"
             ),
         ),
     }

@@ -1,4 +1,34 @@
 use super::Cursor;
-use crate::agents::install::Install;
+use crate::agents::install::{
+    Connection, HookEvent, HookList, Install, McpList, Setup, WindowsCommand,
+};
 
-impl Install for Cursor {}
+const EVENTS: &[HookEvent] = &[
+    HookEvent::on("sessionStart", 10),
+    HookEvent::on("beforeSubmitPrompt", 10),
+    HookEvent::on("afterFileEdit", 10),
+    HookEvent::on("afterAgentResponse", 10),
+    HookEvent::on("stop", 10),
+    HookEvent::on("preCompact", 10),
+    HookEvent::on_end("sessionEnd", 10),
+];
+
+const HOOKS: HookList = HookList {
+    is_flat: true,
+    windows: WindowsCommand::Bare,
+    ..HookList::new("hooks.json", EVENTS)
+};
+
+static SETUP: Setup = Setup {
+    distinct_program: Some("cursor-agent"),
+    ..Setup::new(
+        Connection::Hooks(HOOKS),
+        McpList::new(&["mcp.json"], "mcpServers"),
+    )
+};
+
+impl Install for Cursor {
+    fn setup(&self) -> &'static Setup {
+        &SETUP
+    }
+}
