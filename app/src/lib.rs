@@ -11,6 +11,7 @@ pub mod lang;
 pub mod lines;
 pub mod session;
 pub mod shell;
+pub mod story;
 pub mod time;
 pub mod ui;
 

@@ -2,6 +2,7 @@
 //! environment from its caller, so the CLI, hooks, MCP and the web server all share it.
 
 pub mod agents;
+mod assembly;
 pub mod backup;
 pub mod capture;
 pub mod config;
@@ -18,6 +19,7 @@ pub mod handoff;
 pub mod hook;
 pub mod input;
 pub mod intent;
+pub mod json;
 pub mod jsonc;
 pub mod paths;
 pub mod recall;

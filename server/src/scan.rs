@@ -146,10 +146,7 @@ fn record_of(
         first.min(now).into(),
     );
     record.session.updated_at = last.min(now).into();
-    survey
-        .facts
-        .into_iter()
-        .for_each(|fact| record.apply(fact.sanitized()));
+    survey.facts.into_iter().for_each(|fact| record.apply(fact));
     record.notebook.clues.transcript_path = Path::to_str(path).map(str::to_owned);
     (record.progress.transcript_offset, record.progress.prompted) = (survey.next_offset, true);
     record.notebook.shows_work().then_some(record)

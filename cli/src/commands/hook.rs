@@ -3,12 +3,13 @@
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, Read, Write};
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use app::Result;
 use serde_json::{Value, json};
-use server::hook::{self, Call, log, payload};
+use server::hook::{self, Invocation, log, payload};
 use server::{Config, DataDir, Store, input, paths};
 
 use crate::args::Preview;
@@ -22,6 +23,7 @@ const TOTAL_WAIT: Duration = Duration::from_millis(2250);
 const LOG_WAIT: Duration = Duration::from_millis(100);
 
 static INPUT_BEGAN: AtomicBool = AtomicBool::new(false);
+static REPLY: Once = Once::new();
 
 /// Only for the help. [`run_guarded`] reads the arguments itself.
 #[derive(clap::Args)]
@@ -29,34 +31,52 @@ static INPUT_BEGAN: AtomicBool = AtomicBool::new(false);
 pub struct Args {
     #[arg(help = super::flags::alias_help())]
     alias: String,
+    #[arg(help = tr("The event, if the payload does not name it", "페이로드에 이벤트 이름이 없을 때 그 이름"))]
+    event: Option<String>,
     #[arg(long, help = tr("The session has ended", "세션이 종료됨"))]
     end: bool,
 }
 
 pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ! {
     let started = Instant::now();
-    let reply = env::data_dir(preview.data_dir.as_deref())
-        .ok()
-        .and_then(|dir| {
-            let job = Job {
-                dir,
-                alias: preview.operand.clone().unwrap_or_default(),
-                event: event_flag(arguments),
-                names_store: preview.data_dir.is_some(),
-                started,
-            };
-            job.run_in_time(Job::handle)
-        });
-    answer(reply)
+    if let Ok(dir) = env::data_dir(preview.data_dir.as_deref()) {
+        let alias = preview.operand.clone().unwrap_or_default();
+        let job = Job {
+            dir,
+            event: event_flag(arguments),
+            named_event: named_event(arguments, &alias),
+            alias,
+            names_store: preview.data_dir.is_some(),
+            started,
+        };
+        job.run_in_time(Job::handle);
+    }
+    finish()
 }
 
 /// Whichever thread gets here first has the only word.
-fn answer(reply: Option<Value>) -> ! {
-    // On Windows the reply passes through PowerShell, which may read it in another code page.
-    let reply = app::api::to_ascii_json(&reply.unwrap_or_else(|| json!({})));
-    let mut stdout = std::io::stdout().lock();
-    let _ = writeln!(stdout, "{reply}").and_then(|()| stdout.flush());
+fn answer(reply: Value) {
+    REPLY.call_once_force(|_| {
+        // On Windows the reply passes through PowerShell, which may read it in another code page.
+        let reply = app::api::to_ascii_json(&reply);
+        let mut stdout = std::io::stdout().lock();
+        let _ = writeln!(stdout, "{reply}").and_then(|()| stdout.flush());
+    });
+}
+
+fn finish() -> ! {
+    answer(json!({}));
     std::process::exit(0)
+}
+
+/// The word after the alias.
+fn named_event(arguments: &[OsString], alias: &str) -> Option<String> {
+    let word = arguments
+        .iter()
+        .skip_while(|word| *word != alias)
+        .nth(1)?
+        .to_str()?;
+    (!word.starts_with('-')).then(|| word.to_owned())
 }
 
 /// The last two are in entries that later versions of the TypeScript Relay install.
@@ -77,12 +97,13 @@ struct Job {
     dir: DataDir,
     alias: String,
     event: Option<&'static str>,
+    named_event: Option<String>,
     names_store: bool,
     started: Instant,
 }
 
 impl Job {
-    fn run_in_time(self, work: fn(&Self) -> Result<Value>) -> Option<Value> {
+    fn run_in_time(self, work: fn(&Self) -> Result<()>) -> Option<()> {
         let job = self.clone();
         std::panic::set_hook(Box::new(move |panic| job.log(&panic.to_string())));
         let job = self.clone();
@@ -103,37 +124,43 @@ impl Job {
         // The disk may be the very thing that hangs, so the log is not waited for.
         in_background(move || self.log(why));
         std::thread::sleep(LOG_WAIT);
-        answer(None)
+        finish()
     }
 
-    fn handle(&self) -> Result<Value> {
+    fn handle(&self) -> Result<()> {
         // Read first, so that the agent never finds the pipe closed.
         let payload = if std::io::stdin().is_terminal() {
-            payload::read(Noticed(std::io::empty()))
+            payload::read_text(Noticed(std::io::empty()))
         } else {
-            payload::read(Noticed(std::io::stdin().lock()))
+            payload::read_text(Noticed(std::io::stdin().lock()))
         }?;
         let agent = input::alias("ALIAS", &self.alias)?;
         let config = Config::load(&self.dir, env::home().as_deref())?;
-        let call = Call {
+        let invocation = Invocation {
             event: self.event,
+            named_event: self.named_event.clone(),
             cwd: std::env::current_dir()
                 .ok()
                 .and_then(|folder| paths::from_native(&folder)),
-            launch_folder: env::var("CLAUDE_PROJECT_DIR")
+            launch_folder: app::AGENTS
+                .iter()
+                .find_map(|agent| {
+                    env::var(server::agents::of(agent.kind).launch_folder_variable()?)
+                })
                 .and_then(|folder| paths::normalize(&folder)),
             id_variables: env::agent_sessions()
                 .into_iter()
                 .map(|(agent, id)| (agent.kind, id))
                 .collect(),
-            run_by_grok: env::var("GROK_HOOK_EVENT").is_some(),
+            variable: env::var,
             names_store: self.names_store,
-            ..Call::new(agent.kind, language::resolve(config.language))
+            ..Invocation::new(agent.kind, language::resolve(config.language))
         };
-        hook::run(
+        hook::handle(
             &Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT),
-            &call,
+            &invocation,
             &payload,
+            answer,
         )
     }
 
@@ -170,10 +197,12 @@ mod tests {
                 dir: env::data_dir(Some(&folder)).unwrap(),
                 alias: "claude".to_owned(),
                 event: None,
+                named_event: None,
                 names_store: true,
                 started: Instant::now(),
             };
-            answer(job.run_in_time(|_| panic!("a made-up fault")));
+            job.run_in_time(|_| panic!("a made-up fault"));
+            finish();
         }
         let folder = tempfile::tempdir().unwrap();
         let output = std::process::Command::new(std::env::current_exe().unwrap())

@@ -1,10 +1,10 @@
 //! All that Relay knows about each agent, one module an agent. Shared code asks [`of`], and names none.
 
-mod claude;
-mod codex;
+pub(crate) mod claude;
+pub(crate) mod codex;
 mod cursor;
 mod gemini;
-mod grok;
+pub(crate) mod grok;
 pub mod hooks;
 pub mod install;
 pub mod presence;

@@ -6,7 +6,7 @@ use app::clues::{CUT_MARK, Todo};
 use serde::{Deserialize, Serialize};
 
 use super::fact::{MAX_TITLE, MAX_TODOS};
-use super::{Fact, TodoState, Turn, clip, prompt};
+use super::{Fact, Masked, TodoState, Turn, clip, prompt};
 use crate::{input, paths};
 
 /// As JSON.
@@ -40,11 +40,10 @@ pub struct Notebook {
 }
 
 impl Notebook {
-    /// Takes a fact that has been [`Fact::sanitized`]. `folder` is the session's working directory,
-    /// and files are named from `worktree`.
-    pub fn apply(&mut self, fact: Fact, folder: &str, worktree: &str) {
+    /// `folder` is the session's working directory, and files are named from `worktree`.
+    pub fn apply(&mut self, fact: impl Into<Masked>, folder: &str, worktree: &str) {
         let clues = &mut self.clues;
-        match fact {
+        match fact.into().into_fact() {
             Fact::Request(text)
             | Fact::Answer(text)
             | Fact::Title(text)

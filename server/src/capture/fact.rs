@@ -73,8 +73,33 @@ pub enum Turn {
     },
 }
 
+/// A fact with its secrets masked and its text cut. Only these can be stored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Fact")]
+pub struct Masked(Fact);
+
+impl From<Fact> for Masked {
+    fn from(fact: Fact) -> Self {
+        Self(fact.sanitized())
+    }
+}
+
+impl std::ops::Deref for Masked {
+    type Target = Fact;
+
+    fn deref(&self) -> &Fact {
+        &self.0
+    }
+}
+
+impl Masked {
+    pub fn into_fact(self) -> Fact {
+        self.0
+    }
+}
+
 impl Fact {
-    /// With secrets masked and text cut to its limit. Nothing is written before this.
+    /// With secrets masked and text cut to its limit.
     pub fn sanitized(self) -> Self {
         match self {
             Self::Request(text) => Self::Request(safe_head(&text, MAX_REQUEST)),
@@ -124,15 +149,5 @@ fn safe_head(text: &str, max_chars: usize) -> String {
 
 /// Test runners colour their output, and the codes would use up the room for it.
 fn without_colours(output: &str) -> String {
-    let mut parts = output.split("\u{1b}[");
-    let mut plain = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let parameters_end = part.trim_start_matches(|character| matches!(character, '0'..='?'));
-        plain.push_str(
-            parameters_end
-                .strip_prefix(|end: char| end.is_ascii_alphabetic())
-                .unwrap_or(part),
-        );
-    }
-    plain
+    anstream::adapter::strip_str(output).to_string()
 }

@@ -1,11 +1,14 @@
 //! Turns what an agent did into clues. Hook payloads and transcripts both reduce to [`Fact`]s.
 
+mod bookmark;
 pub mod clip;
 mod clues;
 pub mod commands;
 mod fact;
 pub mod prompt;
+pub mod reading;
 pub mod tools;
 
+pub use bookmark::Bookmark;
 pub use clues::{MAX_CLUE_BYTES, Notebook};
-pub use fact::{Fact, TodoState, Turn};
+pub use fact::{Fact, Masked, TodoState, Turn};

@@ -3,7 +3,10 @@
 use app::{AGENTS, Agent};
 use unicode_normalization::UnicodeNormalization;
 
-/// Elements that a host or Relay wraps around text of its own.
+use crate::agents::hooks::all_host_tags;
+
+/// Release 1's list; see [`all_host_tags`].
+#[doc(hidden)]
 pub const HOST_TAGS: [&str; 17] = [
     "relay-handoff",
     "relay-context",
@@ -27,6 +30,31 @@ pub const HOST_TAGS: [&str; 17] = [
 const PASS_OPENING: &str = "Continue the work of Relay session ";
 const PASS_CLOSING: &str = " If you have not been given its handoff, run relay handoff ";
 
+/// A prompt as a hook is given it.
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    /// See [`own_words`].
+    pub words: Option<String>,
+    /// The Relay ID, in a prompt of `relay pass`.
+    pub passed_session: Option<String>,
+    /// Whether the host wrote all of it, to start a turn by itself.
+    pub is_hosts: bool,
+}
+
+impl Prompt {
+    pub fn new(whole: &str) -> Self {
+        let words = own_words(whole);
+        let passed_session = passed_session(whole).filter(|_| words.is_none());
+        Self {
+            is_hosts: words.is_none()
+                && passed_session.is_none()
+                && whole.trim_end().ends_with('>'),
+            passed_session: passed_session.map(str::to_owned),
+            words,
+        }
+    }
+}
+
 /// The first prompt of `relay pass`. It holds nothing that any shell treats specially.
 pub fn pass_prompt(relay_id: &str) -> String {
     format!("{PASS_OPENING}{relay_id}.{PASS_CLOSING}{relay_id}")
@@ -43,7 +71,7 @@ pub fn passed_session(prompt: &str) -> Option<&str> {
 pub fn own_words(prompt: &str) -> Option<String> {
     let mut words = prompt.to_owned();
     if words.contains('<') {
-        for tag in HOST_TAGS {
+        for tag in all_host_tags() {
             words = without_element(&words, tag);
         }
     }

@@ -4,6 +4,9 @@ use app::clues::Todo;
 use serde_json::Value;
 
 use super::{Fact, TodoState};
+#[doc(hidden)]
+pub use crate::agents::{claude::exit_report, grok::command_output as grok_output};
+use crate::json::Json;
 
 /// The paths that a Codex patch adds, changes, moves or deletes, as written in it.
 pub fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
@@ -19,7 +22,12 @@ pub fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
         .map(str::trim)
 }
 
-/// Reads a whole list of to-dos, in any agent's spelling. Grok can instead merge by key.
+/// Reads a whole list of to-dos, in any agent's spelling, or changes to merge by key.
+pub fn todos(input: Json<'_>) -> Vec<Fact> {
+    todo_list(&input.value())
+}
+
+#[doc(hidden)]
 pub fn todo_list(input: &Value) -> Vec<Fact> {
     let Some(items) = input["todos"].as_array().or(input["plan"].as_array()) else {
         return Vec::new();
@@ -63,17 +71,4 @@ pub fn task_change(input: &Value, result: &Value) -> Option<Fact> {
         text: input["subject"].as_str().map(str::to_owned),
         state: input["status"].as_str().map(TodoState::parse),
     })
-}
-
-/// The exit code and output in Claude Code's error for a command. One that was refused has neither.
-pub fn exit_report(error: &str) -> Option<(i64, &str)> {
-    let (first_line, output) = error.split_once('\n').unwrap_or((error, ""));
-    Some((first_line.strip_prefix("Exit code ")?.parse().ok()?, output))
-}
-
-/// Grok's report of a command, without its opening line about the exit code.
-pub fn grok_output(report: &str, exit_code: i64) -> &str {
-    report
-        .strip_prefix(&format!("exit: {exit_code}\n"))
-        .unwrap_or(report)
 }

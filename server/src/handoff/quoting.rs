@@ -1,7 +1,7 @@
 //! Keeps stored text from passing for anything but stored text in an agent's context.
 
+use crate::agents::hooks::all_host_tags;
 use crate::capture::clip;
-use crate::capture::prompt::HOST_TAGS;
 
 /// With no control characters, and no tag that could open or close a block of Relay's or a host's.
 /// Other tags stay, since they are often the very code that the text is about.
@@ -23,7 +23,7 @@ fn names_a_host_tag(after_bracket: &str) -> bool {
     let name = after_bracket.trim_start_matches(|character: char| {
         character == '/' || character.is_whitespace() || character.is_control()
     });
-    HOST_TAGS.iter().any(|tag| {
+    all_host_tags().any(|tag| {
         name.get(..tag.len())
             .is_some_and(|start| start.eq_ignore_ascii_case(tag))
     })

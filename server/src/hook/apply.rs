@@ -6,14 +6,16 @@ use app::session::Compaction;
 use app::{Result, Timestamp};
 use chrono::TimeDelta;
 
-use super::delivery::Decision;
-use super::event::{Event, Moment, Source};
+use super::event::Event;
+use crate::agents::hooks::{Moment, StartedBy};
 use crate::capture::{Fact, Turn};
+use crate::delivery::Decision;
 use crate::git::Place;
 use crate::store::{Record, View, Writer};
-use crate::transcript;
+use crate::transcript::follow::Progressed;
+use crate::{agents, transcript};
 
-/// Grok runs both its own hook and Claude Code's, so one compaction can be reported twice.
+/// Within this time, an agent that reports everything twice means the same compaction.
 const SAME_COMPACTION: TimeDelta = TimeDelta::seconds(2);
 
 pub(super) struct Loaded {
@@ -64,68 +66,101 @@ impl Loaded {
             is_new: true,
         }))
     }
+
+    /// Reads what the transcript has gained, and takes it in.
+    pub fn read_transcript(&mut self, view: &View<'_>, event: &Event) -> Result<Progressed> {
+        if !view.store().config().capture {
+            return Ok(Progressed::default());
+        }
+        let record = &mut self.record;
+        let is_new_path = point_at_transcript(record, event);
+        let mut progressed = Progressed::read(record);
+        if let Some(path) = record
+            .notebook
+            .clues
+            .transcript_path
+            .as_deref()
+            .map(Path::new)
+        {
+            // A session that began before Relay was installed has its first request only there.
+            if is_new_path
+                && record.notebook.clues.first_request.is_none()
+                && let Some(request) = transcript::first_request(event.agent, path)
+            {
+                progressed.add(Fact::Request(request));
+            }
+            if matches!(event.moment, Moment::TurnEnd | Moment::End { .. })
+                && let Some(title) = transcript::title_beside(event.agent, path, &event.session_id)
+            {
+                progressed.add(Fact::Title(title));
+            }
+        }
+        self.take_in(view, event, &progressed)?;
+        Ok(progressed)
+    }
+
+    pub fn take_in(&mut self, _: &View<'_>, event: &Event, progressed: &Progressed) -> Result<()> {
+        point_at_transcript(&mut self.record, event);
+        progressed.apply(&mut self.record);
+        Ok(())
+    }
+
+    /// Changes the session in memory, and says whether the event is its latest.
+    pub fn fold(&mut self, view: &View<'_>, event: &Event, decision: &Decision) -> Result<bool> {
+        let record = &mut self.record;
+        let is_latest = event.at >= record.progress.last_event_at;
+        if view.store().config().capture {
+            point_at_transcript(record, event);
+            note_git(record, &event.at);
+        }
+        for fact in &event.facts {
+            if is_latest || !matches!(**fact, Fact::Turn(_) | Fact::Answer(_)) {
+                record.apply(fact.clone());
+            }
+        }
+        if let Moment::Compaction { trigger } = &event.moment {
+            count_compaction(record, trigger.clone(), event);
+        }
+        if is_latest {
+            record.progress.last_event_at = event.at.clone();
+            move_on(record, event);
+        }
+        decision.apply(view, record)?;
+        Ok(is_latest)
+    }
 }
 
 pub(super) fn apply(
     writer: &Writer<'_>,
-    Loaded { mut record, is_new }: Loaded,
+    mut loaded: Loaded,
     event: &Event,
     decision: &Decision,
 ) -> Result<()> {
-    let is_latest = event.at >= record.progress.last_event_at;
-    if writer.store().config().capture {
-        follow_transcript(&mut record, event);
-        note_git(&mut record, &event.at);
-    }
-    for fact in event
-        .facts
-        .iter()
-        .filter(|fact| is_latest || !matches!(fact, Fact::Turn(_) | Fact::Answer(_)))
-    {
-        record.apply(fact.clone());
-    }
-    if let Moment::Compaction { trigger } = &event.moment {
-        count_compaction(&mut record, trigger.clone(), &event.at);
-    }
-    if is_latest {
-        record.progress.last_event_at = event.at.clone();
-        move_on(&mut record, event);
-    }
-    decision.apply(writer, &mut record)?;
+    let is_latest = loaded.fold(writer, event, decision)?;
+    let Loaded { mut record, is_new } = loaded;
     if is_new {
         writer.insert(&mut record)?;
-        return writer.adopt_older_rows(&record.worktree);
-    }
-    if is_latest && matches!(event.moment, Moment::End { .. }) && writer.remove_if_empty(&record)? {
+        writer.adopt_older_rows(&record.worktree)?;
+    } else if is_latest
+        && matches!(event.moment, Moment::End { .. })
+        && writer.remove_if_empty(&record)?
+    {
         return Ok(());
+    } else {
+        writer.save(&mut record)?;
     }
-    writer.save(&mut record)
+    decision.save(writer, &record)
 }
 
-fn follow_transcript(record: &mut Record, event: &Event) {
-    let known_path = &mut record.notebook.clues.transcript_path;
-    if let Some(path) = event
-        .transcript_path
-        .as_ref()
-        .filter(|path| known_path.as_ref() != Some(path))
-    {
-        *known_path = Some(path.clone());
+/// Says whether the event names another transcript than the one that was being read.
+fn point_at_transcript(record: &mut Record, event: &Event) -> bool {
+    let known = &mut record.notebook.clues.transcript_path;
+    let is_new = event.transcript_path.is_some() && *known != event.transcript_path;
+    if is_new {
+        known.clone_from(&event.transcript_path);
         record.progress.transcript_offset = 0;
-        // A session that began before Relay was installed has its first request only there.
-        if record.notebook.clues.first_request.is_none()
-            && let Some(request) = transcript::first_request(event.agent, Path::new(path))
-        {
-            record.apply(Fact::Request(request).sanitized());
-        }
     }
-    record.read_transcript();
-    if matches!(event.moment, Moment::TurnEnd | Moment::End { .. })
-        && let Some(path) = &record.notebook.clues.transcript_path
-        && let Some(title) =
-            transcript::title_beside(event.agent, Path::new(path), &event.session_id)
-    {
-        record.apply(Fact::Title(title).sanitized());
-    }
+    is_new
 }
 
 /// A reading from `git status` also counts changed paths, so it stays until the head moves.
@@ -141,15 +176,13 @@ fn note_git(record: &mut Record, at: &Timestamp) {
     }
 }
 
-fn count_compaction(record: &mut Record, trigger: Option<String>, at: &Timestamp) {
+fn count_compaction(record: &mut Record, trigger: Option<String>, event: &Event) {
+    let at = &event.at;
     let earlier = record.session.compaction.take();
     let since_last = earlier
         .as_ref()
         .and_then(|earlier| Some(at.datetime()? - earlier.last_at.datetime()?));
-    let is_repeat = record
-        .session
-        .known_agent()
-        .is_some_and(|agent| agent.kind == app::AgentKind::Grok)
+    let is_repeat = agents::of(event.agent).reports_twice()
         && since_last.is_some_and(|gap| gap.abs() < SAME_COMPACTION);
     let count = earlier.map_or(0, |earlier| earlier.count) + u32::from(!is_repeat);
     record.session.compaction = Some(Compaction {
@@ -171,12 +204,12 @@ fn move_on(
 ) {
     match &event.moment {
         Moment::Start(source) => {
-            progress.prompted |= matches!(source, Source::Resumed | Source::Compacted);
-            if *source == Source::Resumed && notebook.turn == Some(Turn::Open) {
+            progress.prompted |= matches!(source, StartedBy::Resumed | StartedBy::Compacted);
+            if *source == StartedBy::Resumed && notebook.turn == Some(Turn::Open) {
                 notebook.turn = Some(Turn::Interrupted);
             }
         }
-        Moment::Prompt(_) => progress.prompted = true,
+        Moment::Prompt => progress.prompted = true,
         Moment::End { reason } => {
             (session.ended_at, session.end_reason) = (Some(event.at.clone()), reason.clone())
         }
@@ -184,13 +217,13 @@ fn move_on(
     }
     if matches!(
         event.moment,
-        Moment::Start(_) | Moment::Prompt(_) | Moment::Work
+        Moment::Start(_) | Moment::Prompt | Moment::Work
     ) {
         (session.ended_at, session.end_reason) = (None, None);
     }
     if matches!(
         event.moment,
-        Moment::Prompt(_) | Moment::Work | Moment::TurnEnd
+        Moment::Prompt | Moment::Work | Moment::TurnEnd
     ) {
         session.updated_at = event.at.clone().max(session.updated_at.clone());
     }

@@ -1,102 +1,137 @@
-//! What `relay hook` does with an agent's event: read the payload, decide what to tell the agent,
-//! and store what happened.
+//! What `relay hook` does with an agent's event: read the payload and the transcript, decide what to
+//! tell the agent, and only then take the write lock to store what happened.
 
-mod adapters;
 mod apply;
-mod briefing;
-mod delivery;
 mod event;
 pub mod log;
 pub mod payload;
 pub(crate) mod spool;
 
-use app::{AgentKind, ErrorCode, Lang, Result};
-use serde_json::Value;
+use app::{ErrorCode, Result};
+use serde_json::{Value, json};
 
 use self::apply::Loaded;
-use self::delivery::Plan;
-use self::event::{Event, Moment};
-use crate::Store;
-use crate::store::View;
+use self::event::Event;
+pub use crate::agents::hooks::Invocation;
+#[doc(hidden)]
+pub use crate::agents::hooks::Invocation as Call;
+use crate::agents::hooks::Moment;
+use crate::delivery::{Occasion, Plan};
+use crate::json::Json;
+use crate::store::{OpenStore, View};
+use crate::transcript::follow::Progressed;
+use crate::{Store, agents};
 
-const INDEXED_PER_TURN: u32 = 2;
-
-/// How the hook was called, apart from its payload.
-#[derive(Clone, Debug)]
-pub struct Call {
-    /// The alias on the command line. The payload may show that another agent ran the hook.
-    pub agent: AgentKind,
-    /// The event, where a flag such as `--end` names it.
-    pub event: Option<&'static str>,
-    /// The process's directory, normalised.
-    pub cwd: Option<String>,
-    /// Where the agent was started, if it says; its payloads follow `cd`.
-    pub launch_folder: Option<String>,
-    /// The agents' ID variables that are set.
-    pub id_variables: Vec<(AgentKind, String)>,
-    pub run_by_grok: bool,
-    /// Whether the commands suggested to the agent have to name the store.
-    pub names_store: bool,
-    pub lang: Lang,
+/// Handles one payload and returns the JSON object to print.
+pub fn run(store: &Store, invocation: &Invocation, payload: &Value) -> Result<Value> {
+    let mut reply = Value::Null;
+    handle(store, invocation, &payload.to_string(), |given| {
+        reply = given
+    })?;
+    Ok(reply)
 }
 
-impl Call {
-    pub fn new(agent: AgentKind, lang: Lang) -> Self {
-        Self {
-            agent,
-            event: None,
-            cwd: None,
-            launch_folder: None,
-            id_variables: Vec::new(),
-            run_by_grok: false,
-            names_store: false,
-            lang,
-        }
+/// Gives `answer` the JSON object to print, before any housekeeping. A failure to write is logged,
+/// and the agent still gets its answer.
+pub fn handle(
+    store: &Store,
+    invocation: &Invocation,
+    payload: &str,
+    answer: impl FnOnce(Value),
+) -> Result<()> {
+    let Some(event) = Event::of(
+        invocation,
+        Json(payload),
+        store.config(),
+        store.now().into(),
+    )?
+    else {
+        answer(json!({}));
+        return Ok(());
+    };
+    let open = store.open();
+    if let Ok(open) = &open
+        && spool::has_events(store.dir())
+    {
+        // What waits there bears on the decision. If the lock is held, the draft reads it instead.
+        let _ = open.write(|_| Ok(()));
     }
+    let make = |view: &View<'_>| Draft::make(view, invocation, &event);
+    let on_open = open.as_ref().ok().and_then(|open| open.read(make).ok());
+    let mut draft = on_open
+        .or_else(|| store.read(make).ok())
+        .unwrap_or_default();
+    let written = open.and_then(|open| draft.write(&open, &event).map(|()| open));
+    let written = written.map(Some).or_else(|error| match error.code {
+        ErrorCode::DbBusy => spool::keep(store.dir(), &event, &draft.plan.decision).map(|()| None),
+        _ => Err(error),
+    });
+    answer(agents::of(event.agent).reply(&event.moment, draft.plan.message));
+    // Not at the start or on a prompt, where the user is waiting for the agent to begin.
+    let has_time = event.moment == Moment::TurnEnd;
+    let kept = written.and_then(|open| open.map_or(Ok(()), |open| open.keep_house(has_time)));
+    if let Err(error) = kept {
+        log::append(store.dir(), event.agent.agent().alias, &error.to_string());
+    }
+    Ok(())
 }
 
-/// Handles one payload and returns the JSON object to print. A failure to write is logged, and the
-/// agent still gets its answer.
-pub fn run(store: &Store, call: &Call, payload: &Value) -> Result<Value> {
-    let config = store.config();
-    let Some(event) = Event::of(call, payload, config, store.now().into())? else {
-        return Ok(serde_json::json!({}));
-    };
-    let prepare = |view: &View<'_>| -> Result<Option<(Loaded, Plan)>> {
-        let plan =
-            |loaded: Loaded| Plan::make(view, call, &event, &loaded).map(|plan| (loaded, plan));
-        Loaded::of(view, &event)?.map(plan).transpose()
-    };
-    let written = store.write(|writer| {
-        writer.set_meta(
-            &format!("hook:{}", event.agent.agent().alias),
-            event.at.as_str(),
-        )?;
-        let Some((loaded, plan)) = prepare(writer)? else {
-            return Ok(Plan::default());
+/// All that can be worked out without the write lock.
+#[derive(Default)]
+struct Draft {
+    plan: Plan,
+    transcript: Progressed,
+    /// The session as it was read, which saves reading it again if nobody has written since.
+    loaded: Option<(Loaded, i64)>,
+}
+
+impl Draft {
+    fn make(view: &View<'_>, invocation: &Invocation, event: &Event) -> Result<Self> {
+        let waiting = spool::events_of(view, event)?;
+        let Some(mut loaded) = Loaded::of(view, waiting.first().map_or(event, |kept| &kept.event))?
+        else {
+            return Ok(Self::default());
         };
-        apply::apply(writer, loaded, &event, &plan.decision)?;
-        // Not at the start or on a prompt, where the user is waiting for the agent to begin.
-        if event.moment == Moment::TurnEnd {
-            writer.index(INDEXED_PER_TURN)?;
+        for kept in &waiting {
+            loaded.fold(view, &kept.event, &kept.decision)?;
+            loaded.is_new = false;
         }
-        Ok(plan)
-    });
-    let plan = written.unwrap_or_else(|error| {
-        let plan = store
-            .read(prepare)
-            .ok()
-            .flatten()
-            .map(|(_, plan)| plan)
-            .unwrap_or_default();
-        let kept = match error.code {
-            ErrorCode::DbBusy => spool::keep(store.dir(), &event, &plan.decision),
-            _ => Err(error),
+        let transcript = loaded.read_transcript(view, event)?;
+        let occasion = Occasion {
+            invocation,
+            agent: event.agent,
+            moment: &event.moment,
+            prompt: event.prompt.as_ref(),
+            is_new: loaded.is_new,
         };
-        if let Err(error) = kept {
-            log::append(store.dir(), event.agent.agent().alias, &error.to_string());
-        }
-        plan
-    });
-    Ok(plan.reply(&event))
+        let plan = Plan::make(view, &occasion, &loaded.record)?;
+        let version = view.data_version()?;
+        let loaded = waiting.is_empty().then_some((loaded, version));
+        Ok(Self {
+            plan,
+            transcript,
+            loaded,
+        })
+    }
+
+    fn write(&mut self, open: &OpenStore<'_>, event: &Event) -> Result<()> {
+        open.write(|writer| {
+            let unchanged = writer.unchanged_version()?;
+            writer.set_meta(
+                &format!("hook:{}", event.agent.agent().alias),
+                event.at.as_str(),
+            )?;
+            let loaded = match self.loaded.take() {
+                Some((loaded, version)) if Some(version) == unchanged => loaded,
+                _ => {
+                    let Some(mut loaded) = Loaded::of(writer, event)? else {
+                        return Ok(());
+                    };
+                    loaded.take_in(writer, event, &self.transcript)?;
+                    loaded
+                }
+            };
+            apply::apply(writer, loaded, event, &self.plan.decision)
+        })
+    }
 }

@@ -24,9 +24,17 @@ impl<R: Read> Read for Recorder<R> {
     }
 }
 
-/// Returns as soon as the object is complete, since a host may leave the pipe open. Blank input
-/// counts as `{}`.
+#[doc(hidden)]
 pub fn read(source: impl Read) -> Result<Value> {
+    let source = read_text(source)?;
+    serde_json::from_str(&source)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&source)))
+        .map_err(not_json)
+}
+
+/// Returns as soon as the object is complete, since a host may leave the pipe open. Blank input
+/// counts as `{}`. It is left as text, from which only the fields that are needed get parsed.
+pub fn read_text(source: impl Read) -> Result<String> {
     let mut recorder = Recorder {
         source: source.take(MAX_BYTES + 1),
         bytes: Vec::new(),
@@ -49,23 +57,23 @@ pub fn read(source: impl Read) -> Result<Value> {
     }
     let source = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     if source.trim().is_empty() {
-        return Ok(serde_json::json!({}));
+        return Ok("{}".to_owned());
     }
-    let parsed = complete.and_then(|_| {
-        serde_json::from_str(&source)
-            .or_else(|_| serde_json::from_str(&without_lone_surrogates(&source)))
-    });
-    match parsed {
-        Ok(object @ Value::Object(_)) => Ok(object),
-        Ok(_) => Err(Error::invalid(text!(
+    complete.map_err(not_json)?;
+    if !source.trim_start().starts_with('{') {
+        return Err(Error::invalid(text!(
             "The payload is not a JSON object",
             "페이로드가 JSON 객체가 아닙니다"
-        ))),
-        Err(error) => Err(Error::invalid(text!(
-            "The payload is not valid JSON: {error}",
-            "페이로드가 올바른 JSON이 아닙니다: {error}"
-        ))),
+        )));
     }
+    Ok(source.into_owned())
+}
+
+fn not_json(error: serde_json::Error) -> Error {
+    Error::invalid(text!(
+        "The payload is not valid JSON: {error}",
+        "페이로드가 올바른 JSON이 아닙니다: {error}"
+    ))
 }
 
 /// The hosts written in JavaScript cut text by UTF-16 units, and then escape half of an emoji.

@@ -1,17 +1,17 @@
 //! Events that could not get the write lock wait here, a file each, for the next write.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use app::api::to_json;
 use app::{Error, ErrorCode, Result, text};
 use serde::{Deserialize, Serialize};
 
 use super::apply::{self, Loaded};
-use super::delivery::Decision;
 use super::event::Event;
 use super::log;
-use crate::store::Writer;
+use crate::delivery::Decision;
+use crate::store::{View, Writer};
 use crate::{DataDir, data_dir};
 
 /// Few enough for one hook to replay them all well within its time.
@@ -20,10 +20,63 @@ const MAX_EVENTS: usize = 500;
 /// another writer may get the lock before that.
 const APPLIED_KEY: &str = "spool applied";
 
+const VERSION: u32 = 2;
+
 #[derive(Serialize, Deserialize)]
-struct Kept {
-    event: Event,
-    decision: Decision,
+pub(super) struct Kept {
+    /// Missing in version 1.
+    #[serde(default)]
+    version: u32,
+    pub event: Event,
+    pub decision: Decision,
+}
+
+impl Kept {
+    fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
+        let mut kept: serde_json::Value = serde_json::from_slice(bytes)?;
+        // Version 1 also said what a prompt asked for, which its decision has settled.
+        if let Some(moment) = kept
+            .pointer_mut("/event/moment")
+            .filter(|moment| moment.get("prompt").is_some())
+        {
+            *moment = "prompt".into();
+        }
+        serde_json::from_value(kept)
+    }
+}
+
+pub(super) fn has_events(dir: &DataDir) -> bool {
+    files(dir).iter().any(|path| is_event(path))
+}
+
+fn is_event(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "json")
+}
+
+fn name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// The events of the same session that the store does not have yet, oldest first.
+pub(super) fn events_of(view: &View<'_>, event: &Event) -> Result<Vec<Kept>> {
+    let mut waiting = files(view.store().dir());
+    if waiting.is_empty() {
+        return Ok(Vec::new());
+    }
+    let applied = view.meta(APPLIED_KEY)?.unwrap_or_default();
+    waiting.retain(|path| is_event(path) && !applied.contains(&name(path)));
+    waiting.sort();
+    let read = waiting
+        .iter()
+        .filter_map(|path| Kept::parse(&std::fs::read(path).ok()?).ok());
+    Ok(read
+        .filter(|kept| {
+            (kept.event.agent, &kept.event.session_id) == (event.agent, &event.session_id)
+        })
+        .collect())
 }
 
 fn files(dir: &DataDir) -> Vec<PathBuf> {
@@ -48,6 +101,7 @@ pub(super) fn keep(dir: &DataDir, event: &Event, decision: &Decision) -> Result<
         .join(format!("{time}-{}.json", uuid::Uuid::new_v4().simple()));
     let unfinished = path.with_extension("part");
     let json = to_json(&Kept {
+        version: VERSION,
         event: event.clone(),
         decision: decision.clone(),
     });
@@ -62,45 +116,30 @@ pub(super) fn keep(dir: &DataDir, event: &Event, decision: &Decision) -> Result<
         .map_err(|error| Error::file(&path, error))
 }
 
-pub(crate) struct Replayed(Vec<PathBuf>);
-
-impl Replayed {
-    pub(crate) fn remove_files(self) {
-        for path in self.0 {
-            // One that stays is known to be applied, and the next write removes it.
-            let _ = std::fs::remove_file(path);
-        }
-    }
-}
-
 /// Applies the waiting events, oldest first. A bad one is logged, and never blocks the write.
-pub(crate) fn replay(writer: &Writer<'_>) -> Result<Replayed> {
+/// Returns the files to remove after the commit.
+pub(crate) fn replay(writer: &Writer<'_>) -> Result<Vec<PathBuf>> {
     let dir = writer.store().dir();
-    let (mut waiting, unfinished): (Vec<PathBuf>, Vec<PathBuf>) = files(dir)
-        .into_iter()
-        .partition(|path| path.extension().is_some_and(|ending| ending == "json"));
+    let (mut waiting, unfinished): (Vec<PathBuf>, Vec<PathBuf>) =
+        files(dir).into_iter().partition(|path| is_event(path));
     let mut done: Vec<PathBuf> = unfinished
         .into_iter()
         .filter(|path| is_abandoned(path))
         .collect();
     if waiting.is_empty() {
-        return Ok(Replayed(done));
+        return Ok(done);
     }
     waiting.sort();
     let applied = writer.meta(APPLIED_KEY)?.unwrap_or_default();
     let mut names = Vec::new();
     for path in waiting {
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = name(&path);
         if !applied.split('/').any(|known| known == name) {
             // A file that cannot be read just now is tried again by the next write.
             let Ok(bytes) = std::fs::read(&path) else {
                 continue;
             };
-            match serde_json::from_slice(&bytes) {
+            match Kept::parse(&bytes) {
                 Ok(kept) => apply_kept(writer, &kept)?,
                 Err(error) => log::append(
                     dir,
@@ -113,10 +152,15 @@ pub(crate) fn replay(writer: &Writer<'_>) -> Result<Replayed> {
         done.push(path);
     }
     writer.set_meta(APPLIED_KEY, &names.join("/"))?;
-    Ok(Replayed(done))
+    Ok(done)
 }
 
-fn apply_kept(writer: &Writer<'_>, Kept { event, decision }: &Kept) -> Result<()> {
+fn apply_kept(
+    writer: &Writer<'_>,
+    Kept {
+        event, decision, ..
+    }: &Kept,
+) -> Result<()> {
     let outcome = writer.attempt(|| match Loaded::of(writer, event)? {
         Some(loaded) => apply::apply(writer, loaded, event, decision),
         None => Ok(()),
@@ -128,7 +172,7 @@ fn apply_kept(writer: &Writer<'_>, Kept { event, decision }: &Kept) -> Result<()
 }
 
 /// Left by a hook that was killed while writing it.
-fn is_abandoned(path: &std::path::Path) -> bool {
+fn is_abandoned(path: &Path) -> bool {
     let age = std::fs::metadata(path)
         .and_then(|file| file.modified())
         .ok()

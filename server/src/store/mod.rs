@@ -7,6 +7,7 @@ mod failure;
 mod list;
 mod merge;
 mod notes;
+mod progress;
 mod projects;
 mod record;
 mod removal;
@@ -16,6 +17,8 @@ mod view;
 mod watch;
 mod writer;
 
+use std::cell::RefCell;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use app::Result;
@@ -26,7 +29,8 @@ use rusqlite::Connection;
 pub use list::Filter;
 pub use merge::Merged;
 pub use notes::{Change, NewSession};
-pub use record::{Owed, Progress, Record};
+pub use progress::{Identity, Owed, Progress};
+pub use record::Record;
 pub use removal::Deletion;
 pub use schema::Layout;
 pub use search::fold;
@@ -35,12 +39,25 @@ pub use watch::Watcher;
 pub use writer::Writer;
 
 use self::failure::OrStorageError;
-use crate::{Config, DataDir, hook};
+use crate::{Config, DataDir};
 
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 
+const INDEXED_PER_WRITE: u32 = 200;
+const INDEXED_PER_TURN: u32 = 2;
+
+/// What has happened outside the store, and is not in it yet.
+#[derive(Clone, Copy)]
+pub(crate) struct Sources {
+    /// Opens every write, and returns the files to remove once that is committed.
+    pub replay: fn(&Writer<'_>) -> Result<Vec<PathBuf>>,
+    /// Brings a session whose turn is unfinished up to date, in memory.
+    pub catch_up: fn(&mut Record),
+}
+
 #[derive(Clone)]
 pub struct Store {
+    sources: Sources,
     dir: DataDir,
     config: Config,
     fixed_time: Option<DateTime<Utc>>,
@@ -49,9 +66,9 @@ pub struct Store {
 }
 
 impl Store {
-    /// Touches nothing yet. The first write creates the folder and the database.
-    pub fn new(dir: DataDir, config: Config) -> Self {
+    pub(crate) fn with_sources(dir: DataDir, config: Config, sources: Sources) -> Self {
         Self {
+            sources,
             dir,
             config,
             fixed_time: None,
@@ -140,7 +157,33 @@ impl Store {
         self.write_on(&connection::writer(self)?, write)
     }
 
+    /// One connection for a hook's read, write and housekeeping.
+    pub(crate) fn open(&self) -> Result<OpenStore<'_>> {
+        Ok(OpenStore {
+            store: self,
+            connection: connection::writer(self)?,
+            written: RefCell::default(),
+        })
+    }
+
     fn write_on<T>(
+        &self,
+        connection: &Connection,
+        write: impl FnOnce(&Writer<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let result = self.transact(connection, |writer| {
+            let result = write(writer)?;
+            writer.remove_expired()?;
+            if self.hook_deadline.is_none() {
+                writer.index(INDEXED_PER_WRITE)?;
+            }
+            Ok(result)
+        })?;
+        connection::keep_wal_small(connection, &self.dir);
+        Ok(result)
+    }
+
+    fn transact<T>(
         &self,
         connection: &Connection,
         write: impl FnOnce(&Writer<'_>) -> Result<T>,
@@ -150,12 +193,54 @@ impl Store {
         let layout = Layout::of(&transaction, &self.dir)?;
         let layout = schema::migrate(&transaction, layout).or_write_error(&self.dir)?;
         let writer = Writer::new(View::new(&transaction, self, layout));
-        let replayed = hook::spool::replay(&writer)?;
+        let replayed = (self.sources.replay)(&writer)?;
         let result = write(&writer)?;
-        writer.tidy()?;
         transaction.commit().or_write_error(&self.dir)?;
-        replayed.remove_files();
-        connection::keep_wal_small(connection, &self.dir);
+        for path in replayed {
+            // One that stays is known to be applied, and the next write removes it.
+            let _ = std::fs::remove_file(path);
+        }
         Ok(result)
+    }
+}
+
+/// A hook's connection. Its writes leave the upkeep to [`Self::keep_house`].
+pub(crate) struct OpenStore<'a> {
+    store: &'a Store,
+    connection: Connection,
+    written: RefCell<String>,
+}
+
+impl OpenStore<'_> {
+    pub fn read<T>(&self, read: impl FnOnce(&View<'_>) -> Result<T>) -> Result<T> {
+        self.store.read_on(&self.connection, read)
+    }
+
+    pub fn write<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
+        self.store.transact(&self.connection, |writer| {
+            let result = write(writer)?;
+            self.written.swap(&writer.written);
+            Ok(result)
+        })
+    }
+
+    /// Runs after the reply, in batches small enough for a hook. `has_time` is for a moment at which
+    /// the user is not waiting for the agent to begin.
+    pub fn keep_house(self, has_time: bool) -> Result<()> {
+        let kept = self.store.transact(&self.connection, |writer| {
+            writer.written.swap(&self.written);
+            writer.remove_expired()?;
+            if has_time {
+                writer.index(INDEXED_PER_TURN)
+            } else {
+                Ok(())
+            }
+        });
+        connection::keep_wal_small(&self.connection, &self.store.dir);
+        match kept {
+            // The next write does it.
+            Err(error) if error.code == app::ErrorCode::DbBusy => Ok(()),
+            other => other,
+        }
     }
 }

@@ -6,7 +6,6 @@ use app::{Error, ErrorCode, Result, Session, Shell, Status, Timestamp, lines, te
 use serde_json::json;
 
 use super::{Record, SessionRef, Writer};
-use crate::capture::Turn;
 use crate::secrets;
 
 #[derive(Clone, Debug, Default)]
@@ -190,8 +189,7 @@ impl Writer<'_> {
             self.append_history(&session.id, &session.summary, change.status, &now)?;
             // A session that writes a note is working again, whatever had stopped it.
             if session.state.is_cut_short() {
-                record.read_transcript();
-                record.notebook.turn = Some(Turn::Finished);
+                record.resume(&now);
             }
         }
         record.session.updated_at = now;

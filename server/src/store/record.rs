@@ -1,13 +1,9 @@
 //! A session together with its clues and the bookkeeping of its hooks.
 
-use std::path::Path;
+use app::{Result, Session, State};
 
-use app::{Result, Session, State, Timestamp};
-use serde::{Deserialize, Serialize};
-
-use super::View;
-use crate::capture::{Fact, Notebook, Turn};
-use crate::transcript;
+use super::{Progress, View};
+use crate::capture::{Masked, Notebook, Turn};
 
 #[derive(Clone, Debug, Default)]
 pub struct Record {
@@ -17,43 +13,8 @@ pub struct Record {
     pub progress: Progress,
 }
 
-/// What the hooks have done for a session so far. It holds no captured text.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Progress {
-    pub transcript_offset: u64,
-    /// An event kept waiting must not undo a later one.
-    pub last_event_at: Timestamp,
-    /// Whether it has had a prompt, so that the next is not its first.
-    pub prompted: bool,
-    /// Whether a hook chose its parent, which an explicit `continue` may then replace.
-    pub linked_automatically: bool,
-    /// It has been told what its successors did up to this time.
-    pub told_until: Timestamp,
-    /// Context that waits for an event whose reply the agent reads.
-    pub owed: Vec<Owed>,
-    /// The parent of an imported session, until a later import brings it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub awaited_parent: Option<crate::transfer::Identity>,
-}
-
-/// Sessions are named by Relay ID.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Owed {
-    /// Its own ID, how to leave a note, and the project's last sessions.
-    Briefing,
-    /// Its own clues, after a compaction.
-    Recap,
-    Handoff(String),
-    /// The sessions that "continue" could mean.
-    Choice(Vec<String>),
-    /// What a session that continued it has done.
-    Successor(String),
-}
-
 impl Record {
-    pub fn apply(&mut self, fact: Fact) {
+    pub fn apply(&mut self, fact: impl Into<Masked>) {
         self.notebook
             .apply(fact, &self.session.working_directory, &self.worktree);
     }
@@ -63,34 +24,9 @@ impl Record {
         self.notebook.inherited_title.clone_from(&parent.title);
     }
 
-    /// Takes in what the transcript has gained. Hooks report requests and the start of a turn
-    /// themselves, and a transcript that lags behind them must not reopen one.
-    pub fn read_transcript(&mut self) {
-        let (Some(agent), Some(path)) = (
-            self.session.known_agent(),
-            &self.notebook.clues.transcript_path,
-        ) else {
-            return;
-        };
-        let digest =
-            transcript::read_since(agent.kind, Path::new(path), self.progress.transcript_offset);
-        self.progress.transcript_offset = digest.next_offset;
-        let mut last_turn = None;
-        for fact in digest.facts {
-            match fact {
-                Fact::Request(_) => {}
-                Fact::Turn(turn) => last_turn = Some(turn),
-                fact => self.apply(fact.sanitized()),
-            }
-        }
-        let hook_saw_the_end = self.notebook.turn != Some(Turn::Open);
-        match last_turn {
-            Some(limit @ Turn::Limit { .. }) => self.apply(Fact::Turn(limit)),
-            Some(turn @ (Turn::Finished | Turn::Interrupted)) if !hook_saw_the_end => {
-                self.apply(Fact::Turn(turn))
-            }
-            _ => {}
-        }
+    /// The session is working again, whatever had stopped it.
+    pub fn resume(&mut self, _at: &app::Timestamp) {
+        self.notebook.turn = Some(Turn::Finished);
     }
 
     /// Brings the session's derived fields into line with the notebook.
@@ -141,7 +77,7 @@ impl View<'_> {
     }
 
     /// With the end of an unfinished turn taken from the transcript: at a usage limit, or when it
-    /// is killed, an agent may fire no hook at all.
+    /// is killed, an agent may fire no hook at all. Under the write lock it is as stored.
     pub fn current_record(&self, session: Session) -> Result<Record> {
         let mut record = self.record(session)?;
         let unfinished = record
@@ -149,8 +85,8 @@ impl View<'_> {
             .turn
             .as_ref()
             .is_some_and(|turn| *turn != Turn::Finished);
-        if unfinished && self.store.config().capture {
-            record.read_transcript();
+        if unfinished && self.store.config().capture && !self.holds_lock {
+            (self.store.sources.catch_up)(&mut record);
             record.settle();
             if record.notebook.turn == Some(Turn::Finished) {
                 record.session.state = self.state_after_finishing(&record.session);

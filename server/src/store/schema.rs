@@ -13,8 +13,16 @@ const SUPPORTED_BASE: RangeInclusive<i64> = 3..=11;
 /// From this `user_version` on, the store has `status` and `pinned` columns of its own.
 const BASE_WITH_MARKS: i64 = 4;
 const BASE: &str = include_str!("typescript_v3.sql");
-/// Append only. A new one must also give [`add_stand_ins`] what a store without it lacks.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+/// Append only. After the first they only add tables: that takes no time in a hook, and
+/// [`add_stand_ins`] can do the same for a read.
+const MIGRATIONS: [&str; 2] = [
+    include_str!("migrations/1.sql"),
+    concat!(
+        include_str!("migrations/2-story.sql"),
+        include_str!("migrations/2-work.sql"),
+        include_str!("migrations/2-transfer.sql"),
+    ),
+];
 
 /// Lets a store that no Relay of ours has written be read with the same queries, and no write.
 const STAND_INS: &str = "
@@ -147,10 +155,11 @@ pub(super) fn add_stand_ins(connection: &Connection, layout: Layout) -> rusqlite
         });
     }
     if layout.ours == 0 {
-        connection.execute_batch(STAND_INS)
-    } else {
-        Ok(())
+        connection.execute_batch(STAND_INS)?;
     }
+    MIGRATIONS[layout.ours.max(1)..].iter().try_for_each(|sql| {
+        connection.execute_batch(&sql.replace("CREATE TABLE", "CREATE TEMP TABLE"))
+    })
 }
 
 /// Runs inside the write's own transaction, so a kill leaves the store as it was.

@@ -34,6 +34,8 @@ pub struct View<'a> {
     pub(super) connection: &'a Connection,
     pub(super) store: &'a Store,
     pub(super) layout: Layout,
+    /// Whether it is a [`super::Writer`]'s, which must do nothing slow.
+    pub(super) holds_lock: bool,
     now: DateTime<Utc>,
 }
 
@@ -43,6 +45,7 @@ impl<'a> View<'a> {
             connection,
             store,
             layout,
+            holds_lock: false,
             now: store.now(),
         }
     }

@@ -65,7 +65,8 @@ impl Record {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(view: View<'a>) -> Self {
+    pub(super) fn new(mut view: View<'a>) -> Self {
+        view.holds_lock = true;
         Self {
             view,
             written: RefCell::default(),
@@ -236,13 +237,16 @@ impl<'a> Writer<'a> {
         Ok(result)
     }
 
-    /// The upkeep that ends every write, in batches small enough for a hook.
-    pub(super) fn tidy(&self) -> Result<()> {
-        self.remove_expired()?;
-        // A hook chooses its own moment for this.
-        match self.store.hook_deadline {
-            Some(_) => Ok(()),
-            None => self.index(200),
-        }
+    /// [`View::data_version`], unless this write has changed a row already.
+    pub(crate) fn unchanged_version(&self) -> Result<Option<i64>> {
+        let is_untouched = self.written.borrow().is_empty();
+        is_untouched.then(|| self.data_version()).transpose()
+    }
+}
+
+impl View<'_> {
+    /// Differs on one connection whenever another has committed.
+    pub(crate) fn data_version(&self) -> Result<i64> {
+        Ok(self.column("PRAGMA data_version", [])?.pop().unwrap_or(0))
     }
 }

@@ -1,12 +1,7 @@
 //! Reads facts from the agents' own transcripts. Their formats are internal, so whatever is
 //! missing, half-written or unknown only means fewer facts.
 
-mod claude;
-mod codex;
-mod gemini;
-mod grok;
-mod json;
-mod reading;
+pub mod follow;
 mod survey;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -18,9 +13,10 @@ use std::path::Path;
 
 use app::AgentKind;
 
-use self::json::{Json, decode};
-use self::reading::Reading;
 pub use self::survey::{Survey, files, survey};
+use crate::agents;
+use crate::agents::transcripts::regular_length;
+use crate::capture::reading::Reading;
 use crate::capture::{Fact, prompt};
 
 const TAIL_BYTES: u64 = 512 << 10;
@@ -69,50 +65,14 @@ pub fn first_request(agent: AgentKind, path: &Path) -> Option<String> {
 
 /// The session's title, for an agent that keeps it in a file beside the transcript.
 pub fn title_beside(agent: AgentKind, path: &Path, session_id: &str) -> Option<String> {
-    let title = match agent {
-        AgentKind::Codex => {
-            let is_store = |folder: &&Path| {
-                folder.ends_with("sessions") || folder.ends_with("archived_sessions")
-            };
-            let index = path.ancestors().find(is_store)?;
-            let index = tail(&index.with_file_name("session_index.jsonl"))?;
-            let mut lines = memchr::memmem::rfind_iter(&index, session_id).map(|at| {
-                let start = memchr::memrchr(b'\n', &index[..at]).map_or(0, |end| end + 1);
-                index[start..].split(|byte| *byte == b'\n').next()
-            });
-            lines.find_map(|line| {
-                let line = decode(line?);
-                let [id, name] = Json(&line).pick(["id", "thread_name"]);
-                name.text().filter(|_| id.word() == session_id)
-            })
-        }
-        AgentKind::Grok => {
-            let summary = tail(&path.with_file_name("summary.json"))?;
-            Json(&decode(&summary)).get("generated_title").text()
-        }
-        _ => None,
-    };
+    let title = agents::of(agent).title_beside(path, session_id);
     title.filter(|title| !title.trim().is_empty())
-}
-
-/// Opening a pipe or a device could wait for ever.
-fn regular_length(path: &Path) -> Option<u64> {
-    let metadata = path.metadata().ok()?;
-    metadata.is_file().then_some(metadata.len())
 }
 
 fn open_part(path: &Path, part: &Range<u64>) -> Option<impl Read + use<>> {
     let mut file = File::open(path).ok()?;
     file.seek(SeekFrom::Start(part.start)).ok()?;
     Some(file.take(part.end - part.start))
-}
-
-fn tail(path: &Path) -> Option<Vec<u8>> {
-    let length = regular_length(path)?;
-    let part = length.saturating_sub(TAIL_BYTES)..length;
-    let mut bytes = Vec::with_capacity((part.end - part.start) as usize);
-    open_part(path, &part)?.read_to_end(&mut bytes).ok()?;
-    Some(bytes)
 }
 
 /// Returns where the last whole line ends. A piece of a line is no JSON, and so says nothing.
@@ -123,13 +83,6 @@ fn read_part(
     reading: &mut Reading,
     mut is_enough: impl FnMut(&Reading) -> bool,
 ) -> Option<u64> {
-    let read_line = match agent {
-        AgentKind::Claude => claude::read_line,
-        AgentKind::Codex => codex::read_line,
-        AgentKind::Gemini => gemini::read_line,
-        AgentKind::Grok => grok::read_line,
-        AgentKind::Cursor => return None,
-    };
     reading.line_offset = part.start;
     if part.is_empty() {
         return Some(part.start);
@@ -140,7 +93,7 @@ fn read_part(
         .read_until(b'\n', &mut line)
         .is_ok_and(|read| read > 0)
     {
-        read_line(&line, reading);
+        agents::of(agent).read_line(&line, reading);
         if reading.is_subagent {
             return Some(part.end);
         }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use app::AgentKind;
 use chrono::{DateTime, Utc};
 
-use super::json::{Json, decode};
-use super::reading::Reading;
-use super::{HEAD_BYTES, TAIL_BYTES, read_part, regular_length, tail, title_beside};
+use super::{HEAD_BYTES, TAIL_BYTES, read_part, regular_length, title_beside};
+use crate::agents;
 use crate::capture::Fact;
+use crate::capture::reading::Reading;
 
 pub struct Survey {
     pub session_id: String,
@@ -21,24 +21,7 @@ pub struct Survey {
 
 /// The transcripts under an agent's settings folder. Subagents' own files lie deeper.
 pub fn files(agent: AgentKind, settings: &Path) -> impl Iterator<Item = PathBuf> {
-    let (folders, depth, name_start): (&[&str], usize, &str) = match agent {
-        AgentKind::Claude => (&["projects"], 2, ""),
-        AgentKind::Codex => (&["sessions", "archived_sessions"], 4, "rollout-"),
-        AgentKind::Gemini => (&["tmp"], 3, "session-"),
-        AgentKind::Grok => (&["sessions"], 3, "updates."),
-        AgentKind::Cursor => (&[], 0, ""),
-    };
-    let is_transcript = move |name: &str| name.starts_with(name_start) && name.ends_with(".jsonl");
-    folders
-        .iter()
-        .flat_map(move |folder| {
-            walkdir::WalkDir::new(settings.join(folder))
-                .max_depth(depth)
-                .follow_links(true)
-        })
-        .flatten()
-        .filter(move |entry| entry.file_name().to_str().is_some_and(is_transcript))
-        .map(walkdir::DirEntry::into_path)
+    agents::of(agent).files(settings).into_iter()
 }
 
 /// Reads a long file's start and end only. None for a subagent, or a file that does not say whose it is.
@@ -53,22 +36,7 @@ pub fn survey(agent: AgentKind, path: &Path) -> Option<Survey> {
         start = length - TAIL_BYTES;
     }
     let end = read_part(agent, path, start..length, &mut reading, |_| false)?;
-    let beside = |file: PathBuf| Some(decode(&tail(&file)?).into_owned());
-    match agent {
-        AgentKind::Gemini => {
-            let root = beside(path.parent()?.with_file_name(".project_root"))?;
-            reading.folder = Some(root.trim().to_owned());
-        }
-        AgentKind::Grok => {
-            let summary = beside(path.with_file_name("summary.json"))?;
-            let [id, folder, model, kind] =
-                Json(&summary).pick(["info.id", "info.cwd", "current_model_id", "session_kind"]);
-            (reading.session_id, reading.folder) = (id.text(), folder.text());
-            reading.is_subagent = kind.word().starts_with("subagent");
-            reading.model(model);
-        }
-        _ => {}
-    }
+    agents::of(agent).read_beside(path, &mut reading);
     let session_id = reading.session_id.take().filter(|_| !reading.is_subagent)?;
     reading
         .facts

@@ -213,7 +213,8 @@ fn reset_times_are_read() {
         ),
         ("Try again later.", None),
     ] {
-        let read = codex::reset_time(message, in_seoul).map(|time| time.to_rfc3339());
+        let read =
+            agents::codex::transcripts::reset_time(message, in_seoul).map(|time| time.to_rfc3339());
         assert_eq!(read.as_deref(), time);
     }
 }

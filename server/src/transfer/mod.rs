@@ -13,19 +13,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::path_map::PathMap;
 use crate::capture::Notebook;
+pub use crate::store::Identity;
 use crate::store::{Filter, Merged, View};
 use crate::{Config, Store};
 
 pub const VERSION: u32 = 1;
 pub const MAX_BYTES: u64 = 512 << 20;
-
-/// A session on any machine. Its Relay ID may differ between stores.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Identity {
-    pub provider: String,
-    pub provider_session_id: String,
-}
 
 /// One line. It is a stored format: a later Relay must still read it.
 #[derive(Debug, Serialize, Deserialize)]

@@ -5,6 +5,8 @@ mod install;
 mod presence;
 mod transcripts;
 
+pub use hooks::exit_report;
+
 pub struct Claude;
 
 impl super::Adapter for Claude {}

@@ -3,7 +3,7 @@
 mod hooks;
 mod install;
 mod presence;
-mod transcripts;
+pub(crate) mod transcripts;
 
 pub struct Codex;
 

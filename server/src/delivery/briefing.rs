@@ -2,7 +2,7 @@
 
 use app::{Lang, Result, Session, Shell, t};
 
-use super::Call;
+use crate::agents::hooks::{Invocation, Message};
 use crate::capture::clip;
 use crate::handoff::{self, Options, quoting};
 use crate::store::{Owed, Record, View};
@@ -12,17 +12,10 @@ const RECENT_SESSIONS: usize = 3;
 /// An ID longer than this is written out only once.
 const MAX_REPEATED_ID: usize = 80;
 
-pub(super) struct Message {
-    /// For the model.
-    pub context: String,
-    /// For the user.
-    pub notice: Option<String>,
-}
-
 /// None if the session that it was about has gone since.
 pub(super) fn message(
     view: &View<'_>,
-    call: &Call,
+    call: &Invocation,
     record: &Record,
     owed: &Owed,
 ) -> Result<Option<Message>> {
@@ -52,7 +45,7 @@ pub(super) fn message(
 
 struct Author<'a> {
     view: &'a View<'a>,
-    call: &'a Call,
+    call: &'a Invocation,
     record: &'a Record,
     lang: Lang,
 }

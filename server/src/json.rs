@@ -2,7 +2,6 @@
 //! a whole file or picture. A value that is missing or of another type reads as nothing.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use chrono::{DateTime, Utc};
@@ -10,9 +9,13 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+/// Lists and objects are read this far, so that millions of small values cost no memory.
+const MAX_MEMBERS: usize = 5000;
+const MAX_PARSED_BYTES: usize = 256 << 10;
+
 /// The source text of a value.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Json<'a>(pub &'a str);
+pub struct Json<'a>(pub &'a str);
 
 impl<'a> Json<'a> {
     /// The values at these dotted paths, none of which may lie inside another. Text that is not
@@ -40,6 +43,11 @@ impl<'a> Json<'a> {
 
     pub fn is_true(self) -> bool {
         self.0 == "true"
+    }
+
+    /// As JavaScript has it.
+    pub fn is_truthy(self) -> bool {
+        self.exists() && !matches!(self.0, "false" | "0" | "\"\"")
     }
 
     /// A string that needs no unescaping, such as a type or an ID.
@@ -81,25 +89,87 @@ impl<'a> Json<'a> {
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let items = Some(self.0)
-            .filter(|source| source.starts_with('['))
-            .and_then(|source| serde_json::from_str::<Vec<&RawValue>>(source).ok());
-        items.into_iter().flatten().map(|item| Self(item.get()))
+        self.members('[').into_iter().map(|(_, item)| item)
     }
 
     /// In the order written.
     pub fn entries(self) -> impl Iterator<Item = (String, Self)> {
-        let map: BTreeMap<String, &RawValue> = serde_json::from_str(self.0).unwrap_or_default();
-        let mut entries: Vec<_> = map.into_iter().collect();
-        entries.sort_by_key(|(_, value)| value.get().as_ptr());
-        entries
-            .into_iter()
-            .map(|(key, value)| (key, Self(value.get())))
+        let members = self.members('{').into_iter();
+        members.map(|(key, value)| (key.into_owned(), value))
     }
 
-    /// For values that are known to be small.
+    /// For an object that is asked for many keys.
+    pub fn fields(self) -> Fields<'a> {
+        Fields(self.members('{'))
+    }
+
+    fn members(self, opening: char) -> Vec<Member<'a>> {
+        let source = Some(self.0.trim_start()).filter(|source| source.starts_with(opening));
+        let read = |source| {
+            serde_json::Deserializer::from_str(source)
+                .deserialize_any(Members)
+                .ok()
+        };
+        source.and_then(read).unwrap_or_default()
+    }
+
+    /// Null for a value that is not small.
     pub fn value(self) -> Value {
-        serde_json::from_str(self.0).unwrap_or_default()
+        let small = Some(self.0).filter(|source| source.len() <= MAX_PARSED_BYTES);
+        small
+            .and_then(|source| serde_json::from_str(source).ok())
+            .unwrap_or_default()
+    }
+}
+
+type Member<'a> = (Cow<'a, str>, Json<'a>);
+
+/// An object's values by key.
+pub struct Fields<'a>(Vec<Member<'a>>);
+
+impl<'a> Fields<'a> {
+    pub fn get(&self, key: &str) -> Json<'a> {
+        let found = self.0.iter().rev().find(|(name, _)| name == key);
+        found.map(|(_, value)| *value).unwrap_or_default()
+    }
+
+    /// The first of these keys that has a value.
+    pub fn first(&self, keys: &[&str]) -> Json<'a> {
+        let mut values = keys.iter().map(|key| self.get(key));
+        values.find(|value| value.exists()).unwrap_or_default()
+    }
+
+    /// The first of these keys that holds more than white space.
+    pub fn text(&self, keys: &[&str]) -> Option<String> {
+        keys.iter()
+            .find_map(|key| self.get(key).text().filter(|text| !text.trim().is_empty()))
+    }
+}
+
+struct Members;
+
+impl<'de> Visitor<'de> for Members {
+    type Value = Vec<Member<'de>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object or a list")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut members = Vec::new();
+        while let Some(key) = map.next_key_seed(Text)? {
+            let value = Json(map.next_value::<&RawValue>()?.get());
+            members.extend((members.len() < MAX_MEMBERS).then_some((key, value)));
+        }
+        Ok(members)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut members = Vec::new();
+        while let Some(item) = items.next_element::<&RawValue>()? {
+            members.extend((members.len() < MAX_MEMBERS).then_some(("".into(), Json(item.get()))));
+        }
+        Ok(members)
     }
 }
 
@@ -130,7 +200,7 @@ impl<'de> Visitor<'de> for Text {
     }
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_with_bom_removal(bytes).0
 }
 
@@ -182,6 +252,22 @@ impl<'de> Visitor<'de> for Picker<'_, 'de> {
     }
 
     fn visit_str<E>(self, _: &str) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<(), E> {
         Ok(())
     }
 

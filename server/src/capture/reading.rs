@@ -2,14 +2,14 @@
 
 use chrono::{DateTime, Utc};
 
-use super::json::Json;
 use crate::capture::{Fact, Turn, commands, prompt};
+use crate::json::Json;
 
 /// No agent runs this many tools at once, so older calls have lost their results.
 const MAX_OPEN_CALLS: usize = 64;
 
 /// What a tool call will mean once it has a result.
-pub(super) enum Call {
+pub enum PendingTool {
     Command(String),
     /// These hold if it succeeds.
     Facts(Vec<Fact>),
@@ -19,13 +19,13 @@ pub(super) enum Call {
 
 struct OpenCall {
     id: String,
-    call: Call,
+    call: PendingTool,
     /// Where its line starts, unless it may stay open for good, as a server does.
     offset: Option<u64>,
 }
 
 #[derive(Default)]
-pub(super) struct Reading {
+pub struct Reading {
     pub facts: Vec<Fact>,
     pub session_id: Option<String>,
     pub folder: Option<String>,
@@ -125,16 +125,16 @@ impl Reading {
         self.push(outcome);
     }
 
-    pub fn open_call(&mut self, id: &str, call: Call) {
+    pub fn open_call(&mut self, id: &str, call: PendingTool) {
         self.keep_call(id, call, Some(self.line_offset));
     }
 
     /// A command that goes on while the agent does other things.
     pub fn open_process(&mut self, id: &str, command: String) {
-        self.keep_call(id, Call::Command(command), None);
+        self.keep_call(id, PendingTool::Command(command), None);
     }
 
-    fn keep_call(&mut self, id: &str, call: Call, offset: Option<u64>) {
+    fn keep_call(&mut self, id: &str, call: PendingTool, offset: Option<u64>) {
         if id.is_empty() {
             return;
         }
@@ -145,7 +145,7 @@ impl Reading {
         self.open_calls.push(OpenCall { id, call, offset });
     }
 
-    pub fn close_call(&mut self, id: &str) -> Option<Call> {
+    pub fn close_call(&mut self, id: &str) -> Option<PendingTool> {
         let position = self.open_calls.iter().position(|open| open.id == id)?;
         Some(self.open_calls.remove(position).call)
     }
@@ -176,15 +176,15 @@ impl Reading {
     }
 }
 
-pub(super) fn has(line: &[u8], text: &str) -> bool {
+pub fn has(line: &[u8], text: &str) -> bool {
     memchr::memmem::find(line, text.as_bytes()).is_some()
 }
 
 /// The start of a line, where three of the agents say what kind of record it is.
-pub(super) fn opening(line: &[u8]) -> &[u8] {
+pub fn opening(line: &[u8]) -> &[u8] {
     &line[..line.len().min(300)]
 }
 
-pub(super) fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
+pub fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
     Some(text.split_once(before)?.1.split_once(after)?.0)
 }
