@@ -94,6 +94,17 @@ pub fn wrapper_text(agent: &Agent, ends: bool) -> String {
 }
 
 pub(super) fn command(path: &str, agent: &Agent, ends: bool, windows: bool) -> String {
+    let command = ungrouped_command(path, agent, ends, windows);
+    let list = super::of(agent).connection.hook_list();
+    // Without the braces, an appended here-document would go to the guard's `echo`.
+    match !windows && list.is_some_and(|list| list.appends_input) {
+        true => format!("{{ {command}; }}"),
+        false => command,
+    }
+}
+
+/// As release 1 wrote it for every agent.
+fn ungrouped_command(path: &str, agent: &Agent, ends: bool, windows: bool) -> String {
     let arguments = arguments(agent, ends);
     match windows_command(agent) {
         _ if !windows => format!("{}{arguments}{UNIX_GUARD}", unix_word(path)),
@@ -141,6 +152,10 @@ fn suits_windows_shells(path: &str) -> bool {
 pub fn program_of(command: &str, agent: &Agent, own_name: Option<&str>) -> Option<String> {
     let command = command.trim();
     let command = command.strip_prefix("& ").unwrap_or(command);
+    let grouped = command
+        .strip_prefix("{ ")
+        .and_then(|rest| rest.strip_suffix("; }"));
+    let command = grouped.unwrap_or(command);
     let file_name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or("").to_lowercase();
     // The TypeScript Relay writes a wrapper's path bare, spaces and all.
     let bare_path = command
@@ -196,6 +211,16 @@ pub fn is_own(text: &str, program: &str, agent: &Agent) -> bool {
         let is_foreign_wrapper = program.ends_with(".cmd")
             && std::fs::read(program)
                 .is_ok_and(|bytes| bytes != wrapper_text(agent, ends).as_bytes());
-        text == command(program, agent, ends, cfg!(windows)) && !is_foreign_wrapper
+        let is_written = [command, ungrouped_command]
+            .iter()
+            .any(|write| text == write(program, agent, ends, cfg!(windows)));
+        is_written && !is_foreign_wrapper
     })
+}
+
+/// What should replace a command of release 1 that its agent's payloads never reach.
+pub fn mended(text: &str, program: &str, agent: &Agent, ends: bool) -> Option<String> {
+    let right = command(program, agent, ends, cfg!(windows));
+    (text != right && text == ungrouped_command(program, agent, ends, cfg!(windows)))
+        .then_some(right)
 }

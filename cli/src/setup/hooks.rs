@@ -94,13 +94,17 @@ impl<'a> Hooks<'a> {
         })
     }
 
-    /// Appends the missing entries. With `correct`, it also points the others at this binary.
+    /// Appends the missing entries and brings those of release 1 up to date. With `correct`, it also
+    /// points the others at this binary.
     pub fn add(self, text: &str, correct: bool) -> Edit<String> {
         json::edit(text, |top| {
             if self.list.is_flat && top.get("version").is_none() {
                 top.insert(0, "version", 1.into());
             }
             for event in self.list.events {
+                for entry in self.entries_on(top, event)? {
+                    self.upgrade(entry);
+                }
                 let mut entries = self.entries_on(top, event)?;
                 if entries.is_empty() {
                     let events = json::object_or_new(top, "hooks")?;
@@ -119,6 +123,44 @@ impl<'a> Hooks<'a> {
             }
             Ok(())
         })
+    }
+
+    pub fn mended_command(self, entry: &Entry) -> Option<String> {
+        command_line::mended(&entry.command, &entry.program, self.agent, entry.event.ends)
+    }
+
+    /// A matcher that is not release 1's is the user's choice, and stays.
+    pub fn has_old_matcher(self, entry: &Entry) -> bool {
+        let group = entry.group.as_ref();
+        let matcher = group.and_then(|group| json::string_at(group, "matcher"));
+        let is_as_written =
+            |old: &HookEvent| old.name == entry.event.name && old.matcher == matcher.as_deref();
+        entry.event.matcher != matcher.as_deref()
+            && self.agent.hook_events.iter().any(is_as_written)
+    }
+
+    fn upgrade(self, entry: Entry) {
+        if let Some((mended, command)) = self.mended_command(&entry).zip(entry.node.get("command"))
+        {
+            command.set_value(mended.into());
+        }
+        if !self.has_old_matcher(&entry) {
+            return;
+        }
+        let is_alone = |group: &&CstObject| {
+            let hooks = group.array_value("hooks");
+            hooks.is_some_and(|hooks| hooks.elements().len() == 1)
+        };
+        let matcher = entry
+            .group
+            .as_ref()
+            .filter(is_alone)
+            .and_then(|group| group.get("matcher"));
+        match matcher.zip(entry.event.matcher) {
+            Some((old, new)) => old.set_value(new.into()),
+            // The user's hooks in the group keep their matcher, and ours gets a group of its own.
+            None => self.take_out(entry),
+        }
     }
 
     /// Any change to a reviewed entry cancels the user's trust in it, so there it is enough that it

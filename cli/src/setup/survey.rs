@@ -22,6 +22,8 @@ pub struct HookSurvey {
     pub switched_off_by: Option<&'static str>,
     /// Whether this Relay would have written something else.
     pub is_outdated: bool,
+    /// Whether a command is written so that the payload never reaches Relay.
+    pub misses_input: bool,
 }
 
 impl HookSurvey {
@@ -57,7 +59,8 @@ pub fn hooks(places: &Places, agent: &'static Agent, program: &Program) -> Edit<
             });
         }
     };
-    let entries = Hooks::of(agent, program)?.entries(&text)?;
+    let hooks = Hooks::of(agent, program)?;
+    let entries = hooks.entries(&text)?;
     let events = list.events.iter().map(|event| event.name);
     Ok(HookSurvey {
         programs: entries.iter().map(|entry| entry.program.clone()).collect(),
@@ -72,7 +75,10 @@ pub fn hooks(places: &Places, agent: &'static Agent, program: &Program) -> Edit<
             let switch = |key: &str| Some(top.get(key)?.value()?.as_boolean_lit()?.value());
             Ok(list.off_switch.filter(|key| switch(key) == Some(true)))
         })?,
-        is_outdated: false,
+        is_outdated: entries.iter().any(|entry| hooks.has_old_matcher(entry)),
+        misses_input: entries
+            .iter()
+            .any(|entry| hooks.mended_command(entry).is_some()),
     })
 }
 

@@ -64,6 +64,8 @@ pub struct HookList {
     pub events: &'static [HookEvent],
     /// Whether an event lists its commands directly, in a file with a `version`, and not in groups.
     pub is_flat: bool,
+    /// Whether the payload comes as a here-document, which the agent appends to the command.
+    pub appends_input: bool,
     pub windows: WindowsCommand,
     /// What an entry holds besides its command and timeout.
     pub more_fields: fn(&HookEvent) -> &'static [(&'static str, &'static str)],
@@ -80,6 +82,7 @@ impl HookList {
             file,
             events,
             is_flat: false,
+            appends_input: false,
             windows: WindowsCommand::Guarded,
             more_fields: |_| &[],
             off_switch: None,
@@ -171,8 +174,9 @@ pub enum Field {
 
 /// What `--allow` lets an agent run without asking: it reads sessions and leaves notes. Nothing that
 /// deletes, installs, writes a file or starts another agent is among them.
-pub const ALLOWED_COMMANDS: [&str; 9] = [
+pub const ALLOWED_COMMANDS: [&str; 11] = [
     "list", "search", "show", "latest", "chain", "handoff", "record", "update", "continue",
+    "recall", "status",
 ];
 
 /// A rule for each allowed command, which takes the place of `{}`.

@@ -9,7 +9,7 @@ const EVENTS: &[HookEvent] = &[
     HookEvent::on("UserPromptSubmit", 10),
     HookEvent::on_tools(
         "PostToolUse",
-        "Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate",
+        "Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
         10,
     ),
     // The transcript has this too, but is written late, so a kill can lose it.
@@ -44,6 +44,7 @@ static SETUP: Setup = Setup {
 fn rules() -> Vec<String> {
     [
         rule_for_each_command("Bash(relay {} *)"),
+        rule_for_each_command("PowerShell(relay {} *)"),
         vec!["mcp__relay".to_owned()],
     ]
     .concat()

@@ -15,6 +15,7 @@ const EVENTS: &[HookEvent] = &[
 
 const HOOKS: HookList = HookList {
     is_flat: true,
+    appends_input: true,
     windows: WindowsCommand::Bare,
     ..HookList::new("hooks.json", EVENTS)
 };

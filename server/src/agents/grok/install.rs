@@ -41,6 +41,8 @@ static SETUP: Setup = Setup {
 fn rules() -> Vec<String> {
     [
         rule_for_each_command("Bash(relay {} *)"),
+        // In Grok the rule above needs an argument.
+        rule_for_each_command("Bash(relay {})"),
         vec!["MCPTool(relay__*)".to_owned()],
     ]
     .concat()
