@@ -13,7 +13,7 @@ use crate::setup::places::Places;
 use crate::setup::report::{self, Change};
 
 /// Only these are deleted, since `--data-dir` may name a folder that holds other things too.
-const OWN_FILES: [&str; 9] = [
+const OWN_FILES: [&str; 11] = [
     "relay.db",
     "relay.db-wal",
     "relay.db-shm",
@@ -23,6 +23,8 @@ const OWN_FILES: [&str; 9] = [
     "spool",
     "installed.json",
     "install.lock",
+    "replaced",
+    "sync",
 ];
 
 #[derive(clap::Args)]

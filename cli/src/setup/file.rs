@@ -4,7 +4,6 @@ use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use app::{Text, text};
-use atomic_write_file::AtomicWriteFile;
 
 use super::Edit;
 
@@ -77,18 +76,26 @@ pub fn check_writable(path: &Path) -> Edit<()> {
 /// Replaces the file in one step, unless it no longer holds `expected`: its agent may be running.
 pub fn replace(path: &Path, expected: Option<&str>, text: &str) -> Edit<()> {
     let path = target(path);
-    path.parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
+    let (folder, prefix) = draft_place(&path);
+    std::fs::create_dir_all(folder).map_err(failure)?;
+    // A new file stays private, as a draft is: agents go on to keep credentials in some of these.
+    let mut draft = tempfile::Builder::new()
+        .prefix(&prefix)
+        .tempfile_in(folder)
         .map_err(failure)?;
-    let mut file = AtomicWriteFile::open(&path).map_err(failure)?;
-    // The agents go on to keep credentials in some of these files.
     #[cfg(unix)]
-    if expected.is_none() {
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o600);
-        file.set_permissions(private).map_err(failure)?;
+    if let Ok(old) = std::fs::metadata(&path) {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and only root needs to.
+        let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        draft
+            .as_file()
+            .set_permissions(old.permissions())
+            .map_err(failure)?;
     }
-    file.write_all(text.as_bytes())
-        .and_then(|()| file.sync_all())
+    draft
+        .write_all(text.as_bytes())
+        .and_then(|()| draft.as_file().sync_all())
         .map_err(failure)?;
     if read(&path)?.as_deref() != expected {
         return Err(text!(
@@ -96,7 +103,31 @@ pub fn replace(path: &Path, expected: Option<&str>, text: &str) -> Edit<()> {
             "방금 다른 프로그램이 이 파일을 바꿨습니다. 명령을 다시 실행하세요"
         ));
     }
-    file.commit().map_err(failure)
+    draft
+        .persist(&path)
+        .map(drop)
+        .map_err(|refusal| failure(refusal.error))
+}
+
+/// The folder of a file's drafts, and how their names start.
+fn draft_place(path: &Path) -> (&Path, String) {
+    let name = path.file_name().unwrap_or_default().display();
+    (
+        path.parent().unwrap_or(path),
+        format!(".{name}.relay-draft-"),
+    )
+}
+
+/// Removes what a killed installer left of its work on this file.
+pub fn remove_drafts(path: &Path) {
+    let path = target(path);
+    let (folder, prefix) = draft_place(&path);
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix) {
+            // Where nothing can be removed, the step that follows says so.
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub fn remove(path: &Path) -> Edit<()> {

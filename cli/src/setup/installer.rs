@@ -11,6 +11,7 @@ use server::{DataDir, data_dir};
 
 use super::command_line::Program;
 use super::hooks::Hooks;
+use super::interrupts::HeldInterrupts;
 use super::ledger::{self, Addition, Ledger, Part};
 use super::places::Places;
 use super::plan::{self, Content, Purpose, Step};
@@ -63,6 +64,7 @@ pub struct Installer {
     lock: Option<File>,
     /// What a dry run would have written, for its later steps on the same file.
     pretended: HashMap<PathBuf, String>,
+    _interrupts: Option<HeldInterrupts>,
 }
 
 fn lock_file(dir: &DataDir) -> std::io::Result<File> {
@@ -75,11 +77,26 @@ fn lock_file(dir: &DataDir) -> std::io::Result<File> {
 
 impl Installer {
     fn new(dir: &DataDir, lock: Option<File>) -> Result<Self> {
+        let mut ledger = Ledger::load(dir)?;
+        if lock.is_some() {
+            let path = Ledger::path(dir);
+            ledger
+                .files
+                .keys()
+                .chain([&path])
+                .for_each(|path| file::remove_drafts(path));
+            if ledger.is_of_older_format() {
+                ledger
+                    .save(dir)
+                    .map_err(|cause| Error::file(&path, cause.en))?;
+            }
+        }
         Ok(Self {
             dir: dir.clone(),
-            ledger: Ledger::load(dir)?,
+            ledger,
             lock,
             pretended: HashMap::new(),
+            _interrupts: None,
         })
     }
 
@@ -87,16 +104,17 @@ impl Installer {
         Self::new(dir, None)
     }
 
-    /// Waits for any other installer.
+    /// Waits for any other installer. From then on, Ctrl+C waits for this one.
     pub fn open(dir: &DataDir, dry_run: bool) -> Result<Self> {
         if dry_run {
             return Self::dry_run(dir);
         }
         let lock = lock_file(dir).and_then(|file| file.lock().map(|()| file));
-        Self::new(
-            dir,
-            Some(lock.map_err(|cause| Error::file(dir.path(), cause))?),
-        )
+        let lock = lock.map_err(|cause| Error::file(dir.path(), cause))?;
+        Ok(Self {
+            _interrupts: Some(HeldInterrupts::start()),
+            ..Self::new(dir, Some(lock))?
+        })
     }
 
     pub fn if_free(dir: &DataDir) -> Option<Self> {
@@ -150,8 +168,12 @@ impl Installer {
                 let was_there = after == old || !hooks.entries(old)?.is_empty();
                 (after, Part::Hooks(agent.kind), was_there)
             }
-            Content::Plugin(plugin) => {
-                let text = plugin.text(&program.executable.to_string_lossy());
+            Content::Plugin { plugin, correct } => {
+                let kept = plugin.program_in(old).filter(|_| !correct);
+                let text = plugin.text(
+                    kept.as_deref()
+                        .unwrap_or(&program.executable.to_string_lossy()),
+                );
                 known.parts.extend(unlisted_plugin(agent, plugin, old));
                 let part = Part::Plugin(agent.kind, ledger::fingerprint_of_words(&text));
                 (
@@ -217,6 +239,9 @@ impl Installer {
         let mut files = Vec::from_iter(files);
         files.sort_by_key(|(_, addition)| addition.is_whole_file());
         for (path, addition) in files {
+            if self.lock.is_some() {
+                file::remove_drafts(&path);
+            }
             let result = self.take_back(&path, &addition);
             if result.is_err() && listed.contains_key(&path) {
                 self.ledger.files.insert(path.clone(), addition);

@@ -3,7 +3,7 @@
 use app::{Text, text};
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 
-use super::{Edit, file};
+use super::{Edit, comments, file};
 
 /// Runs `change` on the file's top object. An empty file counts as `{}`.
 pub fn edit(text: &str, change: impl FnOnce(&CstObject) -> Edit<()>) -> Edit<String> {
@@ -28,9 +28,24 @@ pub fn edit(text: &str, change: impl FnOnce(&CstObject) -> Edit<()>) -> Edit<Str
         Ok(if changed == untouched {
             body.to_owned()
         } else {
-            changed
+            comments::restore(body, changed, comments_in)
         })
     })
+}
+
+fn comments_in(text: &str) -> Vec<String> {
+    fn below(node: CstNode) -> Vec<String> {
+        match node.is_comment() {
+            true => vec![node.to_string().trim_end().to_owned()],
+            false => node.children().into_iter().flat_map(below).collect(),
+        }
+    }
+    let root = CstRootNode::parse(text, &server::jsonc::options());
+    // A node's children go with its root, so that has to outlive the walk.
+    root.iter()
+        .flat_map(CstRootNode::children)
+        .flat_map(below)
+        .collect()
 }
 
 /// Runs `read` on the file's top object.

@@ -9,9 +9,10 @@ use server::DataDir;
 
 use super::command_line::Program;
 use super::hooks::Hooks;
+use super::restoration::{CopiedSpan, Restoration};
 use super::{Edit, file, mcp, permissions};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,8 +29,9 @@ pub struct Ledger {
 #[serde(rename_all = "camelCase")]
 pub struct Addition {
     pub parts: Vec<Part>,
-    #[serde(rename = "residue")]
     restoration: Option<Restoration>,
+    #[serde(rename = "residue", skip_serializing)]
+    format_1_copy: Option<CopiedSpan>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,18 +64,6 @@ impl Part {
     }
 }
 
-/// How the file differs from what it was, once Relay's parts are taken out: as a rule a few spaces.
-/// This gives the old bytes back without keeping a copy of settings that may hold credentials.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Restoration {
-    applies_to: String,
-    kept_start: usize,
-    kept_end: usize,
-    /// None if there was no file.
-    between: Option<String>,
-}
-
 pub fn fingerprint(text: &str) -> String {
     uuid::Uuid::new_v5(&uuid::Uuid::NAMESPACE_OID, text.as_bytes())
         .simple()
@@ -89,44 +79,11 @@ pub fn fingerprint_of_words(text: &str) -> String {
     )
 }
 
-impl Restoration {
-    fn new(stripped: &str, original: Option<&str>) -> Self {
-        fn shared(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
-            one.zip(other)
-                .take_while(|(a, b)| a == b)
-                .map(|(a, _)| a.len_utf8())
-                .sum()
-        }
-        let old = original.unwrap_or("");
-        let kept_start = shared(stripped.chars(), old.chars());
-        let kept_end = shared(
-            stripped[kept_start..].chars().rev(),
-            old[kept_start..].chars().rev(),
-        );
-        Self {
-            applies_to: fingerprint(stripped),
-            kept_start,
-            kept_end,
-            between: original.map(|old| old[kept_start..old.len() - kept_end].to_owned()),
-        }
-    }
-
-    fn apply(&self, stripped: &str) -> Option<Option<String>> {
-        let start = stripped.get(..self.kept_start)?;
-        let end = stripped.get(stripped.len().checked_sub(self.kept_end)?..)?;
-        (self.applies_to == fingerprint(stripped)).then(|| {
-            self.between
-                .as_ref()
-                .map(|between| format!("{start}{between}{end}"))
-        })
-    }
-}
-
 impl Addition {
     pub fn of(parts: Vec<Part>) -> Self {
         Self {
             parts,
-            restoration: None,
+            ..Self::default()
         }
     }
 
@@ -207,18 +164,43 @@ impl Ledger {
         let Some(text) = file::read(&path).map_err(unusable)? else {
             return Ok(Self::default());
         };
-        let ledger: Self = jsonc_parser::parse_to_serde_value(
+        let value: serde_json::Value = jsonc_parser::parse_to_serde_value(
             text.trim_start_matches('\u{feff}'),
             &server::jsonc::options(),
         )
         .map_err(|cause| unusable(text!("{cause}", "{cause}")))?;
-        match ledger.version {
-            VERSION => Ok(ledger),
-            _ => Err(unusable(text!(
+        if value["version"].as_u64() > Some(VERSION.into()) {
+            return Err(unusable(text!(
                 "a newer Relay wrote it",
                 "더 새로운 Relay가 기록한 파일입니다"
-            ))),
+            )));
         }
+        let mut ledger =
+            Self::deserialize(value).map_err(|cause| unusable(text!("{cause}", "{cause}")))?;
+        if ledger.is_of_older_format() {
+            ledger.drop_copies()?;
+        }
+        Ok(ledger)
+    }
+
+    /// Whether the file on disk is, until the next save.
+    pub fn is_of_older_format(&self) -> bool {
+        (1..VERSION).contains(&self.version)
+    }
+
+    /// What format 1 copied from the agents' settings may hold another program's token.
+    fn drop_copies(&mut self) -> Result<()> {
+        let program = self
+            .program
+            .clone()
+            .map_or_else(|| Program::current(None), Ok)?;
+        for (path, addition) in &mut self.files {
+            addition.restoration = addition.format_1_copy.take().and_then(|copy| {
+                let text = file::read(path).ok()?.unwrap_or_default();
+                copy.without_copy(&addition.strip(&text, &program).ok()?)
+            });
+        }
+        Ok(())
     }
 
     pub fn save(&mut self, dir: &DataDir) -> Edit<()> {

@@ -2,9 +2,11 @@
 //! should hold, an [`Installer`] makes it so, and a [`ledger`] remembers how to take it back.
 
 pub mod command_line;
+mod comments;
 mod file;
 pub mod hooks;
 mod installer;
+mod interrupts;
 mod json;
 pub mod ledger;
 mod mcp;
@@ -12,6 +14,7 @@ mod permissions;
 pub mod places;
 pub mod plan;
 pub mod report;
+mod restoration;
 pub mod survey;
 #[cfg(test)]
 mod tests;
@@ -32,7 +35,7 @@ pub fn of(agent: &Agent) -> &'static Setup {
     server::agents::of(agent.kind).setup()
 }
 
-/// Quietly restores missing hook entries, once the user has installed them.
+/// Quietly restores missing hook entries and upgrades old ones, once the user has installed them.
 pub fn repair_hooks(dir: &DataDir) {
     if env::is_on("RELAY_SKIP_HOOK_INSTALL") {
         return;
@@ -41,7 +44,8 @@ pub fn repair_hooks(dir: &DataDir) {
     // Nearly always nothing is missing, and finding that out needs neither the lock nor a write.
     let is_needed = Installer::dry_run(dir).is_ok_and(|mut installer| {
         let outcomes = installer.apply(plan::repairs(installer.ledger()));
-        outcomes.iter().any(|outcome| outcome.status.is_change())
+        installer.ledger().is_of_older_format()
+            || outcomes.iter().any(|outcome| outcome.status.is_change())
     });
     if is_needed && let Some(mut installer) = Installer::if_free(dir) {
         installer.apply(plan::repairs(installer.ledger()));

@@ -29,7 +29,11 @@ pub enum Content {
     Hooks {
         correct: bool,
     },
-    Plugin(&'static Plugin),
+    /// Without `correct`, one that is there keeps its binary.
+    Plugin {
+        plugin: &'static Plugin,
+        correct: bool,
+    },
     Mcp,
     PermissionList,
     /// A file of Relay's own. With `force` it replaces one that Relay did not write.
@@ -68,7 +72,7 @@ fn connect(agent: &'static Agent, path: PathBuf, correct: bool) -> Step {
         path,
         content: match &super::of(agent).connection {
             Connection::Hooks(_) => Content::Hooks { correct },
-            Connection::Plugin(plugin) => Content::Plugin(plugin),
+            Connection::Plugin(plugin) => Content::Plugin { plugin, correct },
         },
     }
 }

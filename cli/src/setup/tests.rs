@@ -37,6 +37,10 @@ fn commands_keep_their_text() {
         "'/$''HOME/relay' hook claude || echo {}"
     );
     assert_eq!(
+        command("/bin/relay", cursor, true, false),
+        "{ '/bin/relay' hook cursor --end || echo {}; }"
+    );
+    assert_eq!(
         command(r"C:\Users\김 민아\relay.exe", claude, false, true),
         r#"C:/Users/김" "민아/relay.exe hook claude; exit 0"#
     );
@@ -228,7 +232,7 @@ proptest! {
     fn a_command_is_recognised_wherever_the_binary_is(folder in "[a한 '\"$\\\\&;]{1,8}", agent in hooked_agent(), ends: bool) {
         let path = format!("/{folder}/relay");
         let text = command(&path, agent, ends, false);
-        prop_assert_eq!(&shlex::split(&text).unwrap()[0], &path);
+        prop_assert_eq!(&shlex::split(text.trim_start_matches("{ ")).unwrap()[0], &path);
         prop_assert_eq!(program_of(&text, agent, None), Some(path));
     }
 
@@ -243,6 +247,8 @@ proptest! {
         prop_assert!(original.chars().filter(|c| !c.is_whitespace()).all(|c| rest.any(|kept| kept == c)), "{installed}");
         prop_assert!(!original.contains("\r\n") || !installed.replace("\r\n", "").contains('\n'), "{installed:?}");
         let addition = Addition::default().extended(Part::Hooks(agent.kind), Some(&original), &installed, &program).unwrap();
+        let kept = serde_json::to_string(&addition).unwrap();
+        prop_assert!(["12345", "atuin", "why", "설명", "relay show"].iter().all(|theirs| !kept.contains(theirs)), "{kept}");
         prop_assert_eq!(addition.undo(&installed, &program).unwrap(), Some(original));
     }
 }

@@ -14,6 +14,10 @@ fn with_every_agent() -> Sandbox {
             ".claude.json",
             "{\n  \"token\": \"a credential\",\n  \"mcpServers\": {}\n}",
         ),
+        (
+            ".cursor/mcp.json",
+            r#"{"mcpServers":{"other":{"env":{"KEY":"a credential"}}}}"#,
+        ),
         (".codex/config.toml", "# mine\r\nmodel = 'x'\r\n"),
         (
             ".gemini/settings.json",
@@ -47,6 +51,9 @@ fn install_connects_what_it_finds_and_uninstall_restores_every_byte() {
     sandbox.json(&["install", "--allow"]);
     for (file, expected) in [
         (CLAUDE, "Bash(relay update *)"),
+        (CLAUDE, "PowerShell(relay recall *)"),
+        (".grok/config.toml", "\"Bash(relay handoff)\""),
+        (".codex/rules/relay.rules", "\"status\""),
         (".claude.json", "\"mcp\""),
         (
             ".claude/skills/relay-session/SKILL.md",
@@ -133,6 +140,84 @@ fn uninstall_keeps_what_the_user_has_changed_since() {
 }
 
 #[test]
+fn uninstall_keeps_comments_in_and_around_relays_entries() {
+    let sandbox = with_every_agent();
+    sandbox.json(&["install", "--allow"]);
+    let comment = |file: &str, ahead_of: &str, comment: &str| {
+        let text = read(&sandbox, file).replacen(ahead_of, &format!("{comment}{ahead_of}"), 1);
+        write_file(&sandbox.home.join(file), text);
+    };
+    let (codex, grok, gemini) = (
+        ".codex/config.toml",
+        ".grok/config.toml",
+        ".gemini/settings.json",
+    );
+    comment(
+        codex,
+        "[mcp_servers.relay]",
+        "# [mcp_servers.db]\r\n# command = 'db'\r\n",
+    );
+    comment(codex, "args", "# timeout = 5\r\n");
+    comment(grok, "allow", "# why\n");
+    comment(grok, "\"Bash(relay show *)", "\n# 'Read',\n");
+    comment(gemini, "\"args\"", "/* inside */ ");
+    sandbox.json(&["uninstall"]);
+    assert_eq!(
+        read(&sandbox, codex),
+        "# mine\r\nmodel = 'x'\r\n# [mcp_servers.db]\r\n# command = 'db'\r\n# timeout = 5\r\n"
+    );
+    assert_eq!(read(&sandbox, grok), "# why\n# 'Read',\n");
+    assert!(read(&sandbox, gemini).contains("/* inside */"));
+    assert_eq!(settings(&sandbox, gemini), json!({ "theme": "dark" }));
+}
+
+#[test]
+fn the_draft_of_a_killed_installer_goes_with_the_next_one() {
+    let sandbox = with_every_agent();
+    write_file(&sandbox.home.join(".claude/.settings.json.backup"), "mine");
+    let before = tree(&sandbox.home);
+    let draft = sandbox
+        .home
+        .join(".claude/.settings.json.relay-draft-a1B2c3");
+    sandbox.json(&["install"]);
+    for command in ["install", "uninstall"] {
+        write_file(&draft, "a copy");
+        sandbox.json(&[command]);
+        assert!(!draft.exists(), "{command}");
+    }
+    assert_eq!(tree(&sandbox.home), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_waits_until_every_file_is_written() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let sandbox = with_every_agent();
+    let mut install = sandbox
+        .command(&["install"])
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    while !sandbox.data.join("installed.json").exists() {
+        assert!(
+            install
+                .try_wait()
+                .unwrap()
+                .is_none_or(|status| status.success())
+        );
+        std::thread::yield_now();
+    }
+    let _ = kill_process(Pid::from_child(&install), Signal::INT);
+    install.wait().unwrap();
+    let planned = sandbox.json(&["install", "--dry-run"]);
+    assert!(
+        statuses(&planned["changes"])
+            .iter()
+            .all(|status| *status == "unchanged")
+    );
+}
+
+#[test]
 fn another_server_named_relay_and_bad_toml_are_left_alone() {
     let sandbox = with_every_agent();
     let files = [
@@ -158,7 +243,14 @@ fn another_server_named_relay_and_bad_toml_are_left_alone() {
 fn purge_needs_a_yes_and_deletes_only_relays_files() {
     let sandbox = installed();
     sandbox.record("a", "x");
-    write_file(&sandbox.data.join("mine.txt"), "");
+    for file in [
+        "mine.txt",
+        "replaced/relay.db",
+        "sync/key",
+        ".installed.json.relay-draft-a1",
+    ] {
+        write_file(&sandbox.data.join(file), "");
+    }
     sandbox
         .run_json(&["uninstall", "--purge"])
         .error(2, "INVALID_ARGUMENT");

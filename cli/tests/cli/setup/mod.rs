@@ -3,6 +3,8 @@
 mod doctor;
 mod hooks;
 mod install;
+#[cfg(unix)]
+mod upgrade;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
