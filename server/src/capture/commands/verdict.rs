@@ -1,0 +1,187 @@
+//! Weighs a command's exit code against what it printed.
+
+use super::excerpt;
+use super::output::Output;
+use super::runners::Kind;
+use super::script::{Role, Script};
+use super::signs::Sign;
+use super::status::{self, Run, Shown};
+
+/// Ctrl+C on Unix and on Windows, SIGTERM, and Codex's code for a process that it ended.
+const STOPPED: [i64; 4] = [130, -1_073_741_510, 143, -1];
+/// A shell's codes for a program that it cannot run or find, on Unix and on Windows.
+const NOT_STARTED: [i64; 3] = [126, 127, 9009];
+/// What `pipefail` reports when `head` has seen enough.
+const BROKEN_PIPE: i64 = 141;
+
+/// The texts are the lines that state the error, in at most 1,000 characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Passed,
+    /// A test, a build or a lint found fault with the code.
+    Red(String),
+    /// A check that never got to the code, or any other command that failed.
+    Slip(String),
+}
+
+/// None where the outcome does not matter or cannot be known.
+pub fn judge(command: &str, exit_code: i64, output: &str) -> Option<Verdict> {
+    judge_lazily(command, exit_code, || output)
+}
+
+/// As [`judge`], but asks for the output only where the exit code does not say it all.
+pub fn judge_lazily<Text: AsRef<str>>(
+    command: &str,
+    exit_code: i64,
+    output: impl FnOnce() -> Text,
+) -> Option<Verdict> {
+    let script = Script::read(command);
+    if !script.matters() || STOPPED.contains(&exit_code) {
+        return None;
+    }
+    let runs = Run::all(&script);
+    if exit_code == 0 && runs.iter().all(Run::decides_exit_code) {
+        return Some(Verdict::Passed);
+    }
+    let text = output();
+    let ending = Ending {
+        script: &script,
+        runs,
+        exit_code,
+        output: Output::read(text.as_ref()),
+    };
+    ending.verdict()
+}
+
+struct Ending<'a> {
+    script: &'a Script,
+    runs: Vec<Run<'a>>,
+    exit_code: i64,
+    output: Output<'a>,
+}
+
+impl Ending<'_> {
+    fn verdict(&self) -> Option<Verdict> {
+        let red = || Some(Verdict::Red(excerpt::of_failure(&self.output)));
+        let slip = || Some(Verdict::Slip(excerpt::of_slip(&self.output)));
+        if self.runs.is_empty() {
+            return if self.only_found_nothing() {
+                None
+            } else {
+                slip()
+            };
+        }
+        let has_failed = self.exit_code != 0 && !self.only_found_nothing();
+        let echoed = Vec::from_iter(self.runs.iter().map(|run| run.echoed_success(&self.output)));
+        if !has_failed && echoed.iter().all(|success| *success == Some(true)) {
+            return Some(Verdict::Passed);
+        }
+        let is_known_to_fail = has_failed && self.blames_a_check() || echoed.contains(&Some(false));
+        if !is_known_to_fail && status::shows_another_log(self.script) {
+            return if has_failed { slip() } else { None };
+        }
+        if self.refused_a_flag() {
+            return slip();
+        }
+        if self.output.has(Sign::FailedTest) || self.has_open_diagnostic() {
+            return red();
+        }
+        let is_slip = self
+            .output
+            .slips()
+            .any(|at| Some(at) > self.output.last(Sign::Success));
+        if is_slip || NOT_STARTED.contains(&self.exit_code) {
+            slip()
+        } else if is_known_to_fail || self.output.has(Sign::GaveUp) {
+            red()
+        } else if has_failed {
+            slip()
+        } else if self.ends_in_an_error() {
+            red()
+        } else {
+            let mut runs = self.runs.iter().zip(echoed);
+            runs.all(|(run, echoed)| echoed == Some(true) || self.has_passed(run))
+                .then_some(Verdict::Passed)
+        }
+    }
+
+    /// Whether the exit code is that of a last step such as `grep`, which had nothing to show.
+    fn only_found_nothing(&self) -> bool {
+        let mut steps = self.script.steps.iter().rev();
+        let last = steps.find(|step| !matches!(step.role, Role::Neutral));
+        let ends_in_a_lookup = last.is_some_and(|step| matches!(step.role, Role::Lookup));
+        let may_be_a_check = self.runs.iter().any(Run::decides_exit_code) && self.blames_a_check();
+        let tells_of_an_error =
+            || self.output.has(Sign::Error) || self.output.slips().next().is_some();
+        self.exit_code == BROKEN_PIPE
+            || self.exit_code == 1
+                && ends_in_a_lookup
+                && !may_be_a_check
+                && !(self.runs.is_empty() && tells_of_an_error())
+    }
+
+    /// Whether a failing exit code is a check's rather than that of a step after it.
+    fn blames_a_check(&self) -> bool {
+        let Some(last) = self.runs.iter().rfind(|run| run.decides_exit_code()) else {
+            return false;
+        };
+        let mut later = self.script.steps[last.index + 1..].iter();
+        let seems_well = self.output.has(Sign::Success)
+            || last.check.announces_failure
+            || last.check.kind != Kind::Test;
+        later.all(|step| matches!(step.role, Role::Neutral)) || !seems_well
+    }
+
+    /// Go and tsc go on to report this as they would a fault in the code.
+    fn refused_a_flag(&self) -> bool {
+        let starts = ["flag provided but not defined", "error TS5023"];
+        let first = self.output.lines.first();
+        first.is_some_and(|line| starts.iter().any(|start| line.text.starts_with(start)))
+    }
+
+    /// A test may print a compiler's words and still pass, which its summary then says.
+    fn has_open_diagnostic(&self) -> bool {
+        let (finding, success) = (
+            self.output.last(Sign::Diagnostic),
+            self.output.last(Sign::Success),
+        );
+        let only_tests = self.runs.iter().all(|run| run.check.kind == Kind::Test);
+        finding.is_some() && (!only_tests || finding > success)
+    }
+
+    /// As when a runner crashes before it can sum up.
+    fn ends_in_an_error(&self) -> bool {
+        let mut steps = self.script.steps.iter();
+        let only_checks = steps.all(|step| !matches!(step.role, Role::Other));
+        let is_heard_out = |run: &Run<'_>| run.shown(&self.output) != Shown::Unknown;
+        let would_have_said_so = |run: &Run<'_>| run.check.is_task && run.check.announces_failure;
+        only_checks
+            && self.output.has(Sign::Error)
+            && !self.output.has(Sign::Success)
+            && self
+                .runs
+                .iter()
+                .all(|run| is_heard_out(run) && !would_have_said_so(run))
+    }
+
+    /// For a run that showed no sign of failure.
+    fn has_passed(&self, run: &Run<'_>) -> bool {
+        let is_silent_when_well = !matches!(run.check.kind, Kind::Test | Kind::Everything);
+        let sounds_well = || {
+            self.output.lines.iter().rev().take(10).all(|line| {
+                let text = line.text.to_ascii_lowercase();
+                !text.contains("error") && !text.contains("fail") && !text.contains("killed")
+            })
+        };
+        let has_success = self.output.has(Sign::Success);
+        self.exit_code == 0 && run.decides_exit_code()
+            || match run.shown(&self.output) {
+                Shown::Unknown => false,
+                Shown::Failures => has_success || sounds_well(),
+                Shown::End => {
+                    has_success
+                        || (run.check.announces_failure || is_silent_when_well) && sounds_well()
+                }
+            }
+    }
+}
