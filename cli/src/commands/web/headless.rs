@@ -98,7 +98,7 @@ fn spawn(dir: &DataDir, port: u16) -> io::Result<Child> {
 }
 
 #[cfg(unix)]
-fn detach(command: &mut Command) {
+pub fn detach(command: &mut Command) {
     use std::os::unix::process::CommandExt;
     let leave_terminal = || rustix::process::setsid().map(drop).map_err(io::Error::from);
     // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
@@ -106,7 +106,7 @@ fn detach(command: &mut Command) {
 }
 
 #[cfg(windows)]
-fn detach(command: &mut Command) {
+pub fn detach(command: &mut Command) {
     use std::os::windows::io::AsRawHandle;
     use std::os::windows::process::CommandExt;
 

@@ -2,7 +2,7 @@
 
 mod close;
 pub(super) mod foreground;
-mod headless;
+pub(super) mod headless;
 mod probe;
 mod process;
 
