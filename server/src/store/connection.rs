@@ -37,7 +37,7 @@ fn open(dir: &DataDir, flags: OpenFlags) -> rusqlite::Result<Connection> {
     Connection::open_with_flags(dir.database(), flags)
 }
 
-pub(super) fn reader(dir: &DataDir, deadline: Instant) -> rusqlite::Result<Connection> {
+pub(crate) fn reader(dir: &DataDir, deadline: Instant) -> rusqlite::Result<Connection> {
     let connection = open(dir, READ_ONLY)?;
     let opened = prepare(
         &connection,
@@ -84,7 +84,7 @@ pub(super) fn pool(dir: &DataDir) -> r2d2::Pool<SqliteConnectionManager> {
         .build_unchecked(manager)
 }
 
-pub(super) fn writer(store: &Store) -> Result<Connection> {
+pub(crate) fn writer(store: &Store) -> Result<Connection> {
     let dir = &store.dir;
     create_private_database(dir).or_write_error(dir)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
@@ -155,7 +155,7 @@ pub(super) fn begin_write(
 }
 
 /// Repeats `attempt` while the store is busy. The first switch to WAL ignores SQLite's own wait.
-pub(super) fn until<T>(
+pub(crate) fn until<T>(
     deadline: Instant,
     attempt: impl Fn() -> rusqlite::Result<T>,
 ) -> rusqlite::Result<T> {
@@ -173,7 +173,7 @@ pub(super) fn until<T>(
 }
 
 /// Moves the WAL into the database and empties it, and says whether readers allowed that.
-pub(super) fn empty_wal(connection: &Connection) -> rusqlite::Result<bool> {
+pub(crate) fn empty_wal(connection: &Connection) -> rusqlite::Result<bool> {
     connection
         .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))
         .map(|blocked: bool| !blocked)

@@ -80,8 +80,8 @@ fn explain(Cause(kind, cause): Cause, dir: &DataDir, action: Text) -> Error {
         Kind::Damaged => {
             let quoted = Shell::NATIVE.quote(&database.to_string_lossy());
             text!(
-                "The file is damaged, and Relay has left it as it is. Restore a backup, or move it away to start afresh. To salvage rows, try: sqlite3 {quoted} .recover",
-                "파일이 손상되어 그대로 두었습니다. 백업을 복원하거나, 파일을 다른 곳으로 옮기고 새로 시작하세요. 기록을 건지려면: sqlite3 {quoted} .recover"
+                "The file is damaged, and Relay has left it as it is. To go back to a backup: relay restore FILE. Or move it away to start afresh. To salvage rows, try: sqlite3 {quoted} .recover",
+                "파일이 손상되어 그대로 두었습니다. 백업으로 되돌리려면: relay restore FILE. 또는 파일을 다른 곳으로 옮기고 새로 시작하세요. 기록을 건지려면: sqlite3 {quoted} .recover"
             )
         }
         Kind::Other => text!(

@@ -2,7 +2,7 @@
 //! [`Store::write`] a [`Writer`].
 
 mod chain;
-mod connection;
+pub(crate) mod connection;
 mod failure;
 mod list;
 mod merge;
@@ -38,7 +38,7 @@ pub use view::{SessionRef, View};
 pub use watch::Watcher;
 pub use writer::Writer;
 
-use self::failure::OrStorageError;
+pub(crate) use self::failure::OrStorageError;
 use crate::{Config, DataDir};
 
 const LOCK_WAIT: Duration = Duration::from_secs(3);
