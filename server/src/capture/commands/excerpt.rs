@@ -31,6 +31,7 @@ const DETAIL_STARTS: &[&str] = &[
     "but was",
     "** (",
     "code:",
+    "symbol:",
 ];
 
 /// At most 1,000 characters: what failed and why, or else the end of the output.
@@ -101,7 +102,7 @@ fn bare(line: &str) -> &str {
     signs::without_label(line).unwrap_or(line)
 }
 
-fn is_frame(line: &str) -> bool {
+pub fn is_frame(line: &str) -> bool {
     let line = bare(line);
     let starts = [
         "at ",
@@ -184,6 +185,15 @@ impl<'a> Chosen<'a> {
             // ESLint names the file once, above its findings.
             let mut above = (0..index).rev();
             Vec::from_iter(above.find(|at| !bare(&lines[*at].text).contains("  ")))
+        } else if text.starts_with("expect(") || text.contains("deeply equal") {
+            let below = (index + 1..lines.len()).take(30);
+            let below = below.take_while(|at| lines[*at].sign.is_none());
+            let is_difference = |at: &usize| {
+                ["- ", "+ "]
+                    .iter()
+                    .any(|mark| bare(&lines[*at].text).starts_with(mark))
+            };
+            below.filter(is_difference).take(6).collect()
         } else if text.ends_with(':') && !is_finding {
             next.collect()
         } else {

@@ -41,7 +41,12 @@ impl<'a> Output<'a> {
             let sign = signs::of(start_of(&text));
             (!text.trim().is_empty()).then_some(Line { text, sign })
         });
-        let lines = lines.collect();
+        let mut lines: Vec<Line<'a>> = lines.collect();
+        for next in 1..lines.len() {
+            if signs::is_finding_above(start_of(&lines[next - 1].text), &lines[next].text) {
+                lines[next - 1].sign = Some(Sign::Diagnostic);
+            }
+        }
         Self { lines, line_count }
     }
 

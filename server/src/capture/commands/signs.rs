@@ -148,6 +148,7 @@ const SLIPS: &[&str] = &[
     "no tests found",
     "no test files found",
     "no tests ran",
+    "/ 0 selected",
     "no files matching the pattern",
     "no matches found",
     "specify a project or solution file",
@@ -239,11 +240,14 @@ fn names_a_failed_test(line: &str) -> bool {
     let marks = ["✕ ", "× ", "✗ ", "✘ ", "⨯ ", "✖ ", "● ", "[-] "];
     let after_mark = marks.iter().find_map(|mark| line.strip_prefix(mark));
     // The same marks head ESLint's count, Next.js's legend and Jest's notices.
-    let is_notice = |name: &str| name == "Console" || name.starts_with("Validation Warning");
+    let is_notice = |name: &str| {
+        name == "Console" || name.starts_with("Validation ") || name.starts_with("Unrecognized CLI")
+    };
     after_mark.is_some_and(|name| {
         !starts_with_digit(name) && !name.trim_start().starts_with(['(', '/']) && !is_notice(name)
     }) || line.ends_with("Some tests failed.")
         || line.ends_with(" FAILED") && !line.starts_with("BUILD") && !line.starts_with("> Task")
+        || line.starts_with("==") && Names("FAILURES ERRORS").has(line.trim_matches(['=', ' ']))
         || line.ends_with("... FAIL")
         || line.ends_with("<<< FAILURE!")
         || line.ends_with("[FAIL]")
@@ -278,7 +282,7 @@ pub fn location(line: &str) -> Option<(bool, &str)> {
 fn is_diagnostic(line: &str) -> bool {
     let says = |text: &str, words: &[&str]| words.iter().any(|word| text.starts_with(word));
     if let Some((has_column, text)) = location(line.trim_start_matches("vet: ")) {
-        return says(text, &["error", "fatal error"])
+        return says(text, &["error:", "fatal error:"])
             || has_column
                 && !text.is_empty()
                 && !says(text, &["warn", "note", "info", "remark", "required from"]);
@@ -287,6 +291,7 @@ fn is_diagnostic(line: &str) -> bool {
     let after_position = line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ':');
     starts_with_digit(line) && after_position.trim_start().starts_with("error  ")
         || line.starts_with("e: ") && line.contains(".kt")
+        || line.contains(" would be reformatted") && !line.starts_with('0')
 }
 
 fn is_error(line: &str) -> bool {
@@ -365,6 +370,14 @@ fn tally(line: &str) -> Option<Sign> {
         }
     }
     sign
+}
+
+/// Ruff gives a finding as its rule and message, with the place on the next line.
+pub fn is_finding_above(line: &str, next: &str) -> bool {
+    let rule = line.split(' ').next().unwrap_or(line);
+    next.trim_start().starts_with("--> ")
+        && rule.starts_with(|character: char| character.is_ascii_uppercase())
+        && rule.ends_with(|character: char| character.is_ascii_digit())
 }
 
 pub fn is_slip(line: &str) -> bool {

@@ -350,6 +350,22 @@ fn red_checks() {
         &[
             ("npm test", 1, ""),
             ("npm ci && npm test", 1, "boom"),
+            (
+                "npx mocha | tail -1",
+                0,
+                "  at Context.<anonymous> (test/a.js:1:68)",
+            ),
+            ("pytest | head -1", 0, "===== FAILURES ====="),
+            (
+                "ruff check | head -2",
+                0,
+                "F401 `os` is unused\n --> a.py:1:8",
+            ),
+            (
+                "ruff format --check | tail -1",
+                0,
+                "1 file would be reformatted",
+            ),
             ("npm test && relay update", 1, "boom"),
             (
                 "pytest",
@@ -425,6 +441,11 @@ fn passes() {
                 " M a.go\n M b.go",
             ),
             ("git push", 0, ""),
+            (
+                "go vet && go test -v | tail",
+                0,
+                "a_test.go:3: error was expected\nPASS",
+            ),
         ],
     );
 }
@@ -490,6 +511,16 @@ fn slips() {
             ("npm test && git push", 1, "4 passing\nrejected"),
             ("go build && ./shop", 1, "error: no database"),
             ("node server.js", 1, "FAIL"),
+            (
+                "npx jest --nope",
+                1,
+                "● Unrecognized CLI Parameter:\n  Unrecognized option \"nope\".",
+            ),
+            (
+                "pytest -k typo",
+                5,
+                "collected 2 items / 2 deselected / 0 selected",
+            ),
         ],
     );
 }
@@ -507,6 +538,7 @@ fn outcomes_that_cannot_be_known() {
             ),
             ("npm test > out.log 2>&1; echo done", 0, "done"),
             ("npm test &", 0, ""),
+            ("cargo fmt --check | tail -1", 0, "+fn f() {}"),
             ("npm test | tail -1", 0, "Time: 2s"),
             (
                 "go test ./... | head -2",
@@ -640,6 +672,11 @@ fn excerpts_state_the_error_without_frames() {
             "npx eslint .",
             eslint,
             "/w/src/a.js\n3:7  error  Unused  no-unused-vars",
+        ),
+        (
+            "npx jest",
+            "● adds\nexpect(a).toEqual(b)\n  {\n-  tax: 1\n+  tax: 2\n  }",
+            "● adds\nexpect(a).toEqual(b)\n-  tax: 1\n+  tax: 2",
         ),
         (
             "cargo test --x",

@@ -134,7 +134,7 @@ impl Ending<'_> {
 
     /// Go and tsc go on to report this as they would a fault in the code.
     fn refused_a_flag(&self) -> bool {
-        let starts = ["flag provided but not defined", "error TS5023"];
+        let starts = ["flag provided but not defined", "error TS5", "error TS6"];
         let first = self.output.lines.first();
         first.is_some_and(|line| starts.iter().any(|start| line.text.starts_with(start)))
     }
@@ -155,8 +155,14 @@ impl Ending<'_> {
         let only_checks = steps.all(|step| !matches!(step.role, Role::Other));
         let is_heard_out = |run: &Run<'_>| run.shown(&self.output) != Shown::Unknown;
         let would_have_said_so = |run: &Run<'_>| run.check.is_task && run.check.announces_failure;
+        // Mocha and Node end on the stack trace of the last failure.
+        let mut last_lines = self.output.lines.iter().rev().take(8);
+        let ends_in_a_trace = last_lines.any(|line| {
+            excerpt::is_frame(&line.text) && line.text.contains(':')
+                || line.text.contains("ERR_ASSERTION")
+        });
         only_checks
-            && self.output.has(Sign::Error)
+            && (self.output.has(Sign::Error) || ends_in_a_trace)
             && !self.output.has(Sign::Success)
             && self
                 .runs
@@ -170,7 +176,13 @@ impl Ending<'_> {
         let sounds_well = || {
             self.output.lines.iter().rev().take(10).all(|line| {
                 let text = line.text.to_ascii_lowercase();
-                !text.contains("error") && !text.contains("fail") && !text.contains("killed")
+                let is_a_diff = run.check.kind == Kind::Style
+                    && text.starts_with(['+', '-', ' '])
+                    && !text.starts_with("---");
+                !is_a_diff
+                    && !text.contains("error")
+                    && !text.contains("fail")
+                    && !text.contains("killed")
             })
         };
         let has_success = self.output.has(Sign::Success);
