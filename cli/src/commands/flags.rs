@@ -155,6 +155,7 @@ impl NoteFlags {
 }
 
 /// The agent that is running this command, where its ID variable leaves no doubt.
+#[allow(dead_code)]
 pub fn calling_agent(
     provider: Option<&str>,
     missing_flags: &str,
@@ -189,6 +190,7 @@ pub fn calling_agent(
 }
 
 /// Where the repository at `folder` stands. It runs git, so call it before taking the write lock.
+#[allow(dead_code)]
 pub fn git_status(store: &Store, folder: &str) -> Option<Git> {
     if env::is_on("RELAY_NO_GIT") {
         None
@@ -203,6 +205,7 @@ pub fn alias_help() -> String {
 
 /// A session that defaults to the one most worth taking up.
 #[derive(clap::Args)]
+#[allow(dead_code)]
 pub struct WorkTarget {
     #[arg(value_name = "ID", help = tr("Agent Session ID (default: this project's latest session with real work)", "Agent Session ID (기본값: 이 프로젝트에서 실제로 작업한 최근 세션)"))]
     id: Option<String>,
@@ -210,6 +213,7 @@ pub struct WorkTarget {
     provider: Option<String>,
 }
 
+#[allow(dead_code)]
 impl WorkTarget {
     /// The default is never one of the sessions in `except`.
     pub fn find(&self, context: &Context, store: &Store, except: &[&str]) -> Result<Session> {
