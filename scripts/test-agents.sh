@@ -1,25 +1,25 @@
 #!/usr/bin/env bash
-# Drives the real agents against a mock model. --all runs every pair and scenario; other arguments
-# name single tests. RELAY_HOSTS_DRIVER is the folder of real_hosts.py.
+# Installs the real agents and drives them against a mock model, on Linux. With no argument it runs
+# the core, with --all everything, and otherwise the named tests, such as test_pairs.Pairs.test_pi_to_codex.
+# RELAY_KEEP_HOMES=1 keeps each test's homes and transcripts, and shows what it printed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/lib/toolchain.sh
 source scripts/lib/tools.sh
+source scripts/lib/agents.sh
 
-export RELAY_HOSTS="$RELAY_TOOLS_DIR/hosts"
-ensure_packages ip=iproute2 npm=npm
-if [ ! -e "$RELAY_HOSTS/node_modules/.bin/grok" ]; then
-  echo "Installing Claude Code, Codex, Gemini CLI and Grok into $RELAY_HOSTS." >&2
-  npm install --no-audit --no-fund --prefix "$RELAY_HOSTS" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
-  # Grok's install script would write to the real home.
-  npm install --no-audit --no-fund --prefix "$RELAY_HOSTS" --ignore-scripts @xai-official/grok@1.0.41
+if ! can_isolate_agents; then
+  echo "The real agents need Linux, and permission to make network and PID namespaces." >&2
+  exit 1
 fi
+ensure_packages python3=python3 git=git
+ensure_agents
 if [ -z "${RELAY_BIN:-}" ]; then
   ensure_rust_with_wasm
   cargo build --locked
   export RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/debug/relay"
 fi
 
-tests=("${@:-Core}")
-[ "${1:-}" != --all ] || tests=(Core Matrix Scenarios)
-PYTHONPATH="${RELAY_HOSTS_DRIVER:-../shared/tools}" python3 -B scripts/agents/test_agents.py --verbose "${tests[@]}"
+tests=("${@:-test_core}")
+[ "${1:-}" != --all ] || tests=()
+python3 -B scripts/agents/main.py "${tests[@]}"

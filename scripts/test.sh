@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
 # Runs every linter and test, and first installs whichever of their tools are missing.
+# The last line names whatever this machine could not run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/lib/toolchain.sh
 source scripts/lib/tools.sh
+source scripts/lib/agents.sh
+
+skipped=
+skip() { skipped="${skipped:+$skipped; }$1"; }
 
 step "Tools"
 ensure_packages cc=build-essential git=git python3=python3 curl=curl shellcheck=shellcheck zsh=zsh fish=fish
@@ -25,7 +30,17 @@ RELAY_WASM=skip cargo clippy --locked --workspace --all-targets -- -D warnings
 cargo clippy --locked --package app --features hydrate --target wasm32-unknown-unknown -- -D warnings
 
 step "Rust tests"
-RELAY_WASM=require cargo test --locked --workspace
+# A test that needs a permission says so in its name, and fails without it.
+left_out=(--)
+if ! unshare --map-root-user --mount mount -t tmpfs none /tmp 2>/dev/null; then
+  left_out+=(--skip needs_mounts)
+  skip "the tests of full and read-only disks (no mount namespace)"
+fi
+if [ "$(id -u)" -ne 0 ]; then
+  left_out+=(--skip needs_root)
+  skip "the tests with a second account (not root)"
+fi
+RELAY_WASM=require cargo test --locked --workspace "${left_out[@]}"
 export RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/debug/relay"
 
 step "Browser tests"
@@ -34,12 +49,17 @@ step "Browser tests"
 step "Install scripts and PowerShell"
 scripts/test-install.sh
 
+if can_isolate_agents; then
+  step "Real agents"
+  scripts/test-agents.sh
+else
+  skip "the real agents (no network namespace)"
+fi
+
 if [ "$(uname)" = Linux ]; then
-  if [ -f ../shared/tools/real_hosts.py ]; then
-    step "Real agents"
-    scripts/test-agents.sh
-  fi
   step "Windows build under Wine"
   scripts/test-windows.sh
+else
+  skip "the Windows build under Wine (not Linux)"
 fi
-step "All passed"
+step "All passed${skipped:+, but skipped: $skipped}"

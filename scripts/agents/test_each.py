@@ -1,0 +1,46 @@
+"""What must hold for each of the agents. There is a class for each, such as Codex."""
+
+from case import EDITED, FAILING, FAILURE, TASK, Case
+from driver import HOSTS, Hang, Say, Shell, Write
+
+
+class EachAgent:
+    def test_a_kill_in_the_middle_of_a_turn_is_handed_over(self):
+        self.run_agent(self.host, TASK, [Write(EDITED, "export {};\n"), Shell(FAILING), Hang()])
+        self.assert_sent(self.take_over("claude").sent, TASK, EDITED, FAILURE, "edits may be half done")
+
+    def test_the_prompt_of_pass_links(self):
+        first = self.hit_limit("codex")
+        prompt = self.relay("pass", self.host, first.session_id, "--print")["argv"][-1]
+        second = self.run_agent(self.host, prompt, [Shell("ls"), Say("On it.")])
+        self.assert_sent(second.sent, TASK)
+        self.assertEqual(self.session(second)["parentSessionId"], self.session(first)["id"])
+
+    def test_allow_lets_a_resumed_session_leave_a_note_unasked(self):
+        self.relay("install", "--allow")
+        first = self.run_agent(self.host, TASK, [Say("Ready.")], args=[])
+        note = Shell(f"relay update --session-id {first.session_id} --summary 'Safari is next'")
+        self.run_agent(self.host, "Leave a note", [note, Say("Done.")], args=[], resume=first.session_id)
+        self.assertEqual([session["summary"] for session in self.machine.sessions()], ["Safari is next"])
+
+    def test_the_skill_and_the_tools_are_offered(self):
+        sent = self.run_agent(self.host, TASK, [Shell("sleep 2"), Say("Ready.")]).sent
+        # These two do not show a server's instructions.
+        self.assert_sent(sent, "relay-session", "recall" if self.host in ("copilot", "pi") else "Relay moves work between")
+
+    def test_scan_finds_what_ran_before_relay(self):
+        self.relay("uninstall")
+        run = self.hit_limit(self.host)
+        self.assertEqual(self.relay("scan")["added"], 1)
+        clues = self.detail(run)["clues"]
+        self.assertEqual((clues["firstRequest"], clues["files"]), (TASK, [EDITED]))
+        self.assertIn(FAILURE, clues["lastFailure"]["output"])
+        self.assertIn(TASK, self.relay("recall", "--session", self.session(run)["id"], "redirect")["markdown"])
+
+    def test_the_agent_works_on_once_the_binary_is_gone(self):
+        self.machine.binary.unlink()
+        run = self.run_agent(self.host, TASK, [Write(EDITED, "export {};\n"), Say("Ready.")])
+        self.assertEqual((run.exit_code, (self.project / EDITED).exists()), (0, True))
+
+
+globals().update({host.title(): type(host.title(), (EachAgent, Case), {"host": host}) for host in HOSTS})

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Source this after toolchain.sh and tools.sh. It installs the real agents, and says why they cannot run where they cannot.
+
+export RELAY_HOSTS="$RELAY_TOOLS_DIR/hosts"
+
+_AGENT_PACKAGES=(
+  @anthropic-ai/claude-code@2.1.358
+  @openai/codex@0.177.3
+  @google/gemini-cli@0.72.0
+  @xai-official/grok@1.0.41
+  opencode-ai@1.19.5
+  @github/copilot@1.0.102
+  @earendil-works/pi-coding-agent@1.10.0
+  @qwen-code/qwen-code@0.24.4
+)
+
+# The agents only ever run in namespaces of their own, which a container or AppArmor may forbid.
+can_isolate_agents() {
+  local as_root=()
+  [ "$(id -u)" -eq 0 ] || as_root=(--map-root-user)
+  [ "$(uname)" = Linux ] && unshare "${as_root[@]}" --net --pid --mount-proc --kill-child true 2>/dev/null
+}
+
+# pi and Qwen Code need Node.js 22.19, which is newer than Debian 12's.
+_ensure_recent_node() {
+  export PATH="$RELAY_HOSTS/node/bin:$PATH"
+  node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor >= 2219 ? 0 : 1)' 2>/dev/null && return 0
+  command -v micromamba >/dev/null || _say_missing "Node.js 22.19 or later, or else micromamba," || return 1
+  echo "Installing Node.js from conda-forge into $RELAY_HOSTS/node." >&2
+  micromamba create --yes --quiet --prefix "$RELAY_HOSTS/node" --override-channels --channel conda-forge 'nodejs>=22.19,<25' >&2
+  hash -r
+}
+
+ensure_agents() {
+  local installed="$RELAY_HOSTS/installed" scratch
+  ensure_packages ip=iproute2
+  _ensure_recent_node
+  [ "$(cat "$installed" 2>/dev/null)" = "${_AGENT_PACKAGES[*]}" ] && return 0
+  echo "Installing into $RELAY_HOSTS: ${_AGENT_PACKAGES[*]}" >&2
+  # Grok's install script would write to the real home. The two that are needed only link a program into place.
+  npm install --no-audit --no-fund --ignore-scripts --save-exact --prefix "$RELAY_HOSTS" "${_AGENT_PACKAGES[@]}" >&2
+  scratch=$(mktemp -d)
+  in_empty_home "$scratch" node "$RELAY_HOSTS/node_modules/@anthropic-ai/claude-code/install.cjs" >&2
+  in_empty_home "$scratch" node "$RELAY_HOSTS/node_modules/opencode-ai/postinstall.mjs" >&2
+  rm -rf "$scratch"
+  echo "${_AGENT_PACKAGES[*]}" >"$installed"
+}
