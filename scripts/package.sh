@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds release archives and their checksums into dist/. Name the platforms, or get both:
-# `native` (this machine) and `windows` (cross-built from Linux).
+# `native` (this machine) and `windows` (cross-built from Linux). RELAY_MAX_GLIBC refuses a Linux
+# binary that needs a newer C library than that.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/lib/toolchain.sh
@@ -15,11 +16,20 @@ export RELAY_WASM=require RELAY_WASM_TARGET_DIR="$target_folder/release/browser"
 [ $# -gt 0 ] || set -- native windows
 rm -rf dist
 
+check_glibc() {
+  local needed
+  needed=$(objdump --private-headers "$1" | sed -n 's/.* GLIBC_\([0-9]\)/\1/p' | sort --version-sort | tail -1)
+  echo "It needs glibc $needed."
+  printf '%s\n' "$needed" "${RELAY_MAX_GLIBC:-$needed}" | sort --version-sort --check=quiet ||
+    { echo "That is newer than $RELAY_MAX_GLIBC." >&2 && exit 1; }
+}
+
 for platform in "$@"; do
   case "$platform" in
     native)
       cargo build --locked --release --package relay
       name="relay-$version-$(rustc --print host-tuple)" binary="$target_folder/release/relay"
+      [[ $name != *-linux-gnu ]] || check_glibc "$binary"
       ;;
     windows)
       ensure_packages zip=zip

@@ -15,13 +15,15 @@ defaults:
 
 jobs:
   everything:
-    name: Linters, browser and Wine
+    name: Linters, browsers, real agents and Wine
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup update stable && rustup default stable
+      - name: Allow the namespaces that the real agents run in
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/test.sh
 
   platforms:
@@ -52,12 +54,15 @@ jobs:
   archives:
     name: Archives for ${{ matrix.platforms }} on ${{ matrix.os }}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
+    env:
+      RELAY_MAX_GLIBC: "2.35"
     strategy:
       matrix:
         include:
-          # The older system's C library makes a binary that runs in more places.
-          - { os: ubuntu-22.04, platforms: native }
+          # The container's older C library makes a binary that runs in more places, whatever the runner has.
+          - { os: ubuntu-24.04, container: "rust:1-bookworm", platforms: native }
           - { os: ubuntu-24.04, platforms: windows }
           - { os: macos-latest, platforms: native }
     steps:
