@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
 # Measures a release build against the targets in docs/performance.md. Run it on an idle Linux machine.
+# Arguments choose sections (see --help); `desktop` is the browser's. With none, it runs them all.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/lib/toolchain.sh
 source scripts/lib/tools.sh
 
 ensure_packages sqlite3=sqlite3 jq=jq /usr/bin/time=time
-ensure_browser_tests
 if [ -z "${RELAY_BIN:-}" ]; then
   ensure_rust_with_wasm
   RELAY_WASM=require cargo build --locked --release --package relay
   export RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/release/relay"
 fi
-python3 -B scripts/bench/main.py
-(cd end2end && npm run --silent bench)
+
+status=0
+[ "$*" = desktop ] || python3 -B scripts/bench/main.py "$@" || status=$?
+if [ $# -eq 0 ] || [ "$*" = desktop ]; then
+  ensure_browser_tests
+  (cd end2end && npm run --silent bench)
+fi
+exit $status
