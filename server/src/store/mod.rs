@@ -1,14 +1,14 @@
 //! The SQLite store. Every access is one transaction: [`Store::read`] gives a [`View`] and
 //! [`Store::write`] a [`Writer`].
 
-mod chain;
+pub mod chain;
 pub(crate) mod connection;
 mod failure;
 mod list;
 mod merge;
 mod notes;
-mod progress;
-mod projects;
+pub mod progress;
+pub mod projects;
 mod record;
 mod removal;
 mod schema;
