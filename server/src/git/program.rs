@@ -1,0 +1,43 @@
+//! Runs the user's `git`, and gives up on it in time.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Option<String> {
+    let mut child = Command::new("git")
+        // A repository's own config could name a program for the monitor.
+        .args([
+            "--no-optional-locks",
+            "-c",
+            "core.fsmonitor=false",
+            "-C",
+            worktree,
+        ])
+        .args(arguments)
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE")
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
+    let mut stdout = child.stdout.take()?;
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        sender.send(stdout.read_to_end(&mut bytes).map(|_| bytes))
+    });
+    let output = receiver.recv_timeout(deadline);
+    let exit = wait_timeout::ChildExt::wait_timeout(&mut child, Duration::from_millis(100));
+    if !matches!(exit, Ok(Some(_))) {
+        // Either call fails only if the process has already gone.
+        let _ = child.kill().and_then(|()| child.wait());
+    }
+    let bytes = output.ok()?.ok()?;
+    exit.ok()??
+        .success()
+        .then(|| String::from_utf8_lossy(&bytes).into_owned())
+}
