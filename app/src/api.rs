@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::session::{Brief, Update};
-use crate::{Clues, Session, Timestamp};
+use crate::{Agent, Clues, Session, State, Timestamp};
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -136,4 +136,87 @@ pub struct Facets {
 pub struct Facet {
     pub value: String,
     pub count: u64,
+}
+
+/// What `relay status` answers. Sessions are newest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub waiting: Vec<Session>,
+    pub running: Vec<Session>,
+    pub agents: Vec<AgentStatus>,
+}
+
+/// How much an installed agent can still do, as far as its own files tell.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentStatus {
+    pub alias: String,
+    pub at_limit: bool,
+    /// When the limit lifts, or the quota of `used_percent` starts anew.
+    pub limit_resets_at: Option<Timestamp>,
+    pub used_percent: Option<u8>,
+}
+
+impl AgentStatus {
+    pub const NEARLY_SPENT_PERCENT: u8 = 90;
+
+    pub fn agent(&self) -> Option<&'static Agent> {
+        Agent::by_alias(&self.alias)
+    }
+
+    pub fn is_nearly_spent(&self) -> bool {
+        !self.at_limit && self.used_percent >= Some(Self::NEARLY_SPENT_PERCENT)
+    }
+
+    /// The agent to pass `session` to: not at its limit, and if possible another one with room.
+    pub fn best_for(session: &Session, agents: &[Self]) -> Option<&'static Agent> {
+        let free = agents.iter().filter(|status| !status.at_limit);
+        let is_own = |status: &Self| status.agent() == session.known_agent();
+        free.min_by_key(|status| (is_own(status), status.is_nearly_spent()))?
+            .agent()
+    }
+}
+
+/// The past seven days, for a timeline.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Week {
+    pub since: Timestamp,
+    pub until: Timestamp,
+    /// Newest first.
+    pub sessions: Vec<Span>,
+    /// Oldest first, as are the handovers. Both name only these sessions.
+    pub limits: Vec<Limit>,
+    pub handovers: Vec<Handover>,
+    /// Whether older sessions of the week were left out.
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Span {
+    pub id: String,
+    pub provider: String,
+    pub agent: String,
+    pub display_name: String,
+    pub state: State,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub limit_resets_at: Option<Timestamp>,
+}
+
+/// A usage limit that a session hit, even if it has gone on since.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Limit {
+    pub session_id: String,
+    pub at: Timestamp,
+    pub resets_at: Option<Timestamp>,
+}
+
+/// Work that went from one session to another, both by Relay ID.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Handover {
+    pub from: String,
+    pub to: String,
+    pub at: Timestamp,
 }

@@ -1,6 +1,7 @@
 //! The command lines that Relay offers for copying.
 
-use crate::{Agent, Lang, Session, Shell};
+use crate::api::AgentStatus;
+use crate::{Agent, Lang, Session, Shell, State, Status};
 
 /// `relay <verb> <ID> <flags>`. An ID that starts with a dash goes last, after `--`.
 pub fn command_on(verb: &str, session: &Session, flags: &str, shell: Shell) -> String {
@@ -34,9 +35,12 @@ pub fn context_line(session: &Session, data_dir: &str, shell: Shell, lang: Lang)
     )
 }
 
-/// The agent's own command for reopening the conversation, if Relay knows the agent.
+/// The agent's own command for reopening the conversation, if Relay knows the agent and the
+/// conversation is on this machine.
 pub fn resume_command(session: &Session, shell: Shell) -> Option<String> {
-    let agent = session.known_agent()?;
+    let agent = session
+        .known_agent()
+        .filter(|_| session.machine.is_none())?;
     // The agent would take such an ID for one of its flags.
     if session.provider_session_id.starts_with('-') {
         return None;
@@ -51,4 +55,21 @@ pub fn resume_command(session: &Session, shell: Shell) -> Option<String> {
 
 pub fn pass_command(to: &Agent, session: &Session, shell: Shell) -> String {
     command_on(&format!("pass {}", to.alias), session, "", shell)
+}
+
+/// The command that takes a session's work further, from any folder. `data_dir` is for a store
+/// other than the default one.
+pub fn carry_on(
+    session: &Session,
+    agents: &[AgentStatus],
+    data_dir: Option<&str>,
+    shell: Shell,
+) -> String {
+    let is_running = session.state == State::Active && session.status != Some(Status::Handoff);
+    let verb = match AgentStatus::best_for(session, agents) {
+        Some(taker) if !is_running => format!("pass {}", taker.alias),
+        _ => "handoff".to_owned(),
+    };
+    let store = data_dir.map(|folder| format!(" --data-dir {}", shell.quote(folder)));
+    command_on(&verb, session, &store.unwrap_or_default(), shell)
 }

@@ -52,6 +52,12 @@ pub struct Session {
     pub limit_resets_at: Option<Timestamp>,
     /// Whether another session has continued it since its last work.
     pub taken_up: bool,
+    /// Whether its work was cut short or marked `handoff`, and is neither taken up nor done.
+    #[serde(default)]
+    pub waiting: bool,
+    /// Where it ran; none for this machine.
+    #[serde(default)]
+    pub machine: Option<String>,
     /// One line of the latest answer or request, for lists.
     pub last_clue: Option<String>,
     /// The line that a search found.
@@ -93,7 +99,11 @@ impl Session {
             .unwrap_or(summary_label(&self.summary, lang))
     }
 
-    /// It stopped at a usage limit and nobody has continued it.
+    pub fn branch(&self) -> Option<&str> {
+        self.git.as_ref()?.branch.as_deref()
+    }
+
+    /// It stopped at a usage limit and nobody has continued it. [`Self::waiting`] is wider.
     pub fn is_waiting(&self) -> bool {
         self.state == State::Limit && !self.taken_up
     }

@@ -1,14 +1,15 @@
 //! The command line: its global flags, and clap's help and errors in both languages.
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 
-use app::{Agent, AgentKind, Error, Result, text};
+use app::{AGENTS, Agent, Error, Result, t, text};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::context;
-use crate::language::tr;
+use crate::language::{lang, tr};
 
 #[derive(Parser)]
 #[command(name = "relay", bin_name = "relay", about = tr("Move work between AI coding agents", "AI 코딩 에이전트 사이에서 작업을 넘깁니다"))]
@@ -19,35 +20,21 @@ pub struct Cli {
     pub data_dir: Option<String>,
     #[arg(long, global = true, display_order = 901, help = tr("Answer with one line of JSON", "JSON 한 줄로 출력"))]
     pub json: bool,
-    #[arg(long, help = tr("Show Claude Code's latest session", "Claude Code의 최근 세션 보기"))]
-    claude: bool,
-    #[arg(long, help = tr("Show Codex's latest session", "Codex의 최근 세션 보기"))]
-    codex: bool,
-    #[arg(long, help = tr("Show Grok's latest session", "Grok의 최근 세션 보기"))]
-    grok: bool,
-    #[arg(long, help = tr("Show Gemini CLI's latest session", "Gemini CLI의 최근 세션 보기"))]
-    gemini: bool,
-    #[arg(long, help = tr("Show Cursor's latest session", "Cursor의 최근 세션 보기"))]
-    cursor: bool,
+    /// The agents named by flags such as `--codex`.
+    #[arg(skip)]
+    pub shortcuts: Vec<&'static Agent>,
 }
 
-impl Cli {
-    /// The agents named by flags such as `--codex`.
-    pub fn shortcuts(&self) -> Vec<&'static Agent> {
-        use AgentKind::*;
-        let flags = [
-            (self.claude, Claude),
-            (self.codex, Codex),
-            (self.grok, Grok),
-            (self.gemini, Gemini),
-            (self.cursor, Cursor),
-        ];
-        flags
-            .into_iter()
-            .filter(|(given, _)| *given)
-            .map(|(_, kind)| kind.agent())
-            .collect()
-    }
+fn shortcut(agent: &'static Agent) -> Arg {
+    let name = agent.name;
+    Arg::new(agent.alias)
+        .long(agent.alias)
+        .action(ArgAction::SetTrue)
+        .help(t!(
+            lang(),
+            "Show {name}'s latest session",
+            "{name}의 최근 세션 보기"
+        ))
 }
 
 /// What must be known before the arguments can be parsed, or even if they cannot.
@@ -69,6 +56,7 @@ impl Preview {
             .map(|word| word.to_string_lossy().into_owned());
         while let Some(word) = words.next() {
             match word.as_str() {
+                "--" => break,
                 "--json" => preview.json = true,
                 "--data-dir" => preview.data_dir = Some(words.next().unwrap_or_default()),
                 _ if word.starts_with("--data-dir=") => {
@@ -95,6 +83,7 @@ pub fn command() -> clap::Command {
             .display_order(902)
     };
     let root = Cli::command()
+        .args(AGENTS.iter().map(shortcut))
         .version(app::VERSION)
         .propagate_version(true)
         .arg(flag("help", 'h', ArgAction::Help, tr("Show help", "도움말 보기")))
@@ -138,9 +127,16 @@ pub fn parse(arguments: &[OsString]) -> Result<Option<Cli>> {
     let mut root = command();
     let parsed = root
         .try_get_matches_from_mut(&arguments)
-        .and_then(|matches| Cli::from_arg_matches(&matches));
+        .and_then(|matches| {
+            let given = AGENTS.iter().filter(|agent| matches.get_flag(agent.alias));
+            Ok(Cli {
+                shortcuts: given.collect(),
+                ..Cli::from_arg_matches(&matches)?
+            })
+        });
     let text = match parsed {
-        Ok(cli) if cli.command.is_some() || !cli.shortcuts().is_empty() => return Ok(Some(cli)),
+        Ok(cli) if cli.command.is_some() || !cli.shortcuts.is_empty() => return Ok(Some(cli)),
+        Ok(cli) if std::io::stdout().is_terminal() => return Ok(Some(cli)),
         Ok(_) => root.render_help().ansi().to_string(),
         Err(error) if error.kind() == ErrorKind::DisplayHelp => error.render().ansi().to_string(),
         Err(error) if error.kind() == ErrorKind::DisplayVersion => app::VERSION.to_owned(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use app::{AGENTS, Agent, Result, text};
-use server::DataDir;
+use server::{DataDir, Store, agents};
 
 pub fn var(name: &str) -> Option<String> {
     std::env::var(name)
@@ -38,18 +38,21 @@ pub fn data_dir(flag: Option<&str>) -> Result<DataDir> {
     DataDir::new("~/.relay", &home.join(".relay").to_string_lossy())
 }
 
+/// The store's folder, if a command would not find it unaided.
+pub fn unusual_data_dir(store: &Store) -> Option<&str> {
+    let is_default = data_dir(None).is_ok_and(|default| default == *store.dir());
+    (!is_default).then(|| store.dir().normalized())
+}
+
 /// The agents whose ID variable is set, with its value. Variables are inherited, so with several
 /// there is no telling which agent is the caller.
 pub fn agent_sessions() -> Vec<(&'static Agent, String)> {
     AGENTS
         .iter()
-        .filter_map(|agent| Some((agent, var(agent.id_variable)?)))
-        .map(parent_of_subagent)
+        .filter_map(|agent| {
+            let id = var(agent.id_variable)?;
+            let recorded = agents::of(agent.kind).recorded_id_variable().and_then(var);
+            Some((agent, recorded.unwrap_or(id)))
+        })
         .collect()
-}
-
-/// In a Codex subagent the thread is the child's, while hooks record the parent.
-fn parent_of_subagent((agent, id): (&'static Agent, String)) -> (&'static Agent, String) {
-    let parent = var("CODEX_SESSION_ID").filter(|_| agent.kind == app::AgentKind::Codex);
-    (agent, parent.unwrap_or(id))
 }

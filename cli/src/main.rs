@@ -1,5 +1,6 @@
 //! The `relay` binary.
 
+mod actions;
 mod args;
 mod assets;
 mod clipboard;

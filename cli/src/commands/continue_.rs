@@ -3,13 +3,11 @@ use std::process::ExitCode;
 use app::session::Brief;
 use app::{Result, Session, t};
 use serde::Serialize;
-use server::Store;
-use server::store::{NewSession, SessionRef};
 
 use super::flags::{self, NoteFlags};
 use crate::context::Context;
 use crate::language::{lang, tr};
-use crate::{render, setup};
+use crate::{actions, render, setup};
 
 #[derive(clap::Args)]
 #[command(about = tr("Link this session to the one whose work it takes over", "이 세션을 작업을 넘겨받을 세션에 연결합니다"))]
@@ -36,7 +34,7 @@ struct Body<'a> {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
-    let parent = flags::session_ref(
+    let parent = actions::session_ref(
         "PARENT_ID",
         &args.parent,
         "--parent-provider",
@@ -46,7 +44,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         (Some(provider), Some(agent), Some(id)) => (provider, agent, id),
         (provider, agent, id) => {
             let (caller, caller_id) =
-                flags::calling_agent(provider.as_deref(), "--provider, --agent, --session-id")?;
+                actions::calling_agent(provider.as_deref(), "--provider, --agent, --session-id")?;
             (
                 caller.provider.to_owned(),
                 agent.unwrap_or_else(|| caller.agent.to_owned()),
@@ -56,7 +54,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     };
     let (child, folder) = args.note.checked(&provider, &agent, &session_id)?;
     let store = context.store()?;
-    let (session, parent) = link(&store, &parent, child, folder.as_deref())?;
+    let (session, parent) = actions::link(&store, &parent, child, folder.as_deref())?;
     setup::repair_hooks(store.dir());
     let (child_name, parent_name) = (render::mention(&session), render::mention(&parent));
     context.emit(
@@ -72,25 +70,4 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             )
         },
     )
-}
-
-/// Returns the child and the parent.
-pub fn link(
-    store: &Store,
-    parent: &SessionRef,
-    mut child: NewSession,
-    folder: Option<&str>,
-) -> Result<(Session, Session)> {
-    let child_folder =
-        store.read(
-            |view| match (view.try_find(&child.provider, &child.session_id)?, folder) {
-                (Some(existing), _) => Ok(existing.working_directory),
-                (None, Some(given)) => Ok(given.to_owned()),
-                (None, None) => Ok(view.find(parent)?.working_directory),
-            },
-        );
-    child.git = child_folder
-        .ok()
-        .and_then(|folder| flags::git_status(store, &folder));
-    store.write(|writer| writer.continue_session(parent, child, folder))
 }

@@ -1,14 +1,14 @@
 use std::process::ExitCode;
 
 use app::api::Paging;
-use app::{Result, Shell};
-use server::handoff::{self, Options};
-use server::input;
+use app::{Error, Result, Session, Shell, text};
+use server::handoff::Options;
+use server::{Store, input};
 
-use super::flags::{self, WorkTarget};
+use super::flags;
 use crate::context::Context;
-use crate::env;
 use crate::language::{lang, tr};
+use crate::{actions, env};
 
 #[derive(clap::Args)]
 #[command(about = tr("Print what the next agent needs to take over a session", "다음 에이전트가 세션을 이어받는 데 필요한 내용을 출력합니다"))]
@@ -32,15 +32,42 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     }
     let store = context.store()?;
     let callers = env::agent_sessions();
-    let session = args.target.find(
-        context,
-        &store,
-        &callers
-            .iter()
-            .map(|(_, id)| id.as_str())
-            .collect::<Vec<_>>(),
-    )?;
-    options.git_now = flags::git_status(&store, &session.working_directory);
-    let handoff = store.read(|view| handoff::handoff(view, &session, &options))?;
+    let callers: Vec<&str> = callers.iter().map(|(_, id)| id.as_str()).collect();
+    let session = args.target.find(context, &store, &callers)?;
+    let handoff = actions::handoff_with(&store, &session, options)?;
     context.emit(&handoff, || handoff.markdown.clone())
+}
+
+/// A session that defaults to the one that "continue" would take.
+#[derive(clap::Args)]
+pub struct WorkTarget {
+    #[arg(value_name = "ID", help = tr("Agent Session ID (default: the work that waits here, else the latest)", "Agent Session ID (기본값: 여기서 대기 중인 작업, 없으면 최근 작업)"))]
+    pub id: Option<String>,
+    #[arg(long, help = flags::provider_help())]
+    provider: Option<String>,
+}
+
+impl WorkTarget {
+    pub fn of(id: &str) -> Self {
+        Self {
+            id: Some(id.to_owned()),
+            provider: None,
+        }
+    }
+
+    /// The default is never one of the sessions in `except`.
+    pub fn find(&self, context: &Context, store: &Store, except: &[&str]) -> Result<Session> {
+        match (&self.id, self.provider.as_deref()) {
+            (Some(id), provider) => {
+                let target = actions::session_ref("ID", id, "--provider", provider)?;
+                actions::find_work(store, &target, context.cwd().ok().as_deref())
+            }
+            (None, None) => store.read(|view| view.latest_work(&context.cwd()?, except)),
+            (None, Some(_)) => Err(Error::invalid(text!(
+                "--provider needs a session's <ID>",
+                "--provider에는 세션의 <ID>가 필요합니다"
+            ))
+            .try_command("relay list")),
+        }
+    }
 }

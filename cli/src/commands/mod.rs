@@ -25,6 +25,7 @@ mod record;
 mod scan;
 mod search;
 mod show;
+mod status;
 mod sync;
 mod uninstall;
 mod update;
@@ -41,6 +42,7 @@ use crate::language::tr;
 /// In the order of the help: daily use first.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Status(status::Args),
     List(list::Args),
     Search(search::Args),
     Show(show::Args),
@@ -78,8 +80,8 @@ pub enum Command {
 }
 
 pub fn run(context: &Context, cli: Cli) -> Result<ExitCode> {
-    let shortcuts = cli.shortcuts();
-    let command = match (cli.command, shortcuts.as_slice()) {
+    let command = match (cli.command, cli.shortcuts.as_slice()) {
+        (None, []) => Command::Status(status::Args::default()),
         (Some(command), []) => command,
         (None, [agent]) => return latest::show(context, agent, None),
         _ => {
@@ -91,6 +93,7 @@ pub fn run(context: &Context, cli: Cli) -> Result<ExitCode> {
         }
     };
     match command {
+        Command::Status(args) => status::run(context, args),
         Command::List(args) => list::run(context, args),
         Command::Search(args) => search::run(context, args),
         Command::Show(args) => show::run(context, args),

@@ -1,25 +1,30 @@
-use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
-use app::{AGENTS, Agent, Error, ErrorCode, Result, Session, Shell, t, text};
+use app::{Agent, Error, ErrorCode, Result, Session, Shell, text};
 use serde::Serialize;
-use server::capture::prompt;
-use server::{Store, input};
+use server::Store;
+use server::input::{self, optional};
 
-use super::flags::{self, WorkTarget};
+use super::flags;
+use super::handoff::WorkTarget;
+use crate::actions::Launch;
 use crate::context::{self, Context};
-use crate::language::{lang, tr};
-use crate::{env, render};
+use crate::language::tr;
+use crate::render;
 
 #[derive(clap::Args)]
 #[command(about = tr("Start another agent on a session's work", "다른 에이전트를 실행해 세션의 작업을 넘깁니다"))]
 pub struct Args {
-    #[arg(help = flags::alias_help())]
-    alias: String,
+    #[arg(help = flags::alias_help() + tr(" (default: one that is not at its limit)", " (기본값: 한도에 걸리지 않은 에이전트)"))]
+    alias: Option<String>,
     #[command(flatten)]
     target: WorkTarget,
+    #[arg(long, value_name = "TEXT", help = tr("An instruction to add for that agent", "그 에이전트에 덧붙일 지시"))]
+    message: Option<String>,
     #[arg(long, help = tr("Show the command instead of running it", "실행하지 않고 명령만 표시"))]
     print: bool,
+    #[arg(last = true, value_name = "ARGUMENTS", help = tr("Given to the agent as they are", "에이전트에 그대로 전달할 인수"))]
+    arguments: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -27,151 +32,71 @@ pub struct Args {
 struct Body<'a> {
     session_id: &'a str,
     cwd: &'a str,
-    argv: Vec<String>,
+    argv: &'a [String],
     command: String,
     shell: Shell,
+    alias: &'a str,
+    warning: Option<&'a str>,
 }
 
-pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
-    let agent = input::alias("ALIAS", &args.alias)?;
+pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
+    let message = optional("--message", args.message.as_deref(), input::summary)?;
+    let store = context.store()?;
+    let agent = args.sort_out(context, &store)?;
     if context.json && !args.print {
         let message = text!(
             "--json needs --print, since the agent takes over the terminal",
             "에이전트가 터미널을 쓰므로 --json에는 --print가 필요합니다"
         );
-        return Err(Error::invalid(message)
-            .try_command(format!("relay pass {} --print --json", agent.alias)));
+        let alias = agent.map(|agent| format!(" {}", agent.alias));
+        let command = format!("relay pass{} --print --json", alias.unwrap_or_default());
+        return Err(Error::invalid(message).try_command(command));
     }
-    let store = context.store()?;
     let session = args.target.find(context, &store, &[])?;
+    let launch = Launch::new(&store, &session, agent, &args.arguments)?;
     if !args.print {
-        return launch(&store, agent, &session);
+        return launch.start(message.as_deref());
     }
-    let argv = argv(agent, &session)?;
-    let command = command_line(&store, &session, &argv, Shell::NATIVE);
+    launch.leave_message(message.as_deref())?;
+    if let Some(warning) = launch.warning.as_ref().filter(|_| !context.json) {
+        context::remark(warning);
+    }
     let body = Body {
         session_id: &session.id,
         cwd: &session.working_directory,
-        argv,
-        command,
+        argv: &launch.argv,
+        command: launch.command_line(Shell::NATIVE),
         shell: Shell::NATIVE,
+        alias: launch.agent.alias,
+        warning: launch.warning.as_deref(),
     };
     context.emit(&body, || render::harmless(&body.command))
 }
 
-/// Starts `agent` in the session's folder, and returns its exit status. Its prompt hook does the
-/// linking and delivers the handoff.
-pub fn launch(store: &Store, agent: &Agent, session: &Session) -> Result<ExitCode> {
-    let argv = argv(agent, session)?;
-    let (name, folder) = (agent.name, &session.working_directory);
-    let failed = |message| {
-        Error::new(ErrorCode::AgentStartFailed, message).try_command(app::lines::command_on(
-            "handoff",
-            session,
-            "",
-            Shell::NATIVE,
-        ))
-    };
-    if !Path::new(folder).is_dir() {
-        return Err(failed(text!(
-            "The session's folder {folder} is gone",
-            "세션의 폴더 {folder}이(가) 없습니다"
-        )));
+impl Args {
+    /// A session's ID may stand in the agent's place, or first after `--` if it starts with a dash.
+    fn sort_out(&mut self, context: &Context, store: &Store) -> Result<Option<&'static Agent>> {
+        let is_session = |word: &String| {
+            let found = WorkTarget::of(word).find(context, store, &[]);
+            found.map_or_else(
+                |error| error.code == ErrorCode::AmbiguousSessionId,
+                |_| true,
+            )
+        };
+        if self.target.id.is_none() {
+            let is_no_alias = |word: &String| input::alias("ALIAS", word).is_err();
+            self.target.id = self
+                .alias
+                .take_if(|word| is_no_alias(word) && is_session(word));
+        }
+        if self.target.id.is_none() && self.arguments.first().is_some_and(is_session) {
+            self.target.id = Some(self.arguments.remove(0));
+        }
+        optional("ALIAS", self.alias.as_deref(), input::alias)
     }
-    // Unlike `Command`, this finds the `.cmd` files that npm installs on Windows.
-    let program = which::which(agent.program).map_err(|_| {
-        let program = agent.program;
-        failed(text!(
-            "{name} is not installed: there is no `{program}` on PATH",
-            "{name}이(가) 설치되어 있지 않습니다. PATH에 `{program}`이(가) 없습니다"
-        ))
-    })?;
-    let mut command = Command::new(program);
-    command
-        .args(&argv[1..])
-        .current_dir(folder)
-        .env("RELAY_DATA_DIR", store.dir().path());
-    // Inherited from an agent that runs this, they would leave the new one's identity in doubt.
-    for variable in AGENTS
-        .iter()
-        .map(|agent| agent.id_variable)
-        .chain(["CODEX_SESSION_ID"])
-    {
-        command.env_remove(variable);
-    }
-    let what = render::mention(session);
-    context::remark(&t!(
-        lang(),
-        "Passing {what} to {name}",
-        "{what} 세션을 {name}에 넘깁니다"
-    ));
-    hand_over_terminal(command).map_err(|error| {
-        failed(text!(
-            "Cannot start {name}: {error}",
-            "{name}을(를) 실행할 수 없습니다: {error}"
-        ))
-    })
 }
 
-#[cfg(unix)]
-fn hand_over_terminal(mut command: Command) -> std::io::Result<ExitCode> {
-    Err(std::os::unix::process::CommandExt::exec(&mut command))
-}
-
-#[cfg(not(unix))]
-fn hand_over_terminal(mut command: Command) -> std::io::Result<ExitCode> {
-    // Ctrl+C reaches every process of the console, and it is meant for the agent alone.
-    let mut child = command.spawn()?;
-    // SAFETY: a null handler only sets this process's flag for ignoring Ctrl+C.
-    unsafe { windows_sys::Win32::System::Console::SetConsoleCtrlHandler(None, 1) };
-    Ok(ExitCode::from(
-        child
-            .wait()?
-            .code()
-            .map_or(1, |code| u8::try_from(code).unwrap_or(1)),
-    ))
-}
-
-/// The prompt names the session by its Relay ID alone: on Windows, `cmd` reads the command line of
-/// an agent that npm installed, and stored text is not safe there.
-fn argv(agent: &Agent, session: &Session) -> Result<Vec<String>> {
-    let id = &session.id;
-    if !id
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
-    {
-        return Err(Error::new(
-            ErrorCode::StorageError,
-            text!(
-                "The session's Relay ID is malformed: {id}",
-                "세션의 Relay ID가 올바르지 않습니다: {id}"
-            ),
-        ));
-    }
-    let words = std::iter::once(&agent.program)
-        .chain(agent.prompt_args)
-        .map(|word| (*word).to_owned());
-    Ok(words.chain([prompt::pass_prompt(id)]).collect())
-}
-
-fn command_line(store: &Store, session: &Session, argv: &[String], shell: Shell) -> String {
-    let (prompt, words) = argv.split_last().expect("there is always a prompt");
-    let start = format!("{} {}", words.join(" "), shell.quote(prompt));
-    let folder = shell.quote(&session.working_directory);
-    let is_default_store = env::data_dir(None).is_ok_and(|default| default == *store.dir());
-    let store = (!is_default_store).then(|| shell.quote(store.dir().normalized()));
-    match shell {
-        Shell::Bash => format!(
-            "cd {folder} && {}{start}",
-            store
-                .map(|dir| format!("RELAY_DATA_DIR={dir} "))
-                .unwrap_or_default()
-        ),
-        Shell::PowerShell => format!(
-            "Set-Location -LiteralPath {folder} -ErrorAction Stop; {}{start}",
-            store
-                .map(|dir| format!("$env:RELAY_DATA_DIR = {dir}; "))
-                .unwrap_or_default()
-        ),
-    }
+/// Until the picker calls [`crate::actions::pass`].
+pub fn launch(store: &Store, agent: &'static Agent, session: &Session) -> Result<ExitCode> {
+    crate::actions::pass(store, agent, session)
 }

@@ -3,10 +3,10 @@ use std::process::ExitCode;
 use app::{Result, Session, t};
 use serde::Serialize;
 
-use super::flags::{self, NoteFlags};
+use super::flags::NoteFlags;
 use crate::context::Context;
 use crate::language::{lang, tr};
-use crate::{render, setup};
+use crate::{actions, render, setup};
 
 #[derive(clap::Args)]
 #[command(about = tr("Record a session by hand; hooks do this for connected agents", "세션을 직접 기록합니다. 연결된 에이전트는 훅이 대신합니다"))]
@@ -32,7 +32,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         .checked(&args.provider, &args.agent, &args.session_id)?;
     let folder = folder.map_or_else(|| context.cwd(), Ok)?;
     let store = context.store()?;
-    new.git = flags::git_status(&store, &folder);
+    new.git = actions::git_status(&store, &folder);
     let session = store.write(|writer| writer.record_session(new, &folder))?;
     setup::repair_hooks(store.dir());
     let name = render::mention(&session);

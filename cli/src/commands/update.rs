@@ -8,7 +8,7 @@ use super::flags;
 use super::record::Body;
 use crate::context::Context;
 use crate::language::{lang, tr};
-use crate::{render, setup};
+use crate::{actions, render, setup};
 
 #[derive(clap::Args)]
 #[command(about = tr("Leave a note on a session, or change its status or name", "세션에 메모를 남기거나 상태, 이름을 바꿉니다"))]
@@ -29,11 +29,11 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let (id, provider) = match args.session_id {
         Some(id) => (id, args.provider),
         None => {
-            let (agent, id) = flags::calling_agent(args.provider.as_deref(), "--session-id")?;
+            let (agent, id) = actions::calling_agent(args.provider.as_deref(), "--session-id")?;
             (id, Some(agent.provider.to_owned()))
         }
     };
-    let target = flags::session_ref("--session-id", &id, "--provider", provider.as_deref())?;
+    let target = actions::session_ref("--session-id", &id, "--provider", provider.as_deref())?;
     let mut change = Change {
         summary: optional("--summary", args.summary.as_deref(), input::summary)?,
         name: optional(
@@ -47,7 +47,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let store = context.store()?;
     // The session may be missing from a read and still exist, in an event that the write replays.
     let stored = store.read(|view| view.find(&target)).ok();
-    change.git = stored.and_then(|session| flags::git_status(&store, &session.working_directory));
+    change.git = stored.and_then(|session| actions::git_status(&store, &session.working_directory));
     let session = store.write(|writer| writer.update(&target, change))?;
     setup::repair_hooks(store.dir());
     let name = render::mention(&session);

@@ -47,6 +47,10 @@ fn replay(sandbox: &Sandbox) {
         {
             continue;
         }
+        // It knew no shortened UUIDs.
+        if argv.contains(&"01c0ffee") {
+            continue;
+        }
         let run = sandbox.run(&argv);
         assert_eq!(run.status, case["exit"], "{argv:?}: {run:?}");
         for (text, expected) in [

@@ -1,3 +1,80 @@
-//! Whether an agent still runs, and how much of its quota is left.
+//! Whether an agent still runs, who started it, and how much of its quota is left.
 
-pub trait Presence {}
+mod life;
+
+use std::path::Path;
+
+use app::Timestamp;
+use chrono::{DateTime, Utc};
+
+pub use self::life::LifeSign;
+
+/// Relay's own plugins give their agent's process ID to the hook in this.
+const PLUGIN_PID: &str = "RELAY_AGENT_PID";
+
+/// Only from what the agent writes on this machine. Nothing here reads a credential or makes a request.
+pub trait Presence {
+    /// What will later show whether the session's process is still there.
+    fn life_sign(&self, sighting: &Sighting<'_>) -> Option<LifeSign> {
+        LifeSign::process((sighting.variable)(PLUGIN_PID)?.parse().ok()?)
+    }
+
+    /// The fullest of the quotas that the transcript last reported and that still run.
+    fn quota(&self, _transcript: &Path, _now: DateTime<Utc>) -> Option<Quota> {
+        None
+    }
+
+    /// Whether the user is known to have opened the session, whatever variables it has inherited.
+    fn was_opened_by_user(&self, _sighting: &Sighting<'_>) -> bool {
+        false
+    }
+
+    /// A variable that marks the agent's shell, where none holds the session's ID.
+    fn shell_marker(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// In a subagent's shell the ID variable may name the subagent, and this the recorded session.
+    fn recorded_id_variable(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether an MCP server outlives the session that its ID variable names.
+    fn mcp_id_goes_stale(&self) -> bool {
+        false
+    }
+
+    /// Options that take the words after them too, a first prompt included.
+    fn greedy_options(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The variable that lists the project's folders, for an MCP server started somewhere else.
+    fn workspace_variable(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// A session, as one of its hooks sees it.
+pub struct Sighting<'a> {
+    pub session_id: &'a str,
+    pub transcript: Option<&'a Path>,
+    /// Reads the hook's environment.
+    pub variable: fn(&str) -> Option<String>,
+}
+
+impl Sighting<'_> {
+    /// The agent's own folder, which holds the transcript somewhere under `sessions`.
+    pub(super) fn folder_above_sessions(&self) -> Option<&Path> {
+        let mut folders = self.transcript?.ancestors();
+        folders
+            .find(|folder| folder.ends_with("sessions"))?
+            .parent()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quota {
+    pub used_percent: u8,
+    pub resets_at: Option<Timestamp>,
+}

@@ -1,9 +1,11 @@
 //! The bookkeeping of a session's hooks.
 
-use app::Timestamp;
+use app::{State, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::capture::Bookmark;
+use super::Record;
+use crate::agents::presence::LifeSign;
+use crate::capture::{Bookmark, Turn};
 
 /// What the hooks have done for a session so far. It holds no captured text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +25,8 @@ pub struct Progress {
     pub told_until: Timestamp,
     /// Context that waits for an event whose reply the agent reads.
     pub owed: Vec<Owed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub life_sign: Option<LifeSign>,
     /// The parent of an imported session, until a later import brings it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub awaited_parent: Option<Identity>,
@@ -49,4 +53,16 @@ pub enum Owed {
 pub struct Identity {
     pub provider: String,
     pub provider_session_id: String,
+}
+
+impl Record {
+    /// Whether its process is known to have gone, though it may never have said so.
+    pub fn has_died(&self) -> bool {
+        let sign = self.progress.life_sign.as_ref();
+        self.session.machine.is_none() && sign.is_some_and(LifeSign::has_died)
+    }
+
+    pub fn is_in_mid_turn(&self) -> bool {
+        self.notebook.turn == Some(Turn::Open) && self.session.state == State::Active
+    }
 }

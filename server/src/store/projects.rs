@@ -1,17 +1,40 @@
 //! Finding the sessions of a project that another agent could take up.
 
-use app::session::AUTOMATIC_SUMMARY;
-use app::{Error, ErrorCode, Result, Session, Timestamp, text};
-use rusqlite::params;
+mod repositories;
 
+use app::session::AUTOMATIC_SUMMARY;
+use app::{Agent, Result, Session, Timestamp};
+use rusqlite::{named_params, params};
+
+pub use self::repositories::Project;
+use super::view::{IS_RUN, MACHINE, has_work};
 use super::{View, Writer};
 use crate::git::Place;
 
 const MAX_ADOPTED_FOLDERS: u32 = 20;
+/// No index tells how a turn stands, so unfinished work is looked for among the latest sessions.
+const LATEST_SESSIONS: u32 = 2000;
+const IN_PROJECT: &str = "coalesce(relay_project, working_directory) = ?1";
 /// `?1` is the project and `?2` the automatic summary.
 const WORK_IN_PROJECT: &str =
     "WHERE coalesce(relay_project, working_directory) = ?1 AND (relay_worked OR summary <> ?2)";
 const NEWEST_FIRST: &str = "ORDER BY updated_at DESC, id DESC";
+
+/// Which of a project's sessions with real work to give.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Latest<'a> {
+    /// Another machine's sessions belong to every worktree.
+    pub worktree: Option<&'a str>,
+    pub agent: Option<&'a Agent>,
+    /// Whether those that another agent started count.
+    pub with_runs: bool,
+    pub limit: u32,
+}
+
+/// The condition for one project, which is `?1`, or for all.
+fn scope(project: Option<&str>) -> &'static str {
+    project.map_or("?1 IS NULL", |_| IN_PROJECT)
+}
 
 impl View<'_> {
     /// The project's latest sessions with real work, those of `worktree` first. `except` holds
@@ -46,27 +69,71 @@ impl View<'_> {
         Ok(found)
     }
 
-    /// What `handoff` and `pass` take when no session is named.
-    pub fn latest_work(&self, folder: &str, except: &[&str]) -> Result<Session> {
-        let Place {
-            project, worktree, ..
-        } = Place::of(folder);
-        let mut latest = self.recent_work(&project, &worktree, except, 1)?;
-        if latest.is_empty() {
-            // A row that the TypeScript Relay wrote is filed under its bare folder at first.
-            latest = self.recent_work(folder, folder, except, 1)?;
-        }
-        latest.pop().ok_or_else(|| {
-            let message = text!(
-                "No earlier session has done any work in {project}",
-                "{project}에서 작업한 이전 세션이 없습니다"
-            );
-            Error::new(ErrorCode::SessionNotFound, message).try_command("relay list")
-        })
+    /// Newest first.
+    pub(crate) fn latest_in(&self, project: &str, wanted: Latest<'_>) -> Result<Vec<Session>> {
+        let rest = format!(
+            "WHERE coalesce(relay_project, working_directory) = :project AND {} AND agent = coalesce(:agent, agent)
+               AND (:worktree IS NULL OR coalesce(relay_worktree, working_directory) = :worktree OR {MACHINE} IS NOT NULL)
+               AND (:with_runs OR NOT {IS_RUN}) {NEWEST_FIRST} LIMIT :limit",
+            has_work()
+        );
+        let values = named_params! {
+            ":project": project,
+            ":worktree": wanted.worktree,
+            ":agent": wanted.agent.map(|agent| agent.agent),
+            ":with_runs": wanted.with_runs,
+            ":limit": wanted.limit,
+        };
+        self.sessions(&rest, values)
+    }
+
+    /// The sessions that may wait, newest first, in one project or in all.
+    pub(crate) fn unsettled(&self, project: Option<&str>, limit: u32) -> Result<Vec<Session>> {
+        let (scope, status) = (scope(project), self.layout.status());
+        let rest = format!(
+            "WHERE {scope} AND updated_at >= coalesce((SELECT updated_at FROM sessions WHERE {scope}
+                 ORDER BY updated_at DESC LIMIT 1 OFFSET {LATEST_SESSIONS}), '')
+               AND (relay_turn IS NOT NULL OR {status} = 'handoff') AND {} {NEWEST_FIRST} LIMIT ?2",
+            self.may_wait_sql()
+        );
+        self.sessions(&rest, params![project, limit])
+    }
+
+    /// Those that have neither ended nor gone silent, newest first, in one project or in all.
+    pub(crate) fn still_open(&self, project: Option<&str>, limit: u32) -> Result<Vec<Session>> {
+        let since = self.silent_before();
+        let rest = format!(
+            "WHERE {} AND updated_at >= ?2 AND ended_at IS NULL AND {} {NEWEST_FIRST} LIMIT ?3",
+            scope(project),
+            self.may_wait_sql()
+        );
+        self.sessions(&rest, params![project, since.as_str(), limit])
+    }
+
+    pub fn has_sessions_in(&self, project: &str) -> Result<bool> {
+        let sql = format!("SELECT EXISTS (SELECT 1 FROM sessions WHERE {IN_PROJECT})");
+        Ok(self.count(&sql, [project])? > 0)
+    }
+
+    /// An agent's latest sessions in any project, as stored.
+    pub(crate) fn latest_by(&self, agent: &Agent, limit: u32) -> Result<Vec<Session>> {
+        let rest = format!("WHERE provider = ? AND agent = ? {NEWEST_FIRST} LIMIT ?");
+        let stored = self.stored_sessions(&rest, params![agent.provider, agent.agent, limit])?;
+        Ok(stored.into_iter().map(|(session, _)| session).collect())
+    }
+
+    /// The sessions with real work since then, newest first.
+    pub(crate) fn worked_since(&self, since: &Timestamp, limit: u32) -> Result<Vec<Session>> {
+        let rest = format!(
+            "WHERE updated_at >= ? AND {} {NEWEST_FIRST} LIMIT ?",
+            has_work()
+        );
+        self.sessions(&rest, params![since.as_str(), limit])
     }
 
     /// The worktree's latest session with real work since `since`, then those of its others that
-    /// may have been cut short. `agent` narrows both.
+    /// may have been cut short. [`crate::work::choose`] has taken its place.
+    #[doc(hidden)]
     pub fn candidates(
         &self,
         project: &str,
@@ -75,43 +142,26 @@ impl View<'_> {
         agent: Option<&str>,
         except: &str,
     ) -> Result<Vec<Session>> {
-        let select = |condition: &str, limit: u32| {
-            let rest = format!(
-                "{WORK_IN_PROJECT} AND coalesce(relay_worktree, working_directory) = ?3 AND updated_at >= ?4
-                 AND agent = coalesce(?5, agent) AND id <> ?6 AND {condition} {NEWEST_FIRST} LIMIT {limit}"
-            );
-            self.sessions(
-                &rest,
-                params![
-                    project,
-                    AUTOMATIC_SUMMARY,
-                    worktree,
-                    since.as_str(),
-                    agent,
-                    except
-                ],
-            )
-        };
-        let mut found = select("true", 1)?;
-        let Some(latest_id) = found.first().map(|latest| latest.id.clone()) else {
-            return Ok(found);
-        };
-        let unfinished = select(
-            &format!("relay_turn IS NOT NULL AND NOT {}", super::view::TAKEN_UP),
-            8,
-        )?;
-        found.extend(
-            unfinished
-                .into_iter()
-                .filter(|session| session.id != latest_id),
+        let rest = format!(
+            "{WORK_IN_PROJECT} AND coalesce(relay_worktree, working_directory) = ?3 AND updated_at >= ?4
+             AND agent = coalesce(?5, agent) AND id <> ?6 {NEWEST_FIRST}"
         );
-        Ok(found)
+        let since = since.as_str();
+        let values = params![project, AUTOMATIC_SUMMARY, worktree, since, agent, except];
+        let mut found = self.stored_sessions(&rest, values)?.into_iter();
+        let latest = found.next();
+        let others = found.filter(|(session, is_unfinished)| {
+            (*is_unfinished || session.state.is_cut_short()) && !session.taken_up
+        });
+        let kept = latest.into_iter().chain(others.take(8));
+        kept.map(|(session, _)| self.get(&session.id)).collect()
     }
 }
 
 impl Writer<'_> {
-    /// Gives the rows that the TypeScript Relay wrote in this worktree their project. Other folders
-    /// are left for later, since one on a disconnected drive could stall a hook.
+    /// Gives the rows that the TypeScript Relay wrote in this worktree their project, and those of a
+    /// renamed folder its new path. Other folders are left for later, since one on a disconnected
+    /// drive could stall a hook.
     pub fn adopt_older_rows(&self, worktree: &str) -> Result<()> {
         let unplaced = "coalesce(relay_project, working_directory)";
         // `0` follows `/`, so the range holds the worktree's subfolders.
@@ -132,6 +182,6 @@ impl Writer<'_> {
             );
             self.execute(&sql, [folder, project, worktree])?;
         }
-        Ok(())
+        self.follow_repository(&place)
     }
 }

@@ -5,12 +5,13 @@ use app::{Result, Session, Status};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use server::git::Place;
-use server::handoff::{self, Options, quoting};
+use server::handoff::quoting;
 use server::input::{self, optional};
 use server::store::{Change, Filter, NewSession};
 
 use super::caller::{Caller, Own};
-use crate::commands::{continue_, flags};
+use crate::actions;
+use crate::commands::flags;
 use crate::context::Context;
 use crate::language::lang;
 
@@ -115,15 +116,7 @@ impl Call {
             let target = flags::session_ref("id", id, "provider", provider.as_deref())?;
             store.read(|view| view.find_by_either_id(&target))
         };
-        let handoff_of = |session: &Session| {
-            let options = Options {
-                git_now: flags::git_status(&store, &session.working_directory),
-                ..Options::new(lang())
-            };
-            Ok(store
-                .read(|view| handoff::handoff(view, session, &options))?
-                .markdown)
-        };
+        let handoff_of = |session: &Session| Ok(actions::handoff(&store, session)?.markdown);
         match self {
             Self::Search { query, limit } => {
                 let words = optional(
@@ -205,7 +198,7 @@ impl Call {
                 )?;
                 // Read first: once linked, the parent counts as taken up.
                 let handoff = handoff_of(&parent)?;
-                continue_::link(&store, &(&parent).into(), child, Some(&folder))?;
+                actions::link(&store, &(&parent).into(), child, Some(&folder))?;
                 Ok(format!(
                     "Linked. Tell the user which session you are continuing.\n{handoff}"
                 ))

@@ -1,0 +1,107 @@
+//! What the commands, the picker and MCP all do. Nothing here knows of any of them.
+
+mod caller;
+mod pass;
+
+use app::api::Handoff;
+use app::session::Git;
+use app::{AGENTS, AgentKind, Result, Session, t};
+use server::Store;
+use server::git::Place;
+use server::handoff::{Options, quoting};
+use server::input::{self, optional};
+use server::store::{NewSession, SessionRef};
+
+pub use self::caller::calling_agent;
+pub use self::pass::{Launch, pass};
+use crate::env;
+use crate::language::lang;
+use crate::setup::places::Places;
+
+pub fn session_ref(
+    id_name: &str,
+    id: &str,
+    provider_name: &str,
+    provider: Option<&str>,
+) -> Result<SessionRef> {
+    Ok(SessionRef {
+        id: input::session_id(id_name, id)?,
+        provider: optional(provider_name, provider, input::slug)?,
+    })
+}
+
+/// Where the repository at `folder` stands. It runs git, so call it before taking the write lock.
+pub fn git_status(store: &Store, folder: &str) -> Option<Git> {
+    if env::is_on("RELAY_NO_GIT") {
+        None
+    } else {
+        Place::of(folder).status(store.now().into())
+    }
+}
+
+/// Those that have a settings folder or a program.
+pub fn installed_agents() -> Vec<AgentKind> {
+    let Ok(places) = Places::find() else {
+        return Vec::new();
+    };
+    let found = AGENTS.iter().filter(|agent| places.is_found(agent));
+    found.map(|agent| agent.kind).collect()
+}
+
+/// By either ID. If its folder was renamed to the one that `folder` lies in, it is given there.
+pub fn find_work(store: &Store, target: &SessionRef, folder: Option<&str>) -> Result<Session> {
+    store.read(|view| {
+        let session = view.find_by_either_id(target)?;
+        let Some(place) = folder
+            .map(Place::of)
+            .filter(|it| it.project != session.project)
+        else {
+            return Ok(session);
+        };
+        let mut record = view.record(session)?;
+        view.project(&place)?.relocate(&mut record);
+        Ok(record.session)
+    })
+}
+
+pub fn handoff(store: &Store, session: &Session) -> Result<Handoff> {
+    handoff_with(store, session, Options::new(lang()))
+}
+
+/// An agent whose hooks do not run gets the message of `relay pass` here.
+pub fn handoff_with(store: &Store, session: &Session, mut options: Options) -> Result<Handoff> {
+    options.git_now = git_status(store, &session.working_directory);
+    store.read(|view| {
+        let mut handoff = server::handoff::handoff(view, session, &options)?;
+        if let Some(message) = view.pass_message(&session.id)? {
+            let message = quoting::block(&message);
+            handoff.markdown += &t!(
+                options.lang,
+                "\nThe user added this instruction when passing the work on:\n{message}",
+                "\n사용자가 작업을 넘기며 덧붙인 지시입니다:\n{message}"
+            );
+        }
+        Ok(handoff)
+    })
+}
+
+/// Returns the child and the parent.
+pub fn link(
+    store: &Store,
+    parent: &SessionRef,
+    mut child: NewSession,
+    folder: Option<&str>,
+) -> Result<(Session, Session)> {
+    let child_folder =
+        store.read(
+            |view| match (view.try_find(&child.provider, &child.session_id)?, folder) {
+                (Some(existing), _) => Ok(existing.working_directory),
+                (None, Some(given)) => Ok(given.to_owned()),
+                (None, None) => Ok(view.find(parent)?.working_directory),
+            },
+        );
+    child.git = child_folder
+        .ok()
+        .and_then(|folder| git_status(store, &folder));
+    store.write(|writer| writer.take_over(parent, child, folder))
+}

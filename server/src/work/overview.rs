@@ -1,0 +1,118 @@
+//! The work of one project or of all: how it stands now, and how the week went.
+
+use std::collections::HashSet;
+
+use app::api::{Handover, Limit, Overview, Span, Week};
+use app::{AgentKind, Result, Session, State, Timestamp};
+use chrono::TimeDelta;
+
+use super::{agent_statuses, recency};
+use crate::git::Place;
+use crate::store::View;
+
+const MAX_LISTED: u32 = 50;
+const MAX_IN_WEEK: u32 = 500;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// None for all projects.
+    pub place: Option<Place>,
+    /// Listed even if they have never run a hook.
+    pub installed: Vec<AgentKind>,
+}
+
+pub fn status(view: &View<'_>, scope: &Scope) -> Result<Overview> {
+    Ok(Overview {
+        agents: agent_statuses(view, &scope.installed)?,
+        ..work_in(view, scope.place.as_ref())?
+    })
+}
+
+/// [`status`] without the agents.
+pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
+    let project = place.map(|place| view.project(place)).transpose()?;
+    let paths = match &project {
+        Some(project) => project.paths().into_iter().map(Some).collect(),
+        None => vec![None],
+    };
+    let mut sessions = Vec::new();
+    for path in paths {
+        // Asked apart, so that many open sessions cannot crowd out one that waits.
+        let stopped = view.unsettled(path, MAX_LISTED)?;
+        sessions.extend(stopped.into_iter().filter(|session| session.waiting));
+        let open = view.still_open(path, MAX_LISTED)?;
+        let runs = |session: &Session| session.state == State::Active && !session.waiting;
+        sessions.extend(open.into_iter().filter(runs));
+    }
+    sessions.sort_by_cached_key(|session| recency(view, &session.updated_at));
+    let mut overview = Overview::default();
+    for session in sessions {
+        let mut record = view.record(session)?;
+        if let Some(project) = &project {
+            project.relocate(&mut record);
+        }
+        if record.session.waiting {
+            overview.waiting.push(record.session);
+        } else if !record.has_died() {
+            overview.running.push(record.session);
+        }
+    }
+    Ok(overview)
+}
+
+pub fn week(view: &View<'_>) -> Result<Week> {
+    let since = Timestamp::from(view.now() - TimeDelta::weeks(1));
+    let mut sessions = view.worked_since(&since, MAX_IN_WEEK + 1)?;
+    let truncated = sessions.len() > MAX_IN_WEEK as usize;
+    sessions.truncate(MAX_IN_WEEK as usize);
+    let ids: Vec<&str> = sessions.iter().map(|session| session.id.as_str()).collect();
+    let (mut limits, mut handovers) = view.moves_of(&ids)?;
+    let at_limit = sessions.iter().filter(|it| it.state == State::Limit);
+    limits.extend(at_limit.map(|session| Limit {
+        session_id: session.id.clone(),
+        at: session.updated_at.clone(),
+        resets_at: session.limit_resets_at.clone(),
+    }));
+    limits.retain(|limit| limit.at >= since);
+    limits.sort_by(|one, other| one.at.cmp(&other.at));
+    handovers.extend(untimed_links(&sessions, &handovers));
+    let ids: HashSet<&str> = ids.into_iter().collect();
+    let is_shown = |id: &String| ids.contains(id.as_str());
+    handovers.retain(|it| it.at >= since && is_shown(&it.from) && is_shown(&it.to));
+    handovers.sort_by(|one, other| one.at.cmp(&other.at));
+    Ok(Week {
+        since,
+        until: view.now().into(),
+        sessions: sessions.iter().map(span).collect(),
+        limits,
+        handovers,
+        truncated,
+    })
+}
+
+/// A parent link with no takeover on record is as old as the child.
+fn untimed_links(sessions: &[Session], known: &[Handover]) -> Vec<Handover> {
+    let known: HashSet<(&String, &String)> = known.iter().map(|it| (&it.from, &it.to)).collect();
+    let link = |child: &Session| {
+        let parent = child.parent_session_id.as_ref()?;
+        (!known.contains(&(parent, &child.id))).then(|| Handover {
+            from: parent.clone(),
+            to: child.id.clone(),
+            at: child.created_at.clone(),
+        })
+    };
+    sessions.iter().filter_map(link).collect()
+}
+
+fn span(session: &Session) -> Span {
+    Span {
+        id: session.id.clone(),
+        provider: session.provider.clone(),
+        agent: session.agent.clone(),
+        display_name: session.display_name().to_owned(),
+        state: session.state,
+        created_at: session.created_at.clone(),
+        updated_at: session.updated_at.clone(),
+        limit_resets_at: session.limit_resets_at.clone(),
+    }
+}
