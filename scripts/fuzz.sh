@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the payload, transcript, import and settings readers, each for this many seconds (default 180).
+# Runs every test whose name starts with fuzz_, each for this many seconds (default 180).
 # A failure prints its input, and RELAY_FUZZ_SEED repeats the run.
 set -euo pipefail
 cd "$(dirname "$0")/.."

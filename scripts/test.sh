@@ -44,6 +44,7 @@ RELAY_WASM=require cargo test --locked --workspace "${left_out[@]}"
 export RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/debug/relay"
 
 step "Browser tests"
+has_firefox || skip "the run in Firefox (not installed)"
 (cd end2end && npm test)
 
 step "Install scripts and PowerShell"

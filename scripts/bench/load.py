@@ -34,7 +34,7 @@ def load(bench: Bench) -> None:
     machine = bench.machine("load")
     originals = stores.fill(machine, bench.size(100_000), FULL_STORY_EVERY)
     print(f"A store of {machine.store_megabytes():.0f} MB, and an export of {bench.export.stat().st_size / 1e6:.0f} MB.\n")
-    unseen = transcripts.write_many(machine.home, machine.root / "elsewhere", "load", bench.size(1000), 150_000)
+    unseen = transcripts.write_many(machine.home, machine.root / "elsewhere", "unseen", bench.size(1000), 150_000)
     # The first 200 have transcripts, which a deletion has to remember.
     doomed = originals[: bench.size(10_000)]
     jobs = {

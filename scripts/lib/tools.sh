@@ -47,10 +47,15 @@ ensure_conda_tools() {
   fi
 }
 
+has_firefox() {
+  [ -n "${FIREFOX:-}" ] || command -v firefox-esr >/dev/null || command -v firefox >/dev/null
+}
+
 ensure_browser_tests() {
   ensure_packages node=nodejs npm=npm
   if [ "$(uname)" = Linux ]; then
     command -v google-chrome >/dev/null || ensure_packages chromium=chromium
+    has_firefox || ensure_packages firefox-esr=firefox-esr
     ensure_packages /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf=fonts-noto-color-emoji
   fi
   if [ ! end2end/node_modules -nt end2end/package-lock.json ]; then
