@@ -1,23 +1,47 @@
-//! Noticing that another process has written to the store.
+//! Noticing that another process has written to the store, or put another in its place.
 
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use rusqlite::Connection;
 
 use super::{Store, connection};
 use crate::DataDir;
 
-/// Cheap enough to ask ten times a second: it reads one counter from the WAL's shared memory.
+/// Cheap enough to ask twenty times a second: it looks at one file's metadata, and reads one counter
+/// from the WAL's shared memory.
 pub struct Watcher {
     dir: DataDir,
+    file: Option<FileStamp>,
     connection: Option<Connection>,
     version: Option<i64>,
+}
+
+/// Taken without opening the file, since closing it again would drop SQLite's locks on Unix.
+#[derive(PartialEq)]
+struct FileStamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    #[cfg(unix)]
+    inode: u64,
+}
+
+impl FileStamp {
+    fn of(dir: &DataDir) -> Option<Self> {
+        let metadata = dir.database().metadata().ok()?;
+        Some(Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
+        })
+    }
 }
 
 impl Watcher {
     pub fn new(store: &Store) -> Self {
         let mut watcher = Self {
             dir: store.dir.clone(),
+            file: None,
             connection: None,
             version: None,
         };
@@ -25,9 +49,17 @@ impl Watcher {
         watcher
     }
 
-    /// Whether anything was committed since the last call. The store appearing counts too.
+    /// Whether anything was committed since the last call. The store appearing, going or being
+    /// replaced counts too.
     pub fn changed(&mut self) -> bool {
-        if self.connection.is_none() && self.dir.database().exists() {
+        let file = FileStamp::of(&self.dir);
+        let file_changed = self.file != file;
+        if file_changed {
+            // It would go on reading a file that has lost its name.
+            self.connection = None;
+            self.file = file;
+        }
+        if self.connection.is_none() && self.file.is_some() {
             self.connection = connection::reader(&self.dir, Instant::now()).ok();
         }
         let read = |connection: &Connection| {
@@ -36,6 +68,6 @@ impl Watcher {
                 .ok()
         };
         let version = self.connection.as_ref().and_then(read);
-        std::mem::replace(&mut self.version, version) != version
+        std::mem::replace(&mut self.version, version) != version || file_changed
     }
 }

@@ -11,8 +11,9 @@ use tokio::task::spawn_blocking;
 use crate::Store;
 use crate::store::Watcher;
 
-/// Also the shortest gap between events, so a burst of writes makes the page read once.
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// So that a burst of writes makes the page read once.
+const SHORTEST_GAP: Duration = Duration::from_millis(100);
 const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 
 pub(super) async fn changes(store: Store) -> Response {
@@ -32,8 +33,8 @@ fn change() -> Event {
 
 /// None once the server is stopping.
 async fn next_write(mut watcher: Watcher) -> Option<Watcher> {
+    tokio::time::sleep(SHORTEST_GAP).await;
     loop {
-        tokio::time::sleep(POLL_INTERVAL).await;
         let changed;
         (changed, watcher) = spawn_blocking(move || (watcher.changed(), watcher))
             .await
@@ -41,5 +42,6 @@ async fn next_write(mut watcher: Watcher) -> Option<Watcher> {
         if changed {
             return Some(watcher);
         }
+        tokio::time::sleep(POLL_INTERVAL).await;
     }
 }

@@ -2,29 +2,46 @@
 
 use app::{Error, ErrorCode, Lang, Result, text};
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 
+use super::accounts::Client;
 use super::{PID_HEADER, error_response};
 
 pub(super) const POLICY: &str = "default-src 'self'; script-src 'self'; style-src 'self'; connect-src 'self'; \
     img-src 'self' blob:; object-src 'none'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
-pub(super) fn around(routes: Router, port: u16, lang: Lang) -> Router {
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub port: u16,
+    pub other_accounts: bool,
+    pub lang: Lang,
+}
+
+pub(super) fn around(routes: Router, rules: Rules) -> Router {
     // A layer on `routes` itself would run inside each route, where axum adds its own `Allow`.
     Router::new()
         .fallback_service(routes)
-        .layer(from_fn_with_state((port, lang), guard))
+        .layer(from_fn_with_state(rules, guard))
 }
 
-async fn guard(State((port, lang)): State<(u16, Lang)>, request: Request, next: Next) -> Response {
-    let answer = match admit(&request, port) {
+async fn guard(
+    State(rules): State<Rules>,
+    ConnectInfo(client): ConnectInfo<Client>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let account = match rules.other_accounts {
+        true => Ok(()),
+        false => client.admit().await,
+    };
+    let answer = match account.and_then(|()| admit(&request, rules.port)) {
         Ok(()) => found(next.run(request).await),
         Err(error) => Err(error),
     };
-    let mut response = answer.unwrap_or_else(|error| error_response(&error, lang));
+    let mut response = answer.unwrap_or_else(|error| error_response(&error, rules.lang));
     let headers = response.headers_mut();
     headers.insert(PID_HEADER, std::process::id().into());
     // The page brings a policy with its nonce, and static files their own caching.

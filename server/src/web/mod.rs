@@ -1,5 +1,6 @@
 //! The read-only web server.
 
+mod accounts;
 mod api;
 pub mod assets;
 mod events;
@@ -7,32 +8,51 @@ mod guard;
 pub mod page;
 mod request;
 
-use app::{Error, ErrorCode, Lang};
+use app::{AgentKind, Error, ErrorCode, Lang};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 
+use self::accounts::Client;
 use self::assets::Assets;
+use self::guard::Rules;
 use crate::Store;
 
 /// The header that carries the server's process ID.
 pub const PID_HEADER: &str = "relay-pid";
 pub const HEALTH_PATH: &str = "/api/v1/health";
 
-/// Answers requests until the future is dropped. Error messages are in `lang`.
+/// Tells which agents are installed, which only the CLI knows. Every request carries it.
+#[derive(Clone, Copy)]
+pub struct Installed(pub fn() -> Vec<AgentKind>);
+
+/// [`serve_with`] no installed agent.
 pub async fn serve(
     listener: TcpListener,
     store: Store,
     assets: Assets,
     lang: Lang,
 ) -> std::io::Result<()> {
-    let port = listener.local_addr()?.port();
-    let store = store.pooled();
+    serve_with(listener, store, assets, lang, Installed(Vec::new)).await
+}
+
+/// Answers requests until the future is dropped. Error messages are in `lang`.
+pub async fn serve_with(
+    listener: TcpListener,
+    store: Store,
+    assets: Assets,
+    lang: Lang,
+    installed: Installed,
+) -> std::io::Result<()> {
+    let rules = Rules {
+        port: listener.local_addr()?.port(),
+        other_accounts: store.config().web_other_accounts,
+        lang,
+    };
     let routes = api::routes(store.clone(), lang).merge(page::routes(store, assets, lang));
-    // An event is a few bytes, which Nagle's algorithm would hold back.
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(listener, guard::around(routes, port, lang)).await
+    let routes = routes.layer(axum::Extension(installed));
+    let service = guard::around(routes, rules).into_make_service_with_connect_info::<Client>();
+    axum::serve(listener, service).await
 }
 
 fn json_response(status: StatusCode, body: String) -> Response {

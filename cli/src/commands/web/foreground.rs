@@ -15,7 +15,7 @@ use super::probe::Occupant;
 use crate::context::remark;
 use crate::language::{lang, tr};
 
-/// As many as the store has pooled connections. Further requests queue, which bounds memory.
+/// Further requests queue, which bounds memory.
 const READER_THREADS: usize = 4;
 const LAST_READS: Duration = Duration::from_secs(1);
 

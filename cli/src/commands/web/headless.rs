@@ -5,51 +5,42 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use app::{Result, t};
-use server::{DataDir, paths};
+use server::DataDir;
 
 use super::foreground::{listen, start_failed};
-use super::probe::{Claim, Occupant, POLL_INTERVAL};
+use super::probe::{Occupant, POLL_INTERVAL};
 use crate::context::remark;
 use crate::language::{lang, tr};
-use crate::render;
 
 const START_WAIT: Duration = Duration::from_secs(10);
 
 pub fn run(dir: &DataDir, port: u16) -> Result<()> {
     let occupant = match Occupant::of(port) {
-        Occupant::Nobody => start(dir, port)?,
+        Occupant::Nobody => match start(dir, port)? {
+            Start::Won(pid) => {
+                super::announce(port, dir.normalized(), pid);
+                remark(&t!(
+                    lang(),
+                    "Running in the background. Stop it with: relay web --close --port {port}",
+                    "백그라운드에서 실행 중입니다. 종료하려면: relay web --close --port {port}"
+                ));
+                return Ok(());
+            }
+            Start::LostTo(rival) => rival,
+        },
         occupant => occupant,
     };
-    let claim = match &occupant {
-        Occupant::Relay(claim) if serves(claim, dir) => claim,
-        _ => return Err(occupant.in_the_way(port)),
-    };
-    super::announce(port, dir.normalized(), claim.pid);
-    remark(&t!(
-        lang(),
-        "Running in the background. Stop it with: relay web --close --port {port}",
-        "백그라운드에서 실행 중입니다. 종료하려면: relay web --close --port {port}"
-    ));
-    let ours = app::VERSION;
-    if let Some(theirs) = claim.version.as_deref().filter(|theirs| *theirs != ours) {
-        remark(&render::harmless(&t!(
-            lang(),
-            "That server is version {theirs}. Stop it and start it again to get {ours}.",
-            "실행 중인 서버는 {theirs} 버전입니다. {ours} 버전을 쓰려면 종료한 뒤 다시 시작하세요."
-        )));
-    }
-    Ok(())
+    super::use_running(&occupant, dir, port)
 }
 
-fn serves(claim: &Claim, dir: &DataDir) -> bool {
-    claim
-        .store
-        .as_deref()
-        .is_some_and(|store| paths::real(store) == paths::real(dir.normalized()))
+enum Start {
+    /// With our child's process ID.
+    Won(u32),
+    /// A server that started at the same moment.
+    LostTo(Occupant),
 }
 
-/// What holds the port afterwards: our child, or a server that started at the same moment.
-fn start(dir: &DataDir, port: u16) -> Result<Occupant> {
+fn start(dir: &DataDir, port: u16) -> Result<Start> {
     // The child has nowhere to say why it cannot listen, so find that out here.
     if let Err(error) = listen(port)
         && error.code != app::ErrorCode::PortInUse
@@ -66,10 +57,10 @@ fn start(dir: &DataDir, port: u16) -> Result<Occupant> {
         let exit = child.try_wait().map_err(|cause| failed(&cause))?;
         match (Occupant::of(port), exit) {
             (Occupant::Relay(claim), _) if claim.pid == child.id() => {
-                return Ok(Occupant::Relay(claim));
+                return Ok(Start::Won(claim.pid));
             }
             (Occupant::Nobody, Some(exit)) => return Err(failed(&exit)),
-            (rival, Some(_)) => return Ok(rival),
+            (rival, Some(_)) => return Ok(Start::LostTo(rival)),
             (_, None) => {}
         }
     }

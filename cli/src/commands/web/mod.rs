@@ -8,13 +8,14 @@ mod process;
 
 use std::process::ExitCode;
 
-use app::{Error, Result, t, text};
-use server::input;
+use app::{Error, ErrorCode, Result, t, text};
+use server::{Config, DataDir, input};
 
 use self::foreground::Server;
+use self::probe::Occupant;
 use crate::context::{Context, remark};
 use crate::language::{lang, tr};
-use crate::{render, setup};
+use crate::{env, render, setup};
 
 #[derive(clap::Args)]
 #[command(about = tr("Serve the desktop to your browser", "브라우저용 데스크톱 서버를 실행합니다"))]
@@ -31,29 +32,67 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     refuse_json(context)?;
-    let port = match checked_port(args.port.as_deref())? {
-        Some(port) => port,
-        None => context.store()?.config().web_port,
-    };
+    let port = checked_port(args.port.as_deref())?;
     if args.close {
-        close::run(port)?;
+        close::run(port.map_or_else(|| port_to_close(context), Ok)?)?;
         return Ok(ExitCode::SUCCESS);
     }
     let store = context.store()?;
+    let port = port.unwrap_or(store.config().web_port);
     // A store that cannot be read is best reported here, where someone is looking.
     store.read(|_| Ok(()))?;
     setup::repair_hooks(store.dir());
     if args.headless {
         headless::run(store.dir(), port)?;
-        if args.open {
-            open_browser(port);
-        }
     } else {
-        let server = Server::bind(port)?;
-        announce(port, store.dir().normalized(), std::process::id());
-        server.run(store, args.open)?;
+        match Server::bind(port) {
+            Ok(server) => {
+                announce(port, store.dir().normalized(), std::process::id());
+                return server.run(store, args.open).map(|()| ExitCode::SUCCESS);
+            }
+            Err(error) if args.open && error.code == ErrorCode::PortInUse => {
+                use_running(&Occupant::of(port), store.dir(), port)?;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    if args.open {
+        open_browser(port);
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A mistake in config.json must not keep a server from being stopped.
+fn port_to_close(context: &Context) -> Result<u16> {
+    let (dir, home) = (context.data_dir()?, env::home());
+    let config = Config::load(&dir, home.as_deref()).unwrap_or_else(|error| {
+        remark(&render::harmless(error.message.get(lang())));
+        Config::valid_part(&dir, home.as_deref())
+    });
+    Ok(config.web_port)
+}
+
+/// Accepts what already holds the port, if that is a Relay on the same store.
+fn use_running(occupant: &Occupant, dir: &DataDir, port: u16) -> Result<()> {
+    let claim = match occupant {
+        Occupant::Relay(claim) if claim.serves(dir) => claim,
+        _ => return Err(occupant.in_the_way(port)),
+    };
+    announce(port, dir.normalized(), claim.pid);
+    remark(&t!(
+        lang(),
+        "It was already running. Stop it with: relay web --close --port {port}",
+        "이미 실행 중입니다. 종료하려면: relay web --close --port {port}"
+    ));
+    let ours = app::VERSION;
+    if let Some(theirs) = claim.version.as_deref().filter(|theirs| *theirs != ours) {
+        remark(&render::harmless(&t!(
+            lang(),
+            "That server is version {theirs}. Stop it and start it again to get {ours}.",
+            "실행 중인 서버는 {theirs} 버전입니다. {ours} 버전을 쓰려면 종료한 뒤 다시 시작하세요."
+        )));
+    }
+    Ok(())
 }
 
 pub(super) fn refuse_json(context: &Context) -> Result<()> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use app::{Error, ErrorCode, text};
 use serde_json::Value;
 use server::web::{HEALTH_PATH, PID_HEADER};
+use server::{DataDir, paths};
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// A listener accepts at once, while Windows takes two seconds to refuse.
@@ -28,6 +29,15 @@ pub struct Claim {
     /// None when it cannot read its store.
     pub store: Option<String>,
     pub version: Option<String>,
+    /// Whether it refused to answer this account.
+    pub is_closed_to_us: bool,
+}
+
+impl Claim {
+    pub fn serves(&self, dir: &DataDir) -> bool {
+        let store = self.store.as_deref();
+        store.is_some_and(|store| paths::real(store) == paths::real(dir.normalized()))
+    }
 }
 
 pub fn connect(port: u16) -> Option<TcpStream> {
@@ -62,6 +72,7 @@ impl Occupant {
                 pid: pid.unsigned_abs(),
                 store: field("dataDirectory"),
                 version: field("appVersion"),
+                is_closed_to_us: response.code == Some(403),
             })
         })
     }
@@ -69,6 +80,13 @@ impl Occupant {
     /// Why a server cannot start on this port.
     pub fn in_the_way(&self, port: u16) -> Error {
         let message = match self {
+            Self::Relay(Claim {
+                is_closed_to_us: true,
+                ..
+            }) => text!(
+                "Another account's Relay is running on port {port}",
+                "다른 계정의 Relay가 {port}번 포트에서 실행 중입니다"
+            ),
             Self::Relay(Claim {
                 pid,
                 store: Some(store),
@@ -91,6 +109,13 @@ impl Occupant {
             ),
         };
         let hint = match self {
+            Self::Relay(Claim {
+                is_closed_to_us: true,
+                ..
+            }) => text!(
+                "Choose another port with --port, or with webPort in config.json",
+                "--port나 config.json의 webPort로 다른 포트를 지정하세요"
+            ),
             Self::Relay(_) => text!(
                 "Choose another port with --port, or stop it with: relay web --close --port {port}",
                 "--port로 다른 포트를 지정하거나 다음 명령으로 종료하세요: relay web --close --port {port}"

@@ -23,6 +23,16 @@ fn assert_fails(run: &Run, status: i32, code: &str) {
     assert!(run.stderr.starts_with(code), "{run:?}");
 }
 
+#[track_caller]
+fn assert_was_running(run: &Run, pid: &str) {
+    let says = |words: &str| run.stderr.contains(words);
+    assert_eq!(run.status, 0, "{run:?}");
+    assert!(
+        says(pid) && says("already running") && !says("background"),
+        "{run:?}"
+    );
+}
+
 /// A server that answers every request with this text.
 fn mock(answer: String) -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -91,7 +101,8 @@ fn headless_starts_once_on_the_configured_port_and_closes() {
         );
     }
     let again = sandbox.run(&["web", "--headless"]);
-    assert_eq!((again.status, again.stderr), (0, started.stderr));
+    assert!(started.stderr.contains("in the background"), "{started:?}");
+    assert_was_running(&again, &pid);
 
     let closed = sandbox.run(&["web", "--close"]);
     assert!(
@@ -111,16 +122,45 @@ fn headless_starts_at_the_same_moment_share_one_server() {
             .map(|()| scope.spawn(|| web(&sandbox, port, &["--headless"])))
             .map(|start| start.join().unwrap())
     });
-    for run in &runs {
-        assert_eq!((run.status, &run.stderr), (0, &runs[0].stderr));
+    let pid = &get(port, "/api/v1/health").headers["relay-pid"];
+    let (started, found): (Vec<&Run>, Vec<&Run>) = runs
+        .iter()
+        .partition(|run| run.stderr.contains("in the background"));
+    assert!(
+        started.len() == 1 && started[0].stderr.contains(pid),
+        "{runs:?}"
+    );
+    for run in found {
+        assert_was_running(run, pid);
     }
+}
+
+#[test]
+fn headless_does_not_call_a_foreground_server_a_background_one() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let run = web(&sandbox, server.port, &["--headless"]);
+    assert_was_running(&run, &server.process.0.id().to_string());
+}
+
+#[test]
+fn close_finds_the_configured_port_despite_a_typo() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    sandbox.configure(json!({ "ingore": [], "webPort": server.port }));
+    let closed = sandbox.run(&["web", "--close"]);
+    assert!(
+        closed.status == 0 && closed.stderr.contains("ingore"),
+        "{closed:?}"
+    );
+    assert!(!is_listening(server.port));
 }
 
 #[test]
 fn names_the_other_store_that_holds_the_port() {
     let (ours, theirs) = (Sandbox::new(), Sandbox::new());
     let mut server = Server::start(&theirs);
-    for flags in [&["--headless"][..], &[]] {
+    for flags in [&["--headless"][..], &["--open"], &[]] {
         let run = web(&ours, server.port, flags);
         assert_fails(&run, 6, "PORT_IN_USE");
         assert!(run.stderr.contains(&normalized(&theirs.data)), "{run:?}");
@@ -200,14 +240,18 @@ fn close_knows_a_server_whose_file_an_upgrade_replaced() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn open_hands_the_address_to_the_browser() {
+fn open_hands_the_address_to_the_browser_also_when_the_server_is_running() {
     let (sandbox, port) = (Sandbox::new(), free_port().to_string());
     let script = sandbox.root.join("browser.sh");
-    crate::support::write_file(&script, "echo \"$1\" > opened");
+    crate::support::write_file(&script, "echo \"$1\" >> opened");
     let mut command = sandbox.command(&["web", "--open", "--port", &port]);
-    let _server = Server::spawn(command.env("BROWSER", format!("sh {} %s", script.display())));
-    super::client::wait_until(|| {
-        std::fs::read_to_string(sandbox.project.join("opened"))
-            .is_ok_and(|url| url.starts_with(&format!("http://127.0.0.1:{port}")))
-    });
+    command.env("BROWSER", format!("sh {} %s", script.display()));
+    let times_opened = || {
+        let urls = std::fs::read_to_string(sandbox.project.join("opened")).unwrap_or_default();
+        urls.matches(&format!("http://127.0.0.1:{port}")).count()
+    };
+    let server = Server::spawn(&mut command);
+    super::client::wait_until(|| times_opened() == 1);
+    assert_was_running(&Run::of(&mut command), &server.process.0.id().to_string());
+    super::client::wait_until(|| times_opened() == 2);
 }

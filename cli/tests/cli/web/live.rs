@@ -29,6 +29,53 @@ fn every_listener_hears_of_the_first_write_and_of_later_ones() {
     }
 }
 
+#[test]
+fn a_restored_store_is_served_at_once() {
+    let sandbox = Sandbox::new();
+    sandbox.record("first", "Started");
+    sandbox.json(&["backup", "one.db"]);
+    sandbox.record("second", "Started");
+    let server = Server::start(&sandbox);
+    let mut listener = server.listen();
+    listener.next();
+    assert_eq!(server.api("sessions")["page"]["total"], 2);
+    sandbox.json(&["restore", "one.db", "--yes"]);
+    assert_eq!(server.api("sessions")["page"]["total"], 1);
+    listener.next();
+}
+
+/// Windows lets nobody move or delete a file that the change stream has open.
+#[cfg(unix)]
+#[test]
+fn a_store_that_is_replaced_or_deleted_is_noticed_at_once() {
+    let (sandbox, other) = (Sandbox::new(), Sandbox::new());
+    sandbox.record("ours", "Started");
+    other.record("theirs", "Started");
+    let server = Server::start(&sandbox);
+    let expect_after = |change: &dyn Fn(), id: Option<&str>| {
+        let mut listener = server.listen();
+        listener.next();
+        server.api("sessions");
+        change();
+        assert_eq!(
+            server.api("sessions")["items"][0]["providerSessionId"].as_str(),
+            id
+        );
+        listener.next();
+    };
+    let remove = || std::fs::remove_dir_all(&sandbox.data).unwrap();
+    let swap = || {
+        std::fs::rename(&sandbox.data, sandbox.root.join("before")).unwrap();
+        std::fs::rename(&other.data, &sandbox.data).unwrap();
+    };
+    expect_after(&swap, Some("theirs"));
+    expect_after(&remove, None);
+    expect_after(
+        &|| drop(sandbox.record("afresh", "Started")),
+        Some("afresh"),
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_ends_it_cleanly_with_a_stream_open() {

@@ -1,0 +1,113 @@
+//! Which account a connection comes from. Both ends of a loopback connection are in the system's
+//! own table of sockets, so no client has to prove anything.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(any(target_os = "macos", all(test, unix)))]
+mod macos;
+#[cfg(windows)]
+mod windows;
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use app::{Error, ErrorCode, Result, text};
+use axum::extract::connect_info::Connected;
+use axum::serve::IncomingStream;
+use tokio::net::TcpListener;
+use tokio::sync::OnceCell;
+
+#[cfg(target_os = "linux")]
+use self::linux::account_of;
+#[cfg(target_os = "macos")]
+use self::macos::account_of;
+#[cfg(windows)]
+use self::windows::account_of;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Account {
+    /// The server's own, or one that can read the store anyway: root or SYSTEM.
+    Trusted,
+    Other,
+    Unknown,
+}
+
+#[cfg(unix)]
+impl Account {
+    fn with_uid(uid: u32) -> Self {
+        if uid == 0 || uid == rustix::process::geteuid().as_raw() {
+            Self::Trusted
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// A socket, by its own address and its peer's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Ends {
+    local: (IpAddr, u16),
+    remote: (IpAddr, u16),
+}
+
+impl Ends {
+    /// An IPv6 socket can reach an IPv4 server, and then has its addresses in IPv6 form.
+    fn new(local: impl Into<SocketAddr>, remote: impl Into<SocketAddr>) -> Self {
+        let plain = |address: SocketAddr| (address.ip().to_canonical(), address.port());
+        Self {
+            local: plain(local.into()),
+            remote: plain(remote.into()),
+        }
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+fn account_of(_: Ends) -> io::Result<Account> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// The other side of one connection. Its account is looked up at the first request.
+#[derive(Clone)]
+pub(super) struct Client {
+    socket: Option<Ends>,
+    account: Arc<OnceCell<Account>>,
+}
+
+impl Connected<IncomingStream<'_, TcpListener>> for Client {
+    fn connect_info(stream: IncomingStream<'_, TcpListener>) -> Self {
+        // An event is a few bytes, which Nagle's algorithm would hold back.
+        let _ = stream.io().set_nodelay(true);
+        let server = stream.io().local_addr().ok();
+        Self {
+            socket: server.map(|server| Ends::new(*stream.remote_addr(), server)),
+            account: Arc::default(),
+        }
+    }
+}
+
+impl Client {
+    pub(super) async fn admit(&self) -> Result<()> {
+        let socket = self.socket;
+        let look_up = || async move {
+            let found = tokio::task::spawn_blocking(move || socket.map(account_of)).await;
+            let found: Option<io::Result<Account>> = found.ok().flatten();
+            found.and_then(io::Result::ok).unwrap_or(Account::Unknown)
+        };
+        let message = match self.account.get_or_init(look_up).await {
+            Account::Trusted => return Ok(()),
+            Account::Other => text!(
+                "This Relay belongs to another account",
+                "다른 계정의 Relay입니다"
+            ),
+            Account::Unknown => text!(
+                "Relay cannot tell which account this connection comes from",
+                "이 연결이 어느 계정에서 왔는지 확인할 수 없습니다"
+            ),
+        };
+        Err(Error::new(ErrorCode::Forbidden, message).with_hint(text!(
+            "Its owner can let every account on this machine in: set \"webOtherAccounts\": true in config.json, and start relay web again",
+            "이 컴퓨터의 모든 계정에 열어 주려면, 소유자가 config.json에 \"webOtherAccounts\": true를 적고 relay web을 다시 시작해야 합니다"
+        )))
+    }
+}
