@@ -16,6 +16,7 @@ pub fn split<'a, 'b>(text: &str, terms: &'b [Term<'a>]) -> Vec<&'b [Term<'a>]> {
         let ends = rest.is_empty()
             || last.gap >= Gap::Comma
             || last.gap == Gap::Space && last.is_korean() && ends_korean(text, clause, &rest[0])
+            || last.is(REQUEST) && rest[0].is(AGENT | JOINER | TASK | PREPARE | QUOTA)
             || last.gap == Gap::Space && starts_another(clause, rest);
         if ends {
             clauses.push(clause);

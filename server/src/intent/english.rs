@@ -3,10 +3,7 @@
 use super::clauses::GO_ON_VERBS;
 use super::lexicon::*;
 use super::roles::{Certainty, GoOn, Role};
-use super::terms::{Gap, Term, any, topics};
-
-/// An object with more words of its own than this says what to do, and is kept.
-pub const LONGEST_TOPIC: usize = 4;
+use super::terms::{Gap, LONGEST_TOPIC, Term, any, topics};
 
 pub fn go_on(clause: &[Term]) -> Option<Role> {
     let is_opening = |term: &Term| {
@@ -35,8 +32,12 @@ pub fn go_on(clause: &[Term]) -> Option<Role> {
 fn names_the_place(clause: &[Term]) -> bool {
     let is_question = clause.iter().any(|term| term.is(FINITE | LOOK | ORIENT));
     let place = clause.iter().position(|term| term.is(PLACE));
-    place.is_some_and(|at| at <= 2 && topics(&clause[at..]) == 0 && any(&clause[at..], UNFINISHED))
-        && !is_question
+    place.is_some_and(|at| {
+        let place = &clause[at..];
+        at <= 4
+            && topics(place) == 0
+            && (any(place, UNFINISHED) || any(place, AGENT | OTHER) && any(place, STOPPED))
+    }) && !is_question
         && !any(clause, TASK | THING | FOREIGN)
 }
 
@@ -64,10 +65,12 @@ fn certainty(verb: &Term, object: &[Term]) -> Option<Certainty> {
     let points_at_text = any(object, POINTING) && last.gap == Gap::Colon;
     let is_about_work = any(object, WORK | JOB);
     // In "the user settings page" it only qualifies another noun.
-    let is_foreign = object
-        .iter()
-        .enumerate()
-        .any(|(at, term)| term.is(FOREIGN) && !object.get(at + 1).is_some_and(Term::is_topic));
+    let is_foreign = object.iter().enumerate().any(|(at, term)| {
+        term.is(FOREIGN)
+            && !object
+                .get(at + 1)
+                .is_some_and(|next| next.is_topic() && !next.is_literal)
+    });
     if points_at_text || is_foreign && !is_about_work {
         return None;
     }

@@ -1,10 +1,9 @@
 //! Whether a Korean clause asks to go on: its verb comes last, and the endings decide.
 
 use super::clauses::GO_ON_VERBS;
-use super::english::LONGEST_TOPIC;
 use super::lexicon::*;
 use super::roles::{Certainty, GoOn, Role};
-use super::terms::{Gap, Term, any, topics};
+use super::terms::{Gap, LONGEST_TOPIC, Term, any, topics};
 
 const ADVERBS: Classes = ONWARD | STILL;
 /// All that may follow the verb of a plain request: 계속 진행해 주세요.

@@ -9,7 +9,9 @@ use super::morphemes;
 
 /// Whoever asks to go on says so early, so no more than this many words are read.
 const MOST_WORDS: usize = 64;
-const LONGEST_PHRASE: usize = 6;
+const LONGEST_PHRASE: usize = 7;
+/// More words than this do not merely name a piece of work, but say what to do.
+pub const LONGEST_TOPIC: usize = 4;
 
 /// What parts a term from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
