@@ -1,15 +1,13 @@
 //! Flags that several commands share.
 
+use app::Result;
 use app::api::Paging;
-use app::session::Git;
-use app::{Error, Result, Session, text};
 use server::git::Place;
 use server::input::{self, optional};
+use server::paths;
 use server::store::{Filter, NewSession, SessionRef};
-use server::{Store, paths};
 
-use crate::context::Context;
-use crate::env;
+pub use crate::actions::{git_status, session_ref};
 use crate::language::tr;
 
 pub fn provider_help() -> &'static str {
@@ -40,18 +38,6 @@ impl Target {
     }
 }
 
-pub fn session_ref(
-    id_name: &str,
-    id: &str,
-    provider_name: &str,
-    provider: Option<&str>,
-) -> Result<SessionRef> {
-    Ok(SessionRef {
-        id: input::session_id(id_name, id)?,
-        provider: optional(provider_name, provider, input::slug)?,
-    })
-}
-
 #[derive(clap::Args)]
 pub struct PageFlags {
     #[arg(long, value_name = "N", help = tr("How many to show, 1 to 100 (default 50)", "표시할 개수, 1~100 (기본값 50)"))]
@@ -70,7 +56,7 @@ impl PageFlags {
 pub struct FilterFlags {
     #[arg(long, help = tr("Only this provider, such as anthropic", "이 제공자만 (예: anthropic)"))]
     provider: Option<String>,
-    #[arg(long, help = tr("Only this agent, such as claude-code", "이 에이전트만 (예: claude-code)"))]
+    #[arg(long, help = tr("Only this agent, such as claude or claude-code", "이 에이전트만 (예: claude, claude-code)"))]
     agent: Option<String>,
     #[arg(long, value_name = "DIR", help = tr("Only sessions started in exactly this folder", "정확히 이 폴더에서 시작한 세션만"))]
     cwd: Option<String>,
@@ -84,6 +70,12 @@ pub struct FilterFlags {
     status: Option<String>,
     #[arg(long, help = tr("Only pinned sessions", "고정한 세션만"))]
     pinned: bool,
+    #[arg(long, help = tr("Only work that was cut short or marked handoff, and is neither taken up nor done", "중단되었거나 handoff로 표시되었고, 아직 이어받지도 끝내지도 않은 작업만"))]
+    waiting: bool,
+    #[arg(long, value_name = "WHEN", help = tr("Only sessions updated since then: 12h, 3d, yesterday, 2026-09-14", "이때 이후로 갱신된 세션만: 12h, 3d, yesterday, 2026-09-14"))]
+    since: Option<String>,
+    #[arg(long, value_name = "NAME", help = tr("Only sessions on this git branch", "이 git 브랜치의 세션만"))]
+    branch: Option<String>,
 }
 
 impl FilterFlags {
@@ -106,6 +98,9 @@ impl FilterFlags {
             state: optional("--state", self.state.as_deref(), input::state)?,
             status: optional("--status", self.status.as_deref(), input::status)?,
             pinned: self.pinned.then_some(true),
+            waiting: self.waiting,
+            since: optional("--since", self.since.as_deref(), Filter::read_since)?,
+            branch: optional("--branch", self.branch.as_deref(), input::query)?,
         })
     }
 }
@@ -154,75 +149,6 @@ impl NoteFlags {
     }
 }
 
-/// The agent that is running this command, where its ID variable leaves no doubt.
-#[allow(dead_code)]
-pub fn calling_agent(
-    provider: Option<&str>,
-    missing_flags: &str,
-) -> Result<(&'static app::Agent, String)> {
-    let mut sessions = env::agent_sessions();
-    sessions.retain(|(agent, _)| {
-        provider.is_none_or(|provider| provider.eq_ignore_ascii_case(agent.provider))
-    });
-    if sessions.len() == 1 {
-        return Ok(sessions.remove(0));
-    }
-    let variables = sessions
-        .iter()
-        .map(|(agent, _)| agent.id_variable)
-        .collect::<Vec<_>>()
-        .join(", ");
-    let message = if sessions.is_empty() {
-        text!(
-            "Missing {missing_flags}, and no agent's ID variable is set",
-            "{missing_flags}이(가) 없고, 에이전트의 ID 변수도 설정되어 있지 않습니다"
-        )
-    } else {
-        text!(
-            "Missing {missing_flags}, and several ID variables are set ({variables})",
-            "{missing_flags}이(가) 없고, ID 변수가 여러 개 설정되어 있습니다({variables})"
-        )
-    };
-    Err(Error::invalid(message).with_hint(text!(
-        "Give the ID that Relay named when the session started, or find it with: relay list --project .",
-        "세션이 시작될 때 Relay가 알려 준 ID를 쓰거나 다음 명령으로 찾으세요: relay list --project ."
-    )))
-}
-
-/// Where the repository at `folder` stands. It runs git, so call it before taking the write lock.
-#[allow(dead_code)]
-pub fn git_status(store: &Store, folder: &str) -> Option<Git> {
-    if env::is_on("RELAY_NO_GIT") {
-        None
-    } else {
-        Place::of(folder).status(store.now().into())
-    }
-}
-
 pub fn alias_help() -> String {
     app::AGENTS.each_ref().map(|agent| agent.alias).join(", ")
-}
-
-/// A session that defaults to the one most worth taking up.
-#[derive(clap::Args)]
-#[allow(dead_code)]
-pub struct WorkTarget {
-    #[arg(value_name = "ID", help = tr("Agent Session ID (default: this project's latest session with real work)", "Agent Session ID (기본값: 이 프로젝트에서 실제로 작업한 최근 세션)"))]
-    id: Option<String>,
-    #[arg(long, requires = "id", help = provider_help())]
-    provider: Option<String>,
-}
-
-#[allow(dead_code)]
-impl WorkTarget {
-    /// The default is never one of the sessions in `except`.
-    pub fn find(&self, context: &Context, store: &Store, except: &[&str]) -> Result<Session> {
-        match &self.id {
-            Some(id) => {
-                let target = session_ref("ID", id, "--provider", self.provider.as_deref())?;
-                store.read(|view| view.find_by_either_id(&target))
-            }
-            None => store.read(|view| view.latest_work(&context.cwd()?, except)),
-        }
-    }
 }

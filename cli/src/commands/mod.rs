@@ -18,7 +18,7 @@ mod install_skills;
 mod latest;
 mod list;
 mod mcp;
-pub mod pass;
+mod pass;
 mod pin;
 mod recall;
 mod record;

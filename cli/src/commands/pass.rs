@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use app::{Agent, Error, ErrorCode, Result, Session, Shell, text};
+use app::{Agent, Error, ErrorCode, Result, Shell, text};
 use serde::Serialize;
 use server::Store;
 use server::input::{self, optional};
@@ -94,9 +94,4 @@ impl Args {
         }
         optional("ALIAS", self.alias.as_deref(), input::alias)
     }
-}
-
-/// Until the picker calls [`crate::actions::pass`].
-pub fn launch(store: &Store, agent: &'static Agent, session: &Session) -> Result<ExitCode> {
-    crate::actions::pass(store, agent, session)
 }

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::language::tr;
 
 #[derive(clap::Args)]
-#[command(about = tr("Find sessions that have all the words, in notes, clues or files", "메모, 단서, 파일에 모든 단어가 들어 있는 세션을 찾습니다"))]
+#[command(about = tr("Find sessions that have all the words, in notes, requests, plans, files, branch, agent or ID", "메모, 요청, 계획, 파일, 브랜치, 에이전트, ID에 모든 단어가 들어 있는 세션을 찾습니다"))]
 pub struct Args {
     #[arg(required = true, help = tr("Words, or parts of words", "단어 또는 단어의 일부"))]
     words: Vec<String>,

@@ -4,13 +4,11 @@ use std::process::ExitCode;
 
 use app::{Agent, Result, Session, Shell, lines, t};
 use server::Store;
-use server::handoff::{self, Options};
 
 use crate::clipboard::{self, Receipt};
-use crate::commands::{flags, pass};
-use crate::context;
 use crate::language::lang;
 use crate::render::harmless;
+use crate::{actions, context};
 
 #[derive(Debug, PartialEq)]
 pub enum Choice {
@@ -22,20 +20,12 @@ pub enum Choice {
 
 pub fn carry_out(store: &Store, session: &Session, choice: Choice) -> Result<ExitCode> {
     let text = match choice {
-        Choice::Pass(agent) => return pass::launch(store, agent, session),
+        Choice::Pass(agent) => return actions::pass(store, agent, session),
         Choice::Context => {
             lines::context_line(session, store.dir().normalized(), Shell::NATIVE, lang())
         }
         Choice::Resume(command) => command,
-        Choice::Handoff => {
-            let options = Options {
-                git_now: flags::git_status(store, &session.working_directory),
-                ..Options::new(lang())
-            };
-            store
-                .read(|view| handoff::handoff(view, session, &options))?
-                .markdown
-        }
+        Choice::Handoff => actions::handoff(store, session)?.markdown,
     };
     context::print(&harmless(&text));
     context::remark(&match clipboard::copy(&text) {

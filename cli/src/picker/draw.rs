@@ -8,12 +8,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::overlays;
-use super::state::Picker;
+use super::state::{Notice, Picker};
 use crate::render::columns::Columns;
 use crate::render::look::{self, ACCENT, BAD, QUIET, STRONG};
 use crate::render::matching::matching_line;
+use crate::render::sheet::Sheet;
 use crate::render::text::{clip, fit, line_width, one_line, tail, width, wrap};
-use crate::render::{detail, table};
+use crate::render::{detail, story, table};
 
 /// Reverse video shows with any theme, and with no colour at all.
 pub const SELECTED: Style = Style::new().reversed();
@@ -190,21 +191,10 @@ fn draw_detail(
     area: Rect,
 ) -> String {
     (picker.body, picker.row_height) = (area, 1);
-    let Some(full) = picker
-        .full
-        .as_ref()
-        .filter(|full| full.detail.session.id == session.id)
-    else {
+    let Some(sheet) = opened_sheet(picker, session, area.width.into()) else {
         frame.render_widget(Line::styled("…", QUIET), area);
         return String::new();
     };
-    let sheet = detail::sheet(
-        &full.detail,
-        Some(&full.history),
-        Some(&full.chain),
-        area.width.into(),
-        picker.lang,
-    );
     let (length, height) = (sheet.lines.len(), usize::from(area.height));
     picker.scroll = picker.scroll.min(length.saturating_sub(height));
     frame.render_widget(
@@ -219,10 +209,33 @@ fn draw_detail(
     }
 }
 
+/// None until it has been read.
+fn opened_sheet(picker: &Picker, session: &Session, cells: usize) -> Option<Sheet> {
+    let full = picker
+        .full
+        .as_ref()
+        .filter(|full| full.detail.session.id == session.id)?;
+    if !picker.shows_story {
+        let (history, chain) = (Some(&full.history), Some(&full.chain));
+        return Some(detail::sheet(
+            &full.detail,
+            history,
+            chain,
+            cells,
+            picker.lang,
+        ));
+    }
+    let mut sheet = detail::titled(session, cells, picker.lang);
+    story::add_story(&mut sheet, full.story.as_ref()?, picker.lang);
+    Some(sheet)
+}
+
 /// As many keys as fit, the most useful first. The one that lists them all always stays.
 fn foot_line(picker: &Picker, cells: usize) -> Line<'static> {
-    if let Some(notice) = &picker.notice {
-        return clip(Span::styled(one_line(notice), BAD), cells);
+    match &picker.notice {
+        Some(Notice::Problem(text)) => return clip(Span::styled(one_line(text), BAD), cells),
+        Some(Notice::Receipt(text)) => return clip(one_line(text), cells),
+        None => {}
     }
     let key =
         |key: &'static str, en: &'static str, ko: &'static str| (key, picker.lang.pick(en, ko));
@@ -232,6 +245,12 @@ fn foot_line(picker: &Picker, cells: usize) -> Line<'static> {
         key("r", "resume", "다시 열기"),
         key("q", "quit", "닫기"),
     );
+    let (done, pin) = (key("d", "done", "완료"), key("*", "pin", "고정"));
+    let story = if picker.shows_story && picker.opened.is_some() {
+        key("s", "detail", "상세")
+    } else {
+        key("s", "story", "흐름")
+    };
     let scope = if picker.only_here {
         key("Tab", "all", "전체")
     } else {
@@ -246,9 +265,12 @@ fn foot_line(picker: &Picker, cells: usize) -> Line<'static> {
         Some(_) => vec![
             key("Enter", "copy context", "컨텍스트 복사"),
             pass,
+            story,
             handoff,
             resume,
             key("Esc", "back", "뒤로"),
+            done,
+            pin,
             quit,
             key("?", "keys", "키"),
         ],
@@ -258,6 +280,9 @@ fn foot_line(picker: &Picker, cells: usize) -> Line<'static> {
             key("/", "search", "검색"),
             scope,
             handoff,
+            done,
+            pin,
+            story,
             resume,
             quit,
             key("?", "keys", "키"),

@@ -17,6 +17,9 @@ pub enum Key {
     Pass,
     Handoff,
     Resume,
+    Story,
+    Done,
+    Pin,
     Help,
     Digit(usize),
 }
@@ -60,6 +63,9 @@ fn letter(character: char) -> Option<Key> {
         'p' => Key::Pass,
         'h' => Key::Handoff,
         'r' => Key::Resume,
+        's' => Key::Story,
+        'd' => Key::Done,
+        '*' => Key::Pin,
         '?' => Key::Help,
         _ => Key::Digit(character.to_digit(10)? as usize),
     })

@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use app::api::{Chain, Detail, History, List, Paging};
+use app::story::Entry;
 use app::{Error, Result, Session};
 use server::Store;
 use server::store::{Filter, View, Watcher};
@@ -21,12 +22,15 @@ pub struct Request {
     pub paging: Paging,
     /// The Relay ID of the session to preview or show.
     pub focus: Option<String>,
+    /// Whether its story is wanted, which may take a look at its transcript.
+    pub with_story: bool,
 }
 
 pub struct Full {
     pub detail: Detail,
     pub history: History,
     pub chain: Chain,
+    pub story: Option<Vec<Entry>>,
 }
 
 #[derive(Default)]
@@ -39,13 +43,14 @@ pub struct Loaded {
     pub error: Option<Error>,
 }
 
-fn full(view: &View<'_>, relay_id: Option<&str>) -> Result<Option<Full>> {
+fn full(view: &View<'_>, relay_id: Option<&str>, with_story: bool) -> Result<Option<Full>> {
     let Some(session) = relay_id.map(|id| view.try_get(id)).transpose()?.flatten() else {
         return Ok(None);
     };
     Ok(Some(Full {
         history: view.history(&session.id, Paging::first(HISTORY_ENTRIES))?,
         chain: view.chain(&session)?,
+        story: with_story.then(Vec::new),
         detail: view.detail(session)?,
     }))
 }
@@ -58,7 +63,7 @@ pub fn load(store: &Store, request: &Request) -> Result<Loaded> {
             .clone()
             .or(list.items.first().map(|first| first.id.clone()));
         Ok(Loaded {
-            full: full(view, focus.as_deref())?,
+            full: full(view, focus.as_deref(), request.with_story)?,
             focus,
             list: Some((request.filter.clone(), list)),
             error: None,
@@ -89,11 +94,11 @@ impl Loader {
                 {
                     listed_at = Instant::now();
                     load(&store, &request)
-                } else if request.focus != shown.focus {
+                } else if request != shown {
                     let focus = request.focus.clone();
                     store.read(|view| {
                         Ok(Loaded {
-                            full: full(view, focus.as_deref())?,
+                            full: full(view, focus.as_deref(), request.with_story)?,
                             focus,
                             ..Loaded::default()
                         })

@@ -1,10 +1,11 @@
 //! The terminal picker. [`state`] turns [`keys`] into changes, [`draw`] shows them, and [`loader`]
-//! reads the store on a thread of its own, so that nothing the store does can hold up typing.
+//! and [`marker`] use the store on threads of their own, so that nothing the store does can hold up typing.
 
 mod choice;
 mod draw;
 mod keys;
 mod loader;
+mod marker;
 mod overlays;
 mod state;
 mod terminal;
@@ -22,6 +23,7 @@ use server::git::Place;
 use server::store::Filter;
 
 use self::loader::{Loaded, Loader};
+use self::marker::Marker;
 use self::state::{Exit, Picker};
 use self::terminal::Screen;
 use crate::context::Context;
@@ -32,6 +34,7 @@ use crate::{env, setup};
 enum Message {
     Input(crossterm::event::Event),
     Loaded(Box<Loaded>),
+    NotMarked(Error),
     /// A signal came, or the terminal has gone. It holds the exit status.
     Stop(u8),
 }
@@ -56,11 +59,19 @@ pub fn open_table(
 }
 
 pub fn open_detail(context: &Context, store: Store, session: &Session) -> Result<ExitCode> {
+    run(store, opened_on(context, session))
+}
+
+#[allow(dead_code)]
+pub fn open_story(context: &Context, store: Store, session: &Session) -> Result<ExitCode> {
+    let mut picker = opened_on(context, session);
+    picker.shows_story = true;
+    run(store, picker)
+}
+
+fn opened_on(context: &Context, session: &Session) -> Picker {
     let here = context.cwd().ok().map(|folder| Place::of(&folder));
-    run(
-        store,
-        Picker::new(Filter::default(), 0, here, lang()).opened_on(session),
-    )
+    Picker::new(Filter::default(), 0, here, lang()).opened_on(session)
 }
 
 fn run(store: Store, mut picker: Picker) -> Result<ExitCode> {
@@ -68,10 +79,14 @@ fn run(store: Store, mut picker: Picker) -> Result<ExitCode> {
     picker.take(loader::load(&store, &picker.request())?);
     let (sender, messages) = mpsc::channel();
     let loader = Loader::start(store.clone(), picker.request(), sender.clone());
+    let marker = Marker::start(store.clone(), sender.clone());
     let failed = |cause: std::io::Error| Error::file("terminal".as_ref(), cause);
     let mut screen = Screen::enter(sender).map_err(failed)?;
-    let exit = interact(&mut screen, &mut picker, &loader, &messages);
+    let exit = interact(&mut screen, &mut picker, &loader, &marker, &messages);
     drop(screen);
+    if let Some(error) = marker.finish(&messages) {
+        return Err(error);
+    }
     setup::repair_hooks(store.dir());
     match exit.map_err(failed)? {
         Exit::Close(status) => Ok(ExitCode::from(status)),
@@ -83,6 +98,7 @@ fn interact(
     screen: &mut Screen,
     picker: &mut Picker,
     loader: &Loader,
+    marker: &Marker,
     messages: &Receiver<Message>,
 ) -> std::io::Result<Exit> {
     let mut asked = picker.request();
@@ -98,7 +114,11 @@ fn interact(
             match message {
                 Message::Stop(status) => return Ok(Exit::Close(status)),
                 Message::Loaded(loaded) => picker.take(*loaded),
+                Message::NotMarked(error) => picker.report(&error),
                 Message::Input(event) => picker.handle(&event),
+            }
+            for (target, mark) in picker.marks.drain(..) {
+                marker.ask(target, mark);
             }
             if let Some(exit) = picker.exit.take() {
                 return Ok(exit);

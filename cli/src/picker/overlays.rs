@@ -9,6 +9,7 @@ use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 use super::draw::SELECTED;
 use super::state::{Overlay, Picker};
 use crate::render::look::{self, ACCENT};
+use crate::render::table;
 use crate::render::text::{clip, fit, line_width, width};
 
 /// Wide enough for the longest name of a key.
@@ -22,11 +23,13 @@ pub fn draw(frame: &mut Frame<'_>, picker: &mut Picker) {
         Some(Overlay::Pass {
             agents, selected, ..
         }) => {
+            let widest = agents.iter().map(|agent| width(agent.name)).max();
+            let cells = widest.unwrap_or(0) + 3;
             let lines = agents.iter().enumerate().map(|(index, agent)| {
                 let number = Span::styled(format!("{} ", index + 1), ACCENT);
                 let line = fit(
                     Line::from(vec![number, look::agent(agent.provider, agent.agent)]),
-                    14,
+                    cells,
                 );
                 if index == *selected {
                     Line::styled(line.to_string(), SELECTED)
@@ -55,6 +58,9 @@ fn help(lang: Lang) -> Vec<Line<'static>> {
         ),
         ("h", "Copy the handoff", "인계 문서 복사"),
         ("r", "Copy the resume command", "다시 여는 명령 복사"),
+        ("s", "The story, or the detail", "대화 흐름 또는 상세"),
+        ("d", "Mark as done, or undo that", "완료 표시 또는 취소"),
+        ("*", "Pin, or unpin", "고정 또는 해제"),
         ("/", "Search", "검색"),
         ("Tab", "This project, or all", "이 프로젝트 또는 전체"),
         ("↑ ↓ j k", "Move or scroll", "이동, 스크롤"),
@@ -70,11 +76,7 @@ fn help(lang: Lang) -> Vec<Line<'static>> {
         line
     }));
     lines.push(Line::default());
-    lines.extend(crate::render::table::legend(
-        app::State::ALL.into_iter(),
-        40,
-        lang,
-    ));
+    lines.extend(table::legend(table::meanings(lang), 40));
     lines
 }
 

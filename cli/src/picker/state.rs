@@ -1,18 +1,20 @@
 //! What the picker shows, and how input changes it. It touches neither the terminal nor the store.
 
 use app::api::Paging;
-use app::{AGENTS, Agent, Lang, Session, Shell, lines, t};
+use app::{AGENTS, Agent, Error, Lang, Session, Status, t};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::{Position, Rect};
 use server::git::Place;
-use server::store::Filter;
+use server::store::{Filter, SessionRef};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::choice::Choice;
 use super::keys::{self, Key};
 use super::loader::{Full, Loaded, Request};
+use super::marker::Mark;
+use crate::render;
 
 /// The table holds a window of this many rows around the selection, however long the list is.
 const WINDOW: u64 = 300;
@@ -33,6 +35,13 @@ pub enum Overlay {
         agents: Vec<&'static Agent>,
         selected: usize,
     },
+}
+
+/// What stands in place of the keys until the next one is pressed.
+#[derive(Debug, PartialEq)]
+pub enum Notice {
+    Problem(String),
+    Receipt(String),
 }
 
 pub struct Picker {
@@ -56,9 +65,13 @@ pub struct Picker {
     pub opened: Option<Session>,
     /// Opened by `show`, with no table to go back to.
     pub is_detail_only: bool,
+    /// Whether the open session's story stands in place of its detail.
+    pub shows_story: bool,
     pub scroll: usize,
     pub overlay: Option<Overlay>,
-    pub notice: Option<String>,
+    pub notice: Option<Notice>,
+    /// Shown already, and still to be written.
+    pub marks: Vec<(SessionRef, Mark)>,
     /// Where the last frame put the rows, or the overlay's, and how many lines one takes.
     pub body: Rect,
     pub row_height: u16,
@@ -85,9 +98,11 @@ impl Picker {
             full: None,
             opened: None,
             is_detail_only: false,
+            shows_story: false,
             scroll: 0,
             overlay: None,
             notice: None,
+            marks: Vec::new(),
             body: Rect::default(),
             row_height: 1,
             is_installed: crate::setup::places::has_program,
@@ -131,6 +146,7 @@ impl Picker {
             filter,
             paging,
             focus: focus.map(|session| session.id.clone()),
+            with_story: self.shows_story && self.opened.is_some(),
         }
     }
 
@@ -145,8 +161,7 @@ impl Picker {
 
     pub fn take(&mut self, loaded: Loaded) {
         if let Some(error) = loaded.error {
-            self.notice = Some(error.message.get(self.lang).to_owned());
-            return;
+            return self.report(&error);
         }
         if let Some((filter, list)) = loaded.list {
             let kept = self
@@ -175,14 +190,21 @@ impl Picker {
             self.opened = loaded.full.as_ref().map(|full| full.detail.session.clone());
             if self.opened.is_none() {
                 self.is_detail_only = false;
-                self.notice = Some(t!(
-                    self.lang,
+                self.complain(
                     "That session has been deleted.",
-                    "그 세션은 삭제되었습니다."
-                ));
+                    "그 세션은 삭제되었습니다.",
+                );
             }
         }
         self.full = loaded.full;
+    }
+
+    pub fn report(&mut self, error: &Error) {
+        self.notice = Some(Notice::Problem(error.message.get(self.lang).to_owned()));
+    }
+
+    fn complain(&mut self, en: &'static str, ko: &'static str) {
+        self.notice = Some(Notice::Problem(self.lang.pick(en, ko).to_owned()));
     }
 
     fn select(&mut self, position: u64) {
@@ -291,9 +313,7 @@ impl Picker {
             Key::First => self.advance(isize::MIN),
             Key::Last => self.advance(isize::MAX),
             Key::Confirm if self.opened.is_some() => self.choose(Choice::Context),
-            Key::Confirm => {
-                (self.opened, self.scroll, self.is_typing) = (self.current().cloned(), 0, false)
-            }
+            Key::Confirm => self.open(false),
             Key::Escape if self.is_detail_only || self.opened.is_none() => {
                 self.exit = Some(Exit::Close(0))
             }
@@ -302,20 +322,13 @@ impl Picker {
             Key::Scope if self.opened.is_none() => self.only_here = !self.only_here,
             Key::Pass => self.offer_agents(),
             Key::Handoff => self.choose(Choice::Handoff),
-            Key::Resume => match self
-                .current()
-                .map(|session| lines::resume_command(session, Shell::NATIVE))
-            {
-                Some(Some(command)) => self.choose(Choice::Resume(command)),
-                Some(None) => {
-                    self.notice = Some(t!(
-                        self.lang,
-                        "Relay knows no resume command for it.",
-                        "이 세션을 다시 여는 명령을 알지 못합니다."
-                    ))
-                }
-                None => {}
-            },
+            Key::Resume => self.resume(),
+            Key::Story => self.open(self.opened.is_none() || !self.shows_story),
+            Key::Done => self.mark(|session| match session.status {
+                Some(Status::Done) => Mark::Status(Status::Working),
+                _ => Mark::Status(Status::Done),
+            }),
+            Key::Pin => self.mark(|session| Mark::Pinned(!session.pinned)),
             Key::Help => self.overlay = Some(Overlay::Help),
             Key::Search | Key::Scope | Key::Digit(_) => {}
         }
@@ -327,6 +340,56 @@ impl Picker {
             Some(_) => self.scroll = self.scroll.saturating_add_signed(lines),
             None => self.select(self.selected.saturating_add_signed(lines as i64)),
         }
+    }
+
+    fn open(&mut self, story: bool) {
+        self.opened = self.current().cloned();
+        (self.shows_story, self.scroll, self.is_typing) = (story, 0, false);
+    }
+
+    fn resume(&mut self) {
+        let Some(session) = self.current() else {
+            return;
+        };
+        match (render::resume_command(session), &session.machine) {
+            (Some(command), _) => self.choose(Choice::Resume(command)),
+            (None, Some(machine)) => {
+                self.notice = Some(Notice::Problem(t!(
+                    self.lang,
+                    "It can be resumed only on {machine}. Press p to carry on here.",
+                    "{machine}에서만 다시 열 수 있습니다. 여기서 이어 가려면 p를 누르세요."
+                )));
+            }
+            (None, None) => self.complain(
+                "Relay knows no resume command for it.",
+                "이 세션을 다시 여는 명령을 알지 못합니다.",
+            ),
+        }
+    }
+
+    /// The screen changes at once, so that the same key again takes it back.
+    fn mark(&mut self, choose: impl Fn(&Session) -> Mark) {
+        let Some(session) = self.current().cloned() else {
+            return;
+        };
+        let (mark, name, lang) = (choose(&session), session.display_name(), self.lang);
+        let shown = self.rows.iter_mut().chain(&mut self.opened);
+        shown
+            .filter(|shown| shown.id == session.id)
+            .for_each(|shown| mark.apply(shown));
+        self.marks.push((SessionRef::from(&session), mark));
+        self.notice = Some(Notice::Receipt(match mark {
+            Mark::Status(Status::Done) => {
+                t!(lang, "Marked done: {name}", "완료로 표시했습니다: {name}")
+            }
+            Mark::Status(_) => t!(
+                lang,
+                "No longer done: {name}",
+                "완료 표시를 지웠습니다: {name}"
+            ),
+            Mark::Pinned(true) => t!(lang, "Pinned: {name}", "고정했습니다: {name}"),
+            Mark::Pinned(false) => t!(lang, "Unpinned: {name}", "고정을 해제했습니다: {name}"),
+        }));
     }
 
     fn choose(&mut self, choice: Choice) {
@@ -346,13 +409,10 @@ impl Picker {
         // The session's own agent is the one that has just stopped.
         agents.sort_by_key(|agent| (session.known_agent() == Some(agent), agent.name));
         match agents.is_empty() {
-            true => {
-                self.notice = Some(t!(
-                    self.lang,
-                    "No agent is on PATH. Press h to copy the handoff.",
-                    "PATH에 에이전트가 없습니다. h로 인계 문서를 복사하세요."
-                ))
-            }
+            true => self.complain(
+                "No agent is on PATH. Press h to copy the handoff.",
+                "PATH에 에이전트가 없습니다. h로 인계 문서를 복사하세요.",
+            ),
             false => {
                 self.overlay = Some(Overlay::Pass {
                     session: Box::new(session),

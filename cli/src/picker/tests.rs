@@ -1,7 +1,8 @@
 use app::api::{Chain, Detail, History, List, Paging};
 use app::clues::{Failure, Todo};
-use app::session::{AUTOMATIC_SUMMARY, Update};
-use app::{AgentKind, Clues, Lang, Session, State, Timestamp};
+use app::session::{AUTOMATIC_SUMMARY, Git, Update};
+use app::story::{Entry, Kind};
+use app::{AGENTS, AgentKind, Clues, Lang, Session, State, Status, Timestamp};
 use chrono::{Local, TimeZone};
 use crossterm::event::{Event, KeyCode};
 use ratatui::Terminal;
@@ -11,6 +12,7 @@ use server::store::Filter;
 use super::choice::Choice;
 use super::draw::draw;
 use super::loader::{Full, Loaded};
+use super::marker::Mark;
 use super::state::{Exit, Picker};
 use crate::render::text::width;
 
@@ -36,6 +38,12 @@ fn session(number: u32, kind: AgentKind, state: State, title: &str, summary: &st
         created_at: at(9),
         updated_at: at(18),
         state,
+        git: Some(Git {
+            branch: Some(["feature/login-redirect", "main"][usize::from(number > 1)].into()),
+            commit: None,
+            dirty: None,
+            at: at(18),
+        }),
         ..Session::default()
     }
 }
@@ -90,7 +98,23 @@ fn loaded(items: Vec<Session>, paging: Paging, total: u64) -> Loaded {
         created_at: at(9),
         status: None,
     };
+    let entry = |kind, hour, text: &str| Entry {
+        id: text.into(),
+        at: at(hour),
+        kind,
+        text: text.into(),
+    };
     let full = Full {
+        story: Some(vec![
+            entry(Kind::Request, 9, "로그인 뒤 원래 페이지로 돌아가게 해 줘"),
+            entry(
+                Kind::Plan,
+                10,
+                "1. Keep the address in a cookie\n2. Redirect to it",
+            ),
+            entry(Kind::Refusal, 11, "No new \u{202e}dependency\x1b[2J"),
+            entry(Kind::Narration, 12, "Checking Safari next."),
+        ]),
         history: History {
             items: vec![update],
             page: Paging::default().of(1),
@@ -122,7 +146,7 @@ fn loaded(items: Vec<Session>, paging: Paging, total: u64) -> Loaded {
 
 fn picker(lang: Lang) -> Picker {
     let mut picker = Picker::new(Filter::default(), 0, None, lang);
-    picker.is_installed = |agent| agent.kind != AgentKind::Cursor;
+    picker.is_installed = |agent| ["claude", "codex", "gemini", "grok"].contains(&agent.alias);
     picker.take(loaded(sessions(), Paging::default(), 3));
     picker
 }
@@ -150,11 +174,12 @@ fn screen(picker: &mut Picker, columns: u16, rows: u16) -> String {
 fn screens() {
     for lang in [Lang::En, Lang::Ko] {
         for columns in [40, 80, 140] {
-            let views = [("", 28), (" ", 36), ("p", 8), ("?", 19)].map(|(keys, rows)| {
-                let mut picker = picker(lang);
-                type_keys(&mut picker, keys);
-                screen(&mut picker, columns, rows)
-            });
+            let views =
+                [("", 28), (" ", 36), ("s", 20), ("p", 8), ("?", 23)].map(|(keys, rows)| {
+                    let mut picker = picker(lang);
+                    type_keys(&mut picker, keys);
+                    screen(&mut picker, columns, rows)
+                });
             insta::assert_snapshot!(
                 format!("{}-{columns}", lang.tag()),
                 views.join("\n========\n")
@@ -169,6 +194,8 @@ fn every_size_draws_and_shows_no_escape() {
         "",
         "G",
         " G",
+        "sG",
+        "jjd*",
         "pjjjj",
         "?",
         "/로그인 아주 긴 검색어를 끝까지 입력합니다",
@@ -179,7 +206,7 @@ fn every_size_draws_and_shows_no_escape() {
             .step_by(3)
             .flat_map(|columns| [1, 5, 30].map(|rows| (columns, rows)))
         {
-            assert!(!screen(&mut picker, columns, rows).contains(['\x1b', '\x07']));
+            assert!(!screen(&mut picker, columns, rows).contains(['\x1b', '\x07', '\u{202e}']));
         }
     }
 }
@@ -187,7 +214,7 @@ fn every_size_draws_and_shows_no_escape() {
 #[test]
 fn columns_go_in_the_stated_order() {
     let mut gone = Vec::new();
-    for columns in (20..170).rev() {
+    for columns in (20..200).rev() {
         let screen = screen(&mut picker(Lang::En), columns, 5);
         let header = screen
             .lines()
@@ -195,16 +222,23 @@ fn columns_go_in_the_stated_order() {
             .unwrap()
             .replace("Agent Session ID", "ID");
         assert!(header.contains("Name") && header.contains("ID"), "{header}");
-        let hidden = ["Project", "Agent", "Updated", "Created", "Summary"]
-            .into_iter()
-            .filter(|title| !header.contains(title));
+        let hidden = [
+            "Project", "Agent", "Branch", "Updated", "Created", "Summary",
+        ]
+        .into_iter()
+        .filter(|title| !header.contains(title));
         gone.extend(
             hidden
                 .filter(|title| !gone.contains(title))
                 .collect::<Vec<_>>(),
         );
     }
-    assert_eq!(gone, ["Summary", "Created", "Updated", "Agent", "Project"]);
+    assert_eq!(
+        gone,
+        [
+            "Summary", "Created", "Updated", "Branch", "Agent", "Project"
+        ]
+    );
 }
 
 #[test]
@@ -263,4 +297,74 @@ fn the_end_of_a_long_list_is_one_read_away() {
             offset: 19_800
         }
     );
+}
+
+#[test]
+fn every_agent_has_a_digit_and_its_whole_name() {
+    for (index, _) in AGENTS.iter().enumerate() {
+        let mut picker = picker(Lang::En);
+        picker.is_installed = |_| true;
+        type_keys(&mut picker, "p");
+        let menu = screen(&mut picker, 40, 16);
+        type_keys(&mut picker, &(index + 1).to_string());
+        let Some(Exit::Choose(_, Choice::Pass(agent))) = picker.exit else {
+            panic!("no agent for {}", index + 1);
+        };
+        assert!(
+            menu.contains(&format!("{} {}", index + 1, agent.name)),
+            "{menu}"
+        );
+    }
+}
+
+#[test]
+fn the_same_key_takes_a_mark_back() {
+    let mut picker = picker(Lang::En);
+    type_keys(&mut picker, "jㅇ*");
+    assert!(screen(&mut picker, 80, 6).contains("✓ ★ Retry failed webhooks"));
+    type_keys(&mut picker, "d*");
+    assert!(
+        picker
+            .marks
+            .iter()
+            .all(|(target, _)| target.id.starts_with("02c0ffee"))
+    );
+    assert_eq!(
+        Vec::from_iter(picker.marks.iter().map(|(_, mark)| *mark)),
+        [
+            Mark::Status(Status::Done),
+            Mark::Pinned(true),
+            Mark::Status(Status::Working),
+            Mark::Pinned(false)
+        ]
+    );
+}
+
+#[test]
+fn the_story_is_read_only_while_it_is_shown() {
+    let mut picker = picker(Lang::En);
+    for (keys, with_story) in [("", false), ("s", true), ("s", false), ("s", true)] {
+        type_keys(&mut picker, keys);
+        assert_eq!(picker.request().with_story, with_story);
+    }
+    picker.handle(&Event::Key(KeyCode::Esc.into()));
+    assert!(!picker.request().with_story);
+}
+
+#[test]
+fn another_machines_session_is_named_and_not_resumed() {
+    let mut picker = picker(Lang::En);
+    let mut rows = sessions();
+    rows[0].machine = Some("laptop".into());
+    picker.take(loaded(rows, Paging::default(), 3));
+    type_keys(&mut picker, "r");
+    let screen = screen(&mut picker, 100, 28);
+    assert_eq!(picker.exit, None);
+    for text in [
+        "Machine",
+        "Usage limit · on laptop",
+        "resumed only on laptop",
+    ] {
+        assert!(screen.contains(text), "{screen}");
+    }
 }

@@ -20,9 +20,7 @@ pub fn sheet(
     lang: Lang,
 ) -> Sheet {
     let session = &detail.session;
-    let mut sheet = Sheet::new(cells);
-    sheet.text("", &one_line(session.display_name()), STRONG);
-    sheet.parts("", look::standing(session, lang));
+    let mut sheet = titled(session, cells, lang);
     if session.note().is_some() || detail.clues.is_empty() {
         sheet.heading(lang.pick("Note", "메모"));
         sheet.text("  ", summary_label(&session.summary, lang), PLAIN);
@@ -40,6 +38,14 @@ pub fn sheet(
             None => links::add_family(&mut sheet, detail, &Brief::from(session), lang),
         }
     }
+    sheet
+}
+
+/// A page that so far has only the session's name and how it stands.
+pub fn titled(session: &Session, cells: usize, lang: Lang) -> Sheet {
+    let mut sheet = Sheet::new(cells);
+    sheet.text("", &one_line(session.display_name()), STRONG);
+    sheet.parts("", look::standing(session, lang));
     sheet
 }
 
@@ -109,7 +115,11 @@ fn facts(detail: &Detail, lang: Lang) -> Vec<(&'static str, String)> {
         t!(lang, "{count}, last at {at}", "{count}회, 마지막 {at}")
     });
     let id = Some(session.provider_session_id.as_str());
-    let transcript = detail.clues.transcript_path.as_deref();
+    let transcript = detail
+        .clues
+        .transcript_path
+        .as_deref()
+        .filter(|_| session.machine.is_none());
     let facts = [
         fact("Agent Session ID", "Agent Session ID", id),
         fact(
@@ -119,6 +129,7 @@ fn facts(detail: &Detail, lang: Lang) -> Vec<(&'static str, String)> {
         ),
         fact("Provider", "제공자", Some(&provider)),
         fact("Model", "모델", session.model.as_deref()),
+        fact("Machine", "컴퓨터", session.machine.as_deref()),
         fact("Folder", "폴더", Some(&session.working_directory)),
         fact(
             "Project",

@@ -1,6 +1,6 @@
 //! Colours, marks and times, the same on every screen.
 
-use app::{Agent, Lang, Session, State, Timestamp, t};
+use app::{AGENTS, Agent, Lang, Session, State, Status, Timestamp, t};
 use chrono::Local;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
@@ -14,23 +14,14 @@ pub const ACCENT: Style = Style::new().fg(Color::Cyan).bold();
 pub const FOUND: Style = Style::new().fg(Color::Yellow).bold().underlined();
 pub const BAD: Style = Style::new().fg(Color::Red);
 pub const PIN: &str = "★";
-
-/// Middle tones, which can be read on a dark and on a light background.
-pub fn provider_style(provider: &str) -> Style {
-    let index = match provider {
-        "anthropic" => 173,
-        "openai" => 36,
-        "xai" => 135,
-        "google" => 33,
-        "cursor" => 168,
-        _ => return PLAIN,
-    };
-    PLAIN.fg(Color::Indexed(index))
-}
+const DONE: &str = "✓";
 
 pub fn agent(provider: &str, agent: &str) -> Span<'static> {
-    let name = one_line(Agent::label(provider, agent));
-    Span::styled(name, provider_style(provider))
+    let of_provider = || AGENTS.iter().find(|row| row.provider == provider);
+    let style = Agent::of(provider, agent)
+        .or_else(of_provider)
+        .map_or(PLAIN, |row| PLAIN.fg(Color::Indexed(row.colours.terminal)));
+    Span::styled(one_line(Agent::label(provider, agent)), style)
 }
 
 /// Each state has its own shape, so that colour is never needed.
@@ -44,9 +35,24 @@ pub fn mark(state: State) -> Span<'static> {
     }
 }
 
+/// A session's mark in a table, where work that is done must not look as if it waited.
+pub fn row_mark(session: &Session) -> Span<'static> {
+    match session.status {
+        Some(Status::Done) => Span::styled(DONE, PLAIN.fg(Color::Green)),
+        _ => mark(session.state),
+    }
+}
+
 pub fn state(state: State, lang: Lang) -> Span<'static> {
     let mark = mark(state);
     Span::styled(format!("{mark} {}", state.label(lang)), mark.style)
+}
+
+pub fn done(lang: Lang) -> Span<'static> {
+    Span::styled(
+        format!("{DONE} {}", Status::Done.label(lang)),
+        PLAIN.fg(Color::Green),
+    )
 }
 
 /// Local time, as `26.09.17 18:00`.
@@ -67,13 +73,17 @@ pub fn standing(session: &Session, lang: Lang) -> Line<'static> {
         .as_ref()
         .filter(|_| session.state == State::Limit)
         .map(time);
+    let machine = session.machine.as_deref().map(one_line);
     let remarks = [
         resets.map(|at| t!(lang, "resets {at}", "{at} 초기화")),
         session.status.map(|status| status.label(lang).to_owned()),
+        (session.waiting && session.status != Some(Status::Handoff))
+            .then(|| t!(lang, "Waiting", "대기 중")),
         session.taken_up.then(|| t!(lang, "Taken up", "이어받음")),
         session
             .pinned
             .then(|| t!(lang, "{PIN} Pinned", "{PIN} 고정됨")),
+        machine.map(|machine| t!(lang, "on {machine}", "{machine}에서 작업")),
     ];
     let known = [
         agent(&session.provider, &session.agent),

@@ -5,13 +5,16 @@ pub mod detail;
 mod links;
 pub mod look;
 pub mod matching;
+mod projects;
 pub mod sheet;
+pub mod story;
 pub mod table;
 pub mod text;
 
 use std::io::IsTerminal;
 
 use app::api::{Chain, Detail, History, List};
+use app::story::Entry;
 use app::{Session, Shell, lines};
 use server::store::Filter;
 
@@ -22,7 +25,7 @@ use crate::env;
 use crate::language::{lang, tr};
 
 /// A pipe has no width. This one holds every column and a useful part of the summary.
-const PIPED_TABLE: usize = 200;
+const PIPED_TABLE: usize = 240;
 /// Whatever reads a pipe wants paths and sentences in one piece.
 const UNWRAPPED: usize = usize::MAX / 4;
 const NARROWEST: usize = 20;
@@ -64,9 +67,21 @@ pub fn detail(detail: &Detail, history: Option<&History>) -> String {
     let session = &detail.session;
     let handoff = lines::command_on("handoff", session, "", Shell::NATIVE);
     let mut commands = vec![(tr("Handoff", "인계 문서"), handoff)];
-    let resume = lines::resume_command(session, Shell::NATIVE);
+    let resume = resume_command(session);
     commands.extend(resume.map(|command| (tr("Resume", "다시 열기"), command)));
     sheet.facts(&commands);
+    to_ansi(&sheet.lines)
+}
+
+/// An agent can only reopen a session on the machine that holds it.
+pub fn resume_command(session: &Session) -> Option<String> {
+    lines::resume_command(session, Shell::NATIVE).filter(|_| session.machine.is_none())
+}
+
+#[allow(dead_code)]
+pub fn story(entries: &[Entry]) -> String {
+    let mut sheet = Sheet::new(output_width().unwrap_or(UNWRAPPED));
+    story::add_story(&mut sheet, entries, lang());
     to_ansi(&sheet.lines)
 }
 

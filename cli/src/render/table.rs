@@ -28,8 +28,8 @@ pub fn lines(
     let mut lines = vec![columns.header()];
     for session in &list.items {
         lines.push(columns.row(session));
-        // The other commands need all of it, and here there is no detail to open.
-        if !columns.shows_whole_id(session) {
+        // The other commands need it, and here there is no detail to open.
+        if !columns.shows_usable_id(session) {
             let id = one_line(&session.provider_session_id);
             lines.push(Span::styled(format!("  {id}"), QUIET).into());
         }
@@ -38,21 +38,25 @@ pub fn lines(
         }
     }
     lines.push(Line::default());
-    let is_listed = |state: &State| list.items.iter().any(|session| session.state == *state);
-    lines.extend(legend(
-        State::ALL.into_iter().filter(is_listed),
-        cells,
-        lang,
-    ));
+    let is_listed = |entry: &Span<'_>| {
+        let mut marks = list.items.iter().map(look::row_mark);
+        marks.any(|mark| entry.content.starts_with(&*mark.content))
+    };
+    lines.extend(legend(meanings(lang).filter(is_listed), cells));
     lines.extend(paging.iter().flat_map(|text| sentence(text)));
     lines
 }
 
-/// What the marks mean, on as few lines as fit.
-pub fn legend(states: impl Iterator<Item = State>, cells: usize, lang: Lang) -> Vec<Line<'static>> {
+/// Each mark that a row can have, with what it means.
+pub fn meanings(lang: Lang) -> impl Iterator<Item = Span<'static>> {
+    let states = State::ALL.map(|state| look::state(state, lang));
+    states.into_iter().chain([look::done(lang)])
+}
+
+/// Those meanings on as few lines as fit.
+pub fn legend(meanings: impl Iterator<Item = Span<'static>>, cells: usize) -> Vec<Line<'static>> {
     let mut lines: Vec<Line<'static>> = Vec::new();
-    for state in states {
-        let entry = Line::from(look::state(state, lang));
+    for entry in meanings.map(Line::from) {
         match lines.last_mut() {
             Some(line) if line_width(line) + 3 + line_width(&entry) <= cells => {
                 line.push_span("   ");

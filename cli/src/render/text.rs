@@ -14,11 +14,16 @@ pub fn harmless(text: &str) -> String {
         '\r' | '\u{2028}' | '\u{2029}' => '\n',
         // Unicode has a picture for each of these, such as ␛.
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).unwrap_or(' '),
-        // The other controls, and the marks that reverse the text after them.
-        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\x7f'..='\u{9f}' => '\u{fffd}',
+        _ if changes_direction(character) => '\u{fffd}',
         _ => character,
     };
     text.replace("\r\n", "\n").chars().map(shown).collect()
+}
+
+/// Unicode's Bidi_Control characters, which make text read in another order than it has.
+pub fn changes_direction(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Harmless, with each run of white space as one space.

@@ -261,6 +261,50 @@ fn two_keys_start_the_next_agent_in_the_sessions_folder() {
 }
 
 #[test]
+fn marks_are_written_even_if_it_closes_at_once() {
+    let sandbox = with_sessions();
+    let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
+    terminal
+        .sees("1/3")
+        .types("j")
+        .sees("2/3")
+        .types("*dq")
+        .exits_with(0);
+    let marks = |id: &str| {
+        let session = sandbox.session(id);
+        json!([session["status"], session["pinned"]])
+    };
+    assert_eq!(marks("한글-id"), json!(["done", true]));
+    assert_eq!(marks("newest"), json!([null, false]));
+}
+
+#[test]
+fn a_mark_that_cannot_be_written_is_reported() {
+    let sandbox = with_sessions();
+    let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
+    terminal.sees("1/3");
+    let database = sandbox.database();
+    database.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let status = app::ErrorCode::DbBusy.exit_status();
+    let printed = terminal.types("dq").exits_with(status.into());
+    assert!(printed.contains("DB_BUSY"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs stored stories"]
+fn a_key_shows_the_story() {
+    let sandbox = with_sessions();
+    let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
+    terminal
+        .sees("1/3")
+        .types("s")
+        .sees("User · Request")
+        .types("s")
+        .sees("First request");
+    terminal.types("q").exits_with(0);
+}
+
+#[test]
 fn a_signal_restores_the_terminal() {
     let sandbox = with_sessions();
     for (signal, status) in [("-TERM", 143), ("-INT", 130), ("-HUP", 129)] {
@@ -327,6 +371,18 @@ fn powershell_gets_hangul_intact_and_its_failure_is_not_a_copy() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_x11_clipboard_outlives_the_picker() {
+    copies_to_x11_by("");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_powershell_route_needs_pwsh() {
+    which::which("pwsh").expect("pwsh is on PATH");
+    copies_to_x11_by("powershell");
+}
+
+#[cfg(target_os = "linux")]
+fn copies_to_x11_by(route: &str) {
     use std::io::{BufRead, BufReader};
     use std::process::Stdio;
 
@@ -349,35 +405,33 @@ fn the_x11_clipboard_outlives_the_picker() {
             .unwrap()
             .unwrap()
     );
-    let powershell = which::which("pwsh").ok().map(|_| ("powershell", "newest"));
-    for (route, id) in [("", "한글-id")].into_iter().chain(powershell) {
-        let variables = [
-            ("DISPLAY", display.as_str()),
-            ("RELAY_LANG", "ko"),
-            ("RELAY_CLIPBOARD", route),
-        ];
-        let mut terminal = Terminal::open(&sandbox, &["show", id], &variables);
-        assert!(
-            terminal
-                .sees("첫 요청")
-                .types("\r")
-                .exits_with(0)
-                .contains("클립보드에 복사했습니다")
-        );
-        drop(terminal);
-        let pasted = Run::of(
-            sandbox
-                .program("xclip")
-                .args(["-out", "-selection", "clipboard"])
-                .env("DISPLAY", &display),
-        )
-        .stdout;
-        assert!(
-            pasted.starts_with("다음 명령으로")
-                && pasted.contains(&format!("relay show '{id}' --provider")),
-            "{route}: {pasted}"
-        );
-    }
+    let id = "한글-id";
+    let variables = [
+        ("DISPLAY", display.as_str()),
+        ("RELAY_LANG", "ko"),
+        ("RELAY_CLIPBOARD", route),
+    ];
+    let mut terminal = Terminal::open(&sandbox, &["show", id], &variables);
+    assert!(
+        terminal
+            .sees("첫 요청")
+            .types("\r")
+            .exits_with(0)
+            .contains("클립보드에 복사했습니다")
+    );
+    drop(terminal);
+    let pasted = Run::of(
+        sandbox
+            .program("xclip")
+            .args(["-out", "-selection", "clipboard"])
+            .env("DISPLAY", &display),
+    )
+    .stdout;
+    assert!(
+        pasted.starts_with("다음 명령으로")
+            && pasted.contains(&format!("relay show '{id}' --provider")),
+        "{route}: {pasted}"
+    );
     server.signal(rustix::process::Signal::TERM);
     server.exit_code();
 }

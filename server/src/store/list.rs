@@ -1,21 +1,28 @@
 //! Filtered, paged lists of sessions.
 
+mod since;
+
 use app::api::{Facet, Facets, List, Paging, to_json};
-use app::{Agent, Error, ErrorCode, Result, Session, State, Status, text};
+use app::{Agent, Error, ErrorCode, Result, Session, State, Status, Timestamp, text};
 use rusqlite::params_from_iter;
 use serde_json::json;
 
 use super::View;
 use super::failure::OrStorageError;
+use crate::git::Place;
 
 /// How many unfinished turns a state filter looks up in transcripts.
 const MAX_LATE_STATES: u32 = 200;
+/// A session's branch. Another program may have left anything in its metadata.
+pub(super) const BRANCH: &str =
+    "CAST(iif(json_valid(metadata_json), metadata_json ->> '$.git.branch', NULL) AS TEXT)";
 
 /// Every field that is set must match. Values are checked and normalised by [`crate::input`] and
 /// [`crate::paths`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     pub provider: Option<String>,
+    /// As stored, or its alias.
     pub agent: Option<String>,
     /// The whole working directory.
     pub cwd: Option<String>,
@@ -29,6 +36,12 @@ pub struct Filter {
     pub state: Option<State>,
     pub status: Option<Status>,
     pub pinned: Option<bool>,
+    /// Only work that waits.
+    pub waiting: bool,
+    /// Updated at this time or later.
+    pub since: Option<Timestamp>,
+    /// The whole name.
+    pub branch: Option<String>,
 }
 
 /// The `WHERE` clause for a filter, and its values.
@@ -120,7 +133,7 @@ impl View<'_> {
             let mut statement = self.connection.prepare_cached(&sql)?;
             let mut rows = statement.query(params_from_iter(&conditions.values))?;
             while let Some(row) = rows.next()?
-                && visit(row.get_ref(0)?.as_str()?)
+                && visit(row.get_ref("id")?.as_str()?)
             {}
             Ok(())
         };
@@ -159,12 +172,12 @@ impl View<'_> {
     pub fn facets(&self) -> Result<Facets> {
         let values = |column: &str| {
             let sql = format!(
-                "SELECT {column}, count(*) FROM sessions GROUP BY 1 ORDER BY max(updated_at) DESC LIMIT 500"
+                "SELECT {column} AS value, count(*) AS count FROM sessions GROUP BY 1 ORDER BY max(updated_at) DESC LIMIT 500"
             );
             self.rows(&sql, [], |row| {
                 Ok(Facet {
-                    value: row.get(0)?,
-                    count: row.get::<_, u32>(1)?.into(),
+                    value: row.get("value")?,
+                    count: row.get::<_, u32>("count")?.into(),
                 })
             })
         };
@@ -178,17 +191,27 @@ impl View<'_> {
     fn conditions(&self, filter: &Filter) -> Result<Conditions> {
         let mut conditions = Conditions::default();
         conditions.add("provider = ?", filter.provider.as_deref());
-        conditions.add("agent = ?", filter.agent.as_deref());
+        // A session that was recorded by hand may have the alias itself as its agent.
+        let aliased = filter.agent.as_deref().and_then(Agent::by_alias);
+        let same_agent = match aliased.filter(|agent| agent.agent != agent.alias) {
+            Some(agent) => format!("agent IN (?, '{}')", agent.agent),
+            None => "agent = ?".to_owned(),
+        };
+        conditions.add(&same_agent, filter.agent.as_deref());
+        conditions.add(
+            "updated_at >= ?",
+            filter.since.as_ref().map(Timestamp::as_str),
+        );
+        conditions.add(&format!("{BRANCH} = ?"), filter.branch.as_deref());
         let same_folder = if cfg!(windows) {
             "working_directory = ? COLLATE NOCASE"
         } else {
             "working_directory = ?"
         };
         conditions.add(same_folder, filter.cwd.as_deref());
-        conditions.add(
-            "coalesce(relay_project, working_directory) = ?",
-            filter.project.as_deref(),
-        );
+        if let Some(path) = &filter.project {
+            self.add_project(&mut conditions, path)?;
+        }
         // SQLite's `lower` folds only ASCII, which is what `--query` promises.
         let columns = [
             "session_name",
@@ -210,31 +233,57 @@ impl View<'_> {
                 .pinned
                 .map(|pinned| format!("{} = {pinned}", self.layout.pinned())),
         );
-        if let Some(state) = filter.state {
-            self.add_state(&mut conditions, state)?;
+        if filter.state.is_some() || filter.waiting {
+            self.add_standing(&mut conditions, filter)?;
         }
         Ok(conditions)
     }
 
+    /// Under each path that it has had.
+    fn add_project(&self, conditions: &mut Conditions, path: &str) -> Result<()> {
+        let place = Place::of(path);
+        let project = (place.project == path)
+            .then(|| self.project(&place))
+            .transpose()?;
+        let column = "coalesce(relay_project, working_directory)";
+        let mut paths = project
+            .as_ref()
+            .map_or(Vec::new(), |project| project.paths());
+        // The path that was asked for always counts, since the desktop offers each stored one.
+        paths.retain(|former| *former != path);
+        if paths.is_empty() {
+            // With one path, the index gives the order too.
+            conditions.add(&format!("{column} = ?"), Some(path));
+        } else {
+            paths.push(path);
+            let among = format!("{column} IN (SELECT value FROM json_each(?))");
+            conditions.add(&among, Some(&to_json(&paths)));
+        }
+        Ok(())
+    }
+
     /// A transcript may show that an unfinished turn has ended, so those are decided here.
-    fn add_state(&self, conditions: &mut Conditions, state: State) -> Result<()> {
+    fn add_standing(&self, conditions: &mut Conditions, filter: &Filter) -> Result<()> {
         let rest = format!(
             "WHERE relay_turn IN ('open', 'interrupted') ORDER BY updated_at DESC LIMIT {MAX_LATE_STATES}"
         );
-        let (matching, others): (Vec<Session>, Vec<Session>) = self
-            .sessions(&rest, [])?
-            .into_iter()
-            .partition(|session| session.state == state);
+        let (matching, others): (Vec<Session>, Vec<Session>) =
+            self.sessions(&rest, [])?.into_iter().partition(|session| {
+                filter.state.is_none_or(|state| session.state == state)
+                    && (session.waiting || !filter.waiting)
+            });
         let mut is_among = |sessions: Vec<Session>| {
             let ids: Vec<String> = sessions.into_iter().map(|session| session.id).collect();
             conditions.bind("s.id IN (SELECT value FROM json_each(?))", &to_json(&ids))
         };
         let (matching, others) = (is_among(matching), is_among(others));
-        conditions.clauses.push(format!(
-            "({matching} OR (NOT {others} AND {} = '{}'))",
-            self.state_sql(),
-            state.as_str()
-        ));
+        let in_state = |state: State| format!("{} = '{}'", self.state_sql(), state.as_str());
+        let mut stored = vec![format!("NOT {others}")];
+        stored.extend(filter.state.map(in_state));
+        stored.extend(filter.waiting.then(|| self.waiting_sql()));
+        conditions
+            .clauses
+            .push(format!("({matching} OR ({}))", stored.join(" AND ")));
         Ok(())
     }
 }
