@@ -26,6 +26,7 @@ pub mod recall;
 pub mod scan;
 pub mod secrets;
 pub mod store;
+pub mod story;
 pub mod sync;
 pub mod transcript;
 pub mod transfer;

@@ -135,7 +135,10 @@ impl Job {
             payload::read_text(Noticed(std::io::stdin().lock()))
         }?;
         let agent = input::alias("ALIAS", &self.alias)?;
-        let config = Config::load(&self.dir, env::home().as_deref())?;
+        let loaded = Config::load(&self.dir, env::home().as_deref());
+        let config = loaded
+            .clone()
+            .unwrap_or_else(|_| Config::valid_part(&self.dir, env::home().as_deref()));
         let invocation = Invocation {
             event: self.event,
             named_event: self.named_event.clone(),
@@ -152,10 +155,15 @@ impl Job {
                 .into_iter()
                 .map(|(agent, id)| (agent.kind, id))
                 .collect(),
+            home: env::home(),
             variable: env::var,
             names_store: self.names_store,
             ..Invocation::new(agent.kind, language::resolve(config.language))
         };
+        if let Err(error) = loaded {
+            answer(hook::refusal(&invocation, &payload, &error));
+            return Err(error);
+        }
         hook::handle(
             &Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT),
             &invocation,

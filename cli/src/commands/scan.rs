@@ -6,6 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use server::{input, scan};
 
 use crate::context::{self, Context};
+use crate::env;
 use crate::language::{lang, tr};
 use crate::setup::places::Places;
 
@@ -47,7 +48,12 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         }
     }
     let since = store.now() - TimeDelta::days(days.into());
-    let transcripts = scan::find(|agent| places.folder(agent), since);
+    let transcripts = scan::find_in(
+        |agent| places.folder(agent),
+        env::home().as_deref(),
+        env::var,
+        since,
+    );
     let style =
         ProgressStyle::with_template("{wide_bar} {pos}/{len}").expect("the template is fixed");
     let bar = if context.json {
@@ -61,14 +67,19 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         transcripts,
         added,
         updated,
+        not_understood,
         ..
     } = tally?;
-    let body = serde_json::json!({ "days": days, "transcripts": transcripts, "added": added, "updated": updated, "skipped": tally.skipped });
+    let body = serde_json::json!({ "days": days, "transcripts": transcripts, "added": added, "updated": updated, "skipped": tally.skipped, "notUnderstood": not_understood });
     context.emit(&body, || {
+        let unread = match not_understood {
+            0 => String::new(),
+            count => t!(lang(), " Files not understood: {count}.", " 파일 {count}개는 이해하지 못했습니다."),
+        };
         t!(
             lang(),
-            "Transcripts of the past {days} days: {transcripts}. Sessions added: {added}. Given their clues: {updated}.\nTo see them: relay list",
-            "지난 {days}일의 대화 기록 {transcripts}개에서 세션 {added}개를 추가하고 {updated}개에 단서를 채웠습니다.\n확인하려면: relay list"
+            "Transcripts of the past {days} days: {transcripts}. Sessions added: {added}. Brought up to date: {updated}.{unread}\nTo see them: relay list",
+            "지난 {days}일의 대화 기록 {transcripts}개에서 세션 {added}개를 추가하고 {updated}개를 갱신했습니다.{unread}\n확인하려면: relay list"
         )
     })
 }

@@ -1,11 +1,14 @@
 //! How an agent's hook payloads are read, and how it is answered. The defaults are the conventions
 //! that most agents have taken over from one another.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use app::{AgentKind, Lang};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::capture::{Fact, Turn, commands};
+use crate::capture::{Fact, Turn};
 use crate::json::{Fields, Json};
 use crate::paths;
 
@@ -37,7 +40,7 @@ pub trait Hooks {
         None
     }
 
-    /// Whether a subagent's event comes with the ID of the session that started it.
+    /// Whether it is a subagent's event. Only its edits count, and only for a session of that ID.
     fn is_subagent(&self, payload: &Fields<'_>) -> bool {
         payload.get("agent_id").is_truthy()
     }
@@ -45,6 +48,25 @@ pub trait Hooks {
     /// The elements that the agent wraps around text of its own in a prompt.
     fn host_tags(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// The elements that it wraps around what the user has pasted. Their content stays.
+    fn paste_tags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The plan in a prompt that the agent sends when the user has approved one.
+    fn accepted_plan<'a>(&self, _prompt: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    fn transcript_path(&self, payload: &Fields<'_>, _invocation: &Invocation) -> Option<String> {
+        payload.text(&["transcript_path", "transcriptPath"])
+    }
+
+    /// How long the transcript may take to show the answer, where the turn's end does not bring it.
+    fn answer_delay(&self) -> Duration {
+        Duration::ZERO
     }
 
     /// A prompt without the other text that the agent adds to it.
@@ -86,6 +108,7 @@ pub struct Invocation {
     pub launch_folder: Option<String>,
     /// The agents' ID variables that are set.
     pub id_variables: Vec<(AgentKind, String)>,
+    pub home: Option<PathBuf>,
     /// Reads the hook's environment.
     pub variable: fn(&str) -> Option<String>,
     #[doc(hidden)]
@@ -104,6 +127,7 @@ impl Invocation {
             cwd: None,
             launch_folder: None,
             id_variables: Vec::new(),
+            home: None,
             variable: |_| None,
             run_by_grok: false,
             names_store: false,
@@ -139,6 +163,8 @@ pub enum Moment {
         trigger: Option<String>,
     },
     ModelSwitch,
+    /// News that says nothing of how the turn stands, such as a subagent's edit.
+    Aside,
     End {
         reason: Option<String>,
     },
@@ -228,7 +254,7 @@ impl ToolUse<'_> {
     /// The outcome of the input's `command`.
     pub fn ran(&self, exit_code: i64, output: impl FnOnce() -> String) -> Vec<Fact> {
         let command = self.input.get("command").text();
-        Vec::from_iter(command.and_then(|command| commands::outcome(command, exit_code, output)))
+        Vec::from_iter(command.and_then(|command| Fact::of_command(command, exit_code, output)))
     }
 }
 

@@ -28,6 +28,16 @@ pub fn tail(text: &str, max_chars: usize) -> String {
     }
 }
 
+/// The first and the last characters, with the mark between them if there were more.
+pub fn ends(text: &str, first_chars: usize, last_chars: usize) -> String {
+    let room = first_chars + CUT_MARK.chars().count() + last_chars;
+    if text.len() <= room || text.chars().nth(room).is_none() {
+        return text.to_owned();
+    }
+    let start: String = text.chars().take(first_chars).collect();
+    start + &tail(text, last_chars)
+}
+
 /// At most `max_bytes`, the mark included.
 pub fn head_bytes(text: &str, max_bytes: usize) -> String {
     if text.len() <= max_bytes {

@@ -2,10 +2,12 @@
 
 use app::Clues;
 use app::api::to_json;
-use app::clues::{CUT_MARK, Todo};
+use app::clues::{CUT_MARK, Failure, Todo};
+use app::story::{Entry, Kind};
 use serde::{Deserialize, Serialize};
 
-use super::fact::{MAX_TITLE, MAX_TODOS};
+use super::fact::{MAX_REQUEST, MAX_TITLE, MAX_TODOS, safe_failure, safe_head};
+use super::standing::{Standing, is_settled};
 use super::{Fact, Masked, TodoState, Turn, clip, prompt};
 use crate::{input, paths};
 
@@ -13,6 +15,7 @@ use crate::{input, paths};
 pub const MAX_CLUE_BYTES: usize = 16_000;
 const MAX_RECENT_REQUESTS: usize = 4;
 const MAX_RECENT_REQUEST: usize = 1000;
+const MAX_ANSWER: usize = 1500;
 const MAX_FILES: usize = 60;
 const MAX_PASSED_COMMANDS: usize = 8;
 const MAX_LAST_CLUE: usize = 160;
@@ -34,6 +37,20 @@ pub struct Notebook {
     pub kept_todos: bool,
     /// The latest commands that passed, which settle a failure of the session it continues.
     pub passed_commands: Vec<String>,
+    #[serde(skip_serializing_if = "Standing::is_blank")]
+    pub checks: Standing,
+    /// Whether its turn failed in a way that only looks like a usage limit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_throttled: bool,
+    /// Whether its first request only adds to the work that it took over.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub opens_by_going_on: bool,
+    /// The commit that was checked out when it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_commit: Option<String>,
+    /// See [`Fact::Origin`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
     /// Models in the order first seen. They are kept in the session's row.
     #[serde(skip)]
     pub models: Vec<String>,
@@ -50,14 +67,20 @@ impl Notebook {
             | Fact::Model(text)
             | Fact::Edited(text)
                 if text.is_empty() => {}
-            Fact::Request(text) => self.add_request(text),
+            Fact::Request(text) => {
+                self.begin_turn();
+                self.add_request(&text);
+            }
             Fact::Answer(text) => {
-                clues.last_answer = Some(text);
+                clues.last_answer = Some(clip::head(&text, MAX_ANSWER));
                 self.awaits_answer = false;
             }
+            Fact::Said(..) => {}
+            Fact::Origin(id) => self.origin = Some(id),
             Fact::Edited(path) => {
                 let path = name_in_worktree(&paths::resolve(folder, &path), folder, worktree);
                 clues.truncated |= push_latest(&mut clues.files, path, MAX_FILES);
+                self.checks.edited(&mut clues.last_failure);
             }
             Fact::Todos(todos) => {
                 clues.todos = todos;
@@ -66,14 +89,15 @@ impl Notebook {
             Fact::TodoChanged { id, text, state } => self.change_todo(id, text, state),
             Fact::CommandFailed(failure) => {
                 self.passed_commands
-                    .retain(|command| !is_same_check(command, &failure.command));
-                clues.last_failure = Some(failure);
+                    .retain(|command| !is_settled(&failure, &[command]));
+                self.checks.failed(&mut clues.last_failure, failure);
             }
+            Fact::CommandSlipped(slip) => self.checks.slipped(&mut clues.last_failure, slip),
             Fact::CommandPassed(command) => {
-                clues
-                    .last_failure
-                    .take_if(|failure| is_same_check(&command, &failure.command));
-                if command.len() <= MAX_LAST_CLUE {
+                self.checks.passed(&mut clues.last_failure, &command);
+                if command.len() <= MAX_LAST_CLUE
+                    && self.checks.last_pass.as_ref() == Some(&command)
+                {
                     push_latest(&mut self.passed_commands, command, MAX_PASSED_COMMANDS);
                 }
             }
@@ -86,23 +110,143 @@ impl Notebook {
             // The transcript may know more than the hook that follows: the cause, or the reset time.
             Fact::Turn(Turn::Limit { resets_at: None } | Turn::Interrupted)
                 if matches!(self.turn, Some(Turn::Limit { .. })) => {}
-            Fact::Turn(turn) => self.turn = Some(turn),
+            Fact::Turn(Turn::Limit { resets_at: None }) if self.was_throttled => {}
+            Fact::Turn(turn) => {
+                if turn == Turn::Finished {
+                    self.checks.moved_on(&mut clues.last_failure);
+                }
+                self.was_throttled &= turn == Turn::Interrupted;
+                self.turn = Some(turn);
+            }
+            Fact::Throttled => (self.turn, self.was_throttled) = (Some(Turn::Interrupted), true),
         }
     }
 
-    fn add_request(&mut self, text: String) {
+    /// The user has said something new.
+    pub fn begin_turn(&mut self) {
+        self.checks.turn_began();
+    }
+
+    fn add_request(&mut self, text: &str) {
         let clues = &mut self.clues;
         self.awaits_answer = true;
-        if clues.first_request.is_none() && !prompt::only_says_go_on(&text) {
-            clues.recent_requests.clear();
-            clues.first_request = Some(text);
-        } else if clues.last_request() != Some(&text) {
-            push_latest(
+        let is_open = clues
+            .first_request
+            .as_deref()
+            .is_none_or(prompt::is_no_task);
+        let task = is_open
+            .then(|| prompt::task_in(text, self.inherited_title.is_some()))
+            .flatten();
+        match task.filter(|task| clues.first_request.is_none() || !prompt::is_no_task(&task.words))
+        {
+            Some(task) => {
+                clues.recent_requests.clear();
+                clues.first_request = Some(clip::head(&task.words, MAX_REQUEST));
+                self.opens_by_going_on = task.goes_on;
+            }
+            None if clues.last_request() == Some(text) => {}
+            None => drop(push_latest(
                 &mut clues.recent_requests,
-                clip::head(&text, MAX_RECENT_REQUEST),
+                clip::head(text, MAX_RECENT_REQUEST),
                 MAX_RECENT_REQUESTS,
-            );
+            )),
         }
+    }
+
+    /// Takes the requests and the answer from the story, which has them once and in their order.
+    pub fn retell<'a>(&mut self, story: impl Iterator<Item = &'a Entry>) {
+        let (mut requests, mut answer, mut awaits_answer) = (Vec::new(), None, false);
+        for entry in story {
+            match entry.kind {
+                Kind::Answer => (answer, awaits_answer) = (Some(&entry.text), false),
+                // A session can also begin with a plan, and no request.
+                Kind::Request | Kind::Goal | Kind::Plan
+                    if entry.kind != Kind::Plan || requests.is_empty() =>
+                {
+                    requests.push(&entry.text);
+                    awaits_answer = true;
+                }
+                _ => {}
+            }
+        }
+        (self.clues.first_request, self.clues.recent_requests) = (None, Vec::new());
+        let recent = requests.len().saturating_sub(MAX_RECENT_REQUESTS);
+        for (index, request) in requests.into_iter().enumerate() {
+            if index >= recent
+                || self
+                    .clues
+                    .first_request
+                    .as_deref()
+                    .is_none_or(prompt::is_no_task)
+            {
+                self.add_request(request);
+            }
+        }
+        self.clues.last_answer = answer.map(|answer| clip::head(answer, MAX_ANSWER));
+        self.awaits_answer = awaits_answer;
+    }
+
+    pub fn forget_failures(&mut self) {
+        (self.clues.last_failure, self.checks) = (None, Standing::default());
+    }
+
+    /// Ahead of reading them anew.
+    pub fn forget_work(&mut self) {
+        self.forget_failures();
+        (
+            self.clues.files,
+            self.clues.todos,
+            self.passed_commands,
+            self.kept_todos,
+        ) = Default::default();
+    }
+
+    /// Masks and cuts a notebook from elsewhere as a hook would have. Text that is already so stays.
+    pub fn sanitize(&mut self) {
+        let (clues, checks) = (&mut self.clues, &mut self.checks);
+        for (list, max) in [
+            (&mut clues.recent_requests, MAX_RECENT_REQUESTS),
+            (&mut clues.files, MAX_FILES),
+            (&mut self.passed_commands, MAX_PASSED_COMMANDS),
+        ] {
+            list.drain(..list.len().saturating_sub(max));
+        }
+        checks.earlier_failures.truncate(MAX_PASSED_COMMANDS);
+        let texts = [
+            &mut clues.first_request,
+            &mut clues.last_answer,
+            &mut self.given_title,
+            &mut self.inherited_title,
+            &mut checks.last_pass,
+            &mut self.origin,
+        ];
+        let lists = [
+            &mut clues.recent_requests,
+            &mut clues.files,
+            &mut self.passed_commands,
+        ];
+        let todos = clues
+            .todos
+            .iter_mut()
+            .flat_map(|todo| todo.id.iter_mut().chain([&mut todo.text]));
+        for text in texts
+            .into_iter()
+            .flatten()
+            .chain(lists.into_iter().flatten())
+            .chain(todos)
+        {
+            *text = safe_head(text, MAX_REQUEST);
+        }
+        for failure in clues
+            .last_failure
+            .iter_mut()
+            .chain(&mut checks.earlier_failures)
+        {
+            *failure = safe_failure(std::mem::take(failure));
+        }
+        self.first_commit
+            .take_if(|hash| hash.len() > 64 || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        self.fit();
     }
 
     fn change_todo(&mut self, id: String, text: Option<String>, state: Option<TodoState>) {
@@ -153,18 +297,18 @@ impl Notebook {
     }
 
     pub fn title(&self) -> Option<String> {
-        let opening = || {
-            self.clues
-                .first_request
-                .as_deref()?
-                .lines()
-                .next()
-                .map(|line| clip::one_line(line, MAX_TITLE))
+        let opening = self
+            .clues
+            .first_request
+            .as_deref()
+            .map(|request| clip::one_line(prompt::headline(request), MAX_TITLE));
+        let inherited = self.inherited_title.clone();
+        let derived = if self.opens_by_going_on {
+            inherited.or(opening)
+        } else {
+            opening.or(inherited)
         };
-        self.given_title
-            .clone()
-            .or_else(opening)
-            .or_else(|| self.inherited_title.clone())
+        self.given_title.clone().or(derived)
     }
 
     pub fn last_clue(&self) -> Option<String> {
@@ -191,9 +335,18 @@ impl Notebook {
     }
 
     pub fn has_passed(&self, command: &str) -> bool {
-        self.passed_commands
-            .iter()
-            .any(|passed| is_same_check(passed, command))
+        self.has_settled(&Failure {
+            command: command.to_owned(),
+            ..Failure::default()
+        })
+    }
+
+    /// Whether its checks have settled a failure of the session that it continues.
+    pub fn has_settled(&self, failure: &Failure) -> bool {
+        is_settled(
+            failure,
+            &Vec::from_iter(self.passed_commands.iter().map(String::as_str)),
+        )
     }
 }
 
@@ -251,28 +404,8 @@ fn name_in_worktree(path: &str, folder: &str, worktree: &str) -> String {
         .unwrap_or_else(|| path.to_owned())
 }
 
-/// Agents rerun a check with other spacing or redirection, or behind a `cd`. A pipe does count as
-/// a difference, since it hides the check's own exit code.
-fn is_same_check(passed: &str, failed: &str) -> bool {
-    fn steps(command: &str) -> Vec<Vec<&str>> {
-        let words = |step| {
-            str::split_whitespace(step)
-                .filter(|word| *word != "2>&1")
-                .collect::<Vec<_>>()
-        };
-        command
-            .split("&&")
-            .map(words)
-            .filter(|step| step.first() != Some(&"cd"))
-            .collect()
-    }
-    let (passed, failed) = (steps(passed), steps(failed));
-    failed.iter().all(|step| passed.contains(step))
-}
-
 #[cfg(test)]
 mod tests {
-    use app::clues::Failure;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -304,12 +437,12 @@ mod tests {
     }
 
     #[test]
-    fn only_the_same_check_settles_a_failure() {
+    fn only_the_same_or_a_wider_check_settles_a_failure() {
         for (rerun, settled) in [
             ("npm  test", true),
             ("cd web && npm test 2>&1", true),
             ("npm run build && npm test", true),
-            ("npm test | tail", false),
+            ("npm test -- login", false),
             ("ls", false),
         ] {
             let clues = notebook([

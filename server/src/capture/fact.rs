@@ -2,13 +2,18 @@
 
 use app::Timestamp;
 use app::clues::{Failure, Todo};
+use app::story::Kind;
 use serde::{Deserialize, Serialize};
 
 use super::clip;
+use super::commands::{self, Verdict};
 use crate::{input, secrets};
 
 pub(super) const MAX_REQUEST: usize = 4000;
-const MAX_ANSWER: usize = 1500;
+/// A long text also keeps its end: the question after a paste, or the conclusion of an answer.
+const MAX_END: usize = 1500;
+const MAX_PLAN_BYTES: usize = 14_000;
+const MAX_QUESTION: usize = 300;
 const MAX_COMMAND: usize = 400;
 const MAX_OUTPUT: usize = 1000;
 const MAX_TODO: usize = 200;
@@ -23,7 +28,16 @@ const MASK_MARGIN: usize = 8000;
 pub enum Fact {
     /// The user's own words; see [`super::prompt::own_words`].
     Request(String),
+    /// A turn's final answer.
     Answer(String),
+    /// The other entries of a story.
+    Said(Kind, String),
+    /// The agent's ID of the session that this one was forked from, or whose plan it carries out.
+    Origin(String),
+    /// The turn failed in a way that only looks like a usage limit.
+    Throttled,
+    /// A failure that says nothing about the work, such as a wrong flag.
+    CommandSlipped(Failure),
     /// A path that is absolute, or relative to the session's folder.
     Edited(String),
     /// The whole list of open to-dos.
@@ -99,11 +113,83 @@ impl Masked {
 }
 
 impl Fact {
+    pub fn saying(kind: Kind, text: String) -> Self {
+        match kind {
+            Kind::Request => Self::Request(text),
+            Kind::Answer => Self::Answer(text),
+            kind => Self::Said(kind, text),
+        }
+    }
+
+    /// The user's answer to a question that the agent put with its tool for that.
+    pub fn choice(question: &str, answer: &str) -> Self {
+        Self::Said(
+            Kind::Choice,
+            format!("{} → {answer}", safe_head(question, MAX_QUESTION)),
+        )
+    }
+
+    /// None for a command whose outcome does not matter or cannot be known.
+    pub fn of_command(
+        command: String,
+        exit_code: i64,
+        output: impl FnOnce() -> String,
+    ) -> Option<Self> {
+        let verdict = commands::judge_lazily(&command, exit_code, output)?;
+        let exit_code = (exit_code != 0).then_some(exit_code);
+        Some(match verdict {
+            Verdict::Passed => Self::CommandPassed(command),
+            Verdict::Red(output) => Self::CommandFailed(Failure {
+                command,
+                exit_code,
+                output,
+            }),
+            Verdict::Slip(output) => Self::CommandSlipped(Failure {
+                command,
+                exit_code,
+                output,
+            }),
+        })
+    }
+
+    /// What it adds to a story.
+    pub fn said(&self) -> Option<(Kind, &str)> {
+        let (kind, text) = match self {
+            Self::Request(text) => (Kind::Request, text),
+            Self::Answer(text) => (Kind::Answer, text),
+            Self::Said(kind, text) => (*kind, text),
+            _ => return None,
+        };
+        (!text.trim().is_empty()).then_some((kind, text))
+    }
+
+    /// Whether it changes the files, to-dos or checks.
+    pub fn is_work(&self) -> bool {
+        matches!(
+            self,
+            Self::Edited(_)
+                | Self::Todos(_)
+                | Self::TodoChanged { .. }
+                | Self::CommandFailed(_)
+                | Self::CommandSlipped(_)
+                | Self::CommandPassed(_)
+        )
+    }
+
     /// With secrets masked and text cut to its limit.
     pub fn sanitized(self) -> Self {
         match self {
-            Self::Request(text) => Self::Request(safe_head(&text, MAX_REQUEST)),
-            Self::Answer(text) => Self::Answer(safe_head(&text, MAX_ANSWER)),
+            Self::Request(text) => Self::Request(safe_ends(&text)),
+            Self::Answer(text) => Self::Answer(safe_ends(&text)),
+            Self::Said(Kind::Plan, text) => Self::Said(
+                Kind::Plan,
+                clip::head_bytes(&safe_head(&text, MAX_PLAN_BYTES), MAX_PLAN_BYTES),
+            ),
+            Self::Said(Kind::Recap, text) => {
+                Self::Said(Kind::Recap, safe_ends(&without_code(&text)))
+            }
+            Self::Said(kind, text) => Self::Said(kind, safe_ends(&text)),
+            Self::Origin(id) => Self::Origin(clip::head(&id, input::MAX_SESSION_ID)),
             Self::Edited(path) => Self::Edited(safe_head(&path, MAX_FILE)),
             Self::Todos(todos) => {
                 // One more than is kept, so that the cut gets marked.
@@ -120,14 +206,8 @@ impl Fact {
                 text: text.map(|text| safe_head(&text, MAX_TODO)),
                 state,
             },
-            Self::CommandFailed(failure) => {
-                let output = clip::tail(failure.output.trim(), MAX_OUTPUT + MASK_MARGIN);
-                Self::CommandFailed(Failure {
-                    command: safe_head(&failure.command, MAX_COMMAND),
-                    output: clip::tail(&secrets::mask(&without_colours(&output)), MAX_OUTPUT),
-                    ..failure
-                })
-            }
+            Self::CommandFailed(failure) => Self::CommandFailed(safe_failure(failure)),
+            Self::CommandSlipped(failure) => Self::CommandSlipped(safe_failure(failure)),
             Self::CommandPassed(command) => Self::CommandPassed(safe_head(&command, MAX_COMMAND)),
             Self::Title(title) => {
                 Self::Title(clip::one_line(&safe_head(&title, MAX_REQUEST), MAX_TITLE))
@@ -135,12 +215,41 @@ impl Fact {
             Self::Model(model) => {
                 Self::Model(clip::one_line(&safe_head(&model, MAX_TITLE), MAX_TITLE))
             }
-            turn @ Self::Turn(_) => turn,
+            wordless @ (Self::Turn(_) | Self::Throttled) => wordless,
         }
     }
 }
 
-fn safe_head(text: &str, max_chars: usize) -> String {
+pub(super) fn safe_failure(failure: Failure) -> Failure {
+    let output = clip::tail(failure.output.trim(), MAX_OUTPUT + MASK_MARGIN);
+    Failure {
+        command: safe_head(&failure.command, MAX_COMMAND),
+        output: clip::tail(&secrets::mask(&without_colours(&output)), MAX_OUTPUT),
+        ..failure
+    }
+}
+
+fn safe_ends(text: &str) -> String {
+    let long = clip::ends(
+        text.trim(),
+        MAX_REQUEST + MASK_MARGIN,
+        MAX_END + MASK_MARGIN,
+    );
+    clip::ends(&secrets::mask(&long), MAX_REQUEST, MAX_END)
+}
+
+/// A summary quotes files in its code blocks.
+fn without_code(text: &str) -> String {
+    let mut is_code = false;
+    let prose = text.lines().filter(|line| {
+        let is_fence = line.trim_start().starts_with("```");
+        is_code ^= is_fence;
+        !is_code && !is_fence
+    });
+    prose.collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn safe_head(text: &str, max_chars: usize) -> String {
     clip::head(
         &secrets::mask(&clip::head(text.trim(), max_chars + MASK_MARGIN)),
         max_chars,

@@ -7,8 +7,10 @@ pub mod commands;
 mod fact;
 pub mod prompt;
 pub mod reading;
+mod standing;
 pub mod tools;
 
 pub use bookmark::Bookmark;
 pub use clues::{MAX_CLUE_BYTES, Notebook};
 pub use fact::{Fact, Masked, TodoState, Turn};
+pub use standing::Standing;

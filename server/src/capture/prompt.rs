@@ -1,9 +1,9 @@
 //! Tells the user's own words from what a host or Relay put in a prompt, and what they ask for.
 
 use app::{AGENTS, Agent};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::agents::hooks::all_host_tags;
+use crate::{agents, intent};
 
 /// Release 1's list; see [`all_host_tags`].
 #[doc(hidden)]
@@ -74,13 +74,29 @@ pub fn own_words(prompt: &str) -> Option<String> {
         for tag in all_host_tags() {
             words = without_element(&words, tag);
         }
+        for tag in AGENTS
+            .iter()
+            .flat_map(|agent| agents::of(agent.kind).paste_tags())
+        {
+            words = without_tags(&words, tag);
+        }
     }
     let words = without_context_line(words.trim());
     let is_relays = words.starts_with(PASS_OPENING) || words.starts_with("/relay-session");
     (!words.is_empty() && !is_relays).then(|| words.to_owned())
 }
 
-fn without_element(text: &str, tag: &str) -> String {
+fn without_tags(text: &str, tag: &str) -> String {
+    let text = text.replace(&format!("</{tag}"), &format!("<{tag}"));
+    let opening = format!("<{tag}");
+    let mut parts = text.split(&opening);
+    let before = parts.next().unwrap_or_default().to_owned();
+    parts.fold(before, |kept, part| {
+        kept + part.split_once('>').map_or(part, |(_, rest)| rest)
+    })
+}
+
+pub(crate) fn without_element(text: &str, tag: &str) -> String {
     let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
     let mut kept = String::new();
     let mut rest = text;
@@ -104,179 +120,90 @@ fn without_context_line(text: &str) -> &str {
         .map_or(text, |(_, after)| after.trim_start())
 }
 
-const GO_ON: [&str; 24] = [
-    "continue",
-    "resume",
-    "proceed",
-    "goon",
-    "goahead",
-    "keepgoing",
-    "keepworking",
-    "carryon",
-    "pickup",
-    "pickitup",
-    "takeover",
-    "takeitover",
-    "계속",
-    "이어서",
-    "이어",
-    "이어가",
-    "이어받아",
-    "이어받아서",
-    "마저",
-    "재개",
-    "진행",
-    "컨티뉴",
-    "ㄱㄱ",
-    "고고",
-];
+/// Assent, thanks and greetings, and the commonest ways to say "go on".
+const NODS: &str = "ok okay k kk y yes yep yeah yup ya sure fine good great nice cool perfect right alright correct \
+    lgtm thanks thank you thx ty please pls do it that this go ahead on continue proceed sounds looks lets let s hi hello hey \
+    응 어 네 넵 예 그래 좋아 좋아요 좋습니다 오케이 ㅇㅇ ㅇㅋ ㄱㄱ 고고 고마워 감사 감사합니다 해줘 해 줘 해주세요 그렇게 진행 진행해 진행해줘 \
+    계속 계속해 이어서 맞아 안녕 안녕하세요";
 
-const POLITE_WORDS: [&str; 76] = [
-    "please",
-    "pls",
-    "ok",
-    "okay",
-    "just",
-    "now",
-    "lets",
-    "can",
-    "could",
-    "you",
-    "we",
-    "i",
-    "it",
-    "the",
-    "my",
-    "our",
-    "this",
-    "that",
-    "work",
-    "working",
-    "task",
-    "job",
-    "session",
-    "previous",
-    "last",
-    "where",
-    "from",
-    "with",
-    "on",
-    "left",
-    "off",
-    "stopped",
-    "what",
-    "was",
-    "were",
-    "doing",
-    "thanks",
-    "해",
-    "줘",
-    "주세요",
-    "줄래",
-    "주라",
-    "하자",
-    "하세요",
-    "합시다",
-    "해라",
-    "할게",
-    "하기",
-    "요",
-    "봐",
-    "자",
-    "좀",
-    "작업",
-    "하던",
-    "거",
-    "것",
-    "걸",
-    "일",
-    "이전",
-    "아까",
-    "지난",
-    "세션",
-    "부탁해",
-    "부탁합니다",
-    "부탁드립니다",
-    "부탁드려요",
-    "을",
-    "를",
-    "가",
-    "이",
-    "에서",
-    "부터",
-    "그럼",
-    "code",
-    "cli",
-    "s",
-];
+/// Whether a prompt is no more than a nod, which means something only beside what it answers.
+pub fn is_filler(prompt: &str) -> bool {
+    let mut words = prompt
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    prompt.len() <= 40
+        && words.all(|word| {
+            NODS.split_ascii_whitespace()
+                .any(|nod| nod.eq_ignore_ascii_case(word))
+        })
+}
 
-const KOREAN_NAMES: [(&str, &str); 5] = [
-    ("클로드", "claude"),
-    ("코덱스", "codex"),
-    ("그록", "grok"),
-    ("제미나이", "gemini"),
-    ("커서", "cursor"),
-];
+/// A nod or a bare slash command. It stands for the task only until there is a better request.
+pub fn is_no_task(prompt: &str) -> bool {
+    let is_command = |name: &str| {
+        !name.contains(|character: char| character.is_whitespace() || character == '/')
+    };
+    is_filler(prompt) || prompt.strip_prefix('/').is_some_and(is_command)
+}
+
+pub struct Task {
+    pub words: String,
+    /// Whether the words only add to work that is taken over.
+    pub goes_on: bool,
+}
+
+/// What a prompt asks for. Asking to go on is never itself the task, but in a session that took
+/// nothing over, "finish the README" is one.
+pub fn task_in(prompt: &str, is_linked: bool) -> Option<Task> {
+    let reading = intent::read(prompt);
+    let goes_on = reading.kind == intent::Kind::TakeOver;
+    let words = match reading.instruction {
+        _ if !reading.topic.is_empty() && !is_linked && reading.agent.is_none() => {
+            prompt.to_owned()
+        }
+        Some(instruction) if goes_on => instruction,
+        Some(_) => prompt.to_owned(),
+        None => return None,
+    };
+    Some(Task { words, goes_on })
+}
+
+/// The line of a request that can stand as its title.
+pub fn headline(request: &str) -> &str {
+    let request = AGENTS
+        .iter()
+        .find_map(|agent| agents::of(agent.kind).accepted_plan(request))
+        .unwrap_or(request);
+    let is_wrapper = |line: &str| {
+        line.starts_with("```")
+            || (line.starts_with('<') && line.ends_with('>') && !line.contains("</"))
+    };
+    let mut lines = request.lines().map(|line| {
+        line.trim()
+            .trim_start_matches("# ")
+            .trim_start_matches("## ")
+    });
+    let line = lines.find(|line| line.contains(char::is_alphanumeric) && !is_wrapper(line));
+    line.unwrap_or(request).trim_start_matches("Plan: ")
+}
 
 /// Whether a prompt asks for the work to go on and for nothing else.
 pub fn only_says_go_on(prompt: &str) -> bool {
-    // A question mark is allowed ("continue?"), a long text is a task of its own.
-    if prompt.len() > 200 {
-        return false;
-    }
-    // Spaces are dropped because Korean spacing varies: 이어서 해 줘, 이어서해줘.
-    let letters = letters(prompt);
-    let names = AGENTS
-        .iter()
-        .map(|agent| agent.alias)
-        .chain(KOREAN_NAMES.map(|(name, _)| name));
-    let words: Vec<(&str, bool)> = GO_ON
-        .map(|word| (word, true))
-        .into_iter()
-        .chain(
-            POLITE_WORDS
-                .into_iter()
-                .chain(names)
-                .map(|word| (word, false)),
-        )
-        .collect();
-    // For each length: whether that much can be read as known words, and with a "go on" among them.
-    let mut reached: Vec<Option<bool>> = vec![None; letters.len() + 1];
-    reached[0] = Some(false);
-    for (start, _) in letters.char_indices() {
-        let Some(goes_on) = reached[start] else {
-            continue;
-        };
-        for (word, means_go_on) in words
-            .iter()
-            .filter(|(word, _)| letters[start..].starts_with(word))
-        {
-            let end = &mut reached[start + word.len()];
-            *end = (*end).max(Some(goes_on || *means_go_on));
-        }
-    }
-    reached[letters.len()] == Some(true)
+    let reading = intent::read(prompt);
+    reading.kind == intent::Kind::TakeOver
+        && reading.instruction.is_none()
+        && reading.topic.is_empty()
 }
 
 /// The agent in a prompt such as "continue from Codex".
 pub fn named_agent(prompt: &str) -> Option<&'static Agent> {
-    let letters = letters(prompt);
-    let korean = KOREAN_NAMES.iter().find(|(name, _)| letters.contains(name));
-    AGENTS.iter().find(|agent| {
-        letters.contains(agent.alias) || korean.is_some_and(|(_, alias)| *alias == agent.alias)
-    })
-}
-
-fn letters(prompt: &str) -> String {
-    prompt
-        .nfc()
-        .filter(|character| character.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    intent::read(prompt).agent.map(|kind| kind.agent())
 }
 
 #[cfg(test)]
 mod tests {
+    use unicode_normalization::UnicodeNormalization;
+
     use super::*;
 
     #[test]
@@ -321,7 +248,6 @@ mod tests {
             "이전 세션 봐줘",
             "계속하지 마",
             "진행 상황 알려줘",
-            "continue 2",
         ] {
             assert!(!only_says_go_on(prompt), "{prompt}");
         }

@@ -12,6 +12,12 @@ pub fn inert(text: &str) -> String {
             '<' if names_a_host_tag(&text[index + 1..]) => safe.push('‹'),
             '\r' if text[index..].starts_with("\r\n") => {}
             '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => safe.push('\n'),
+            // These change the direction of text, so that it reads otherwise than it is.
+            '\u{61c}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => safe.push(' '),
             control if control.is_control() => safe.push(' '),
             other => safe.push(other),
         }

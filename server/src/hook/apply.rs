@@ -1,26 +1,37 @@
 //! Writes an event into its session.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use app::session::Compaction;
+use app::story::Kind;
 use app::{Result, Timestamp};
 use chrono::TimeDelta;
 
 use super::event::Event;
 use crate::agents::hooks::{Moment, StartedBy};
-use crate::capture::{Fact, Turn};
+use crate::capture::{Bookmark, Fact, Masked, Turn};
 use crate::delivery::Decision;
 use crate::git::Place;
 use crate::store::{Record, View, Writer};
-use crate::transcript::follow::Progressed;
+use crate::story::Story;
+use crate::transcript::follow::{Follower, is_behind, transcript_of};
 use crate::{agents, transcript};
 
+/// How much of a backlog a hook reads while the user waits for the agent, and when nobody does.
+const QUICK_READ_BYTES: u64 = 256 << 10;
+const PATIENT_READ_BYTES: u64 = 8 << 20;
+const READ_TIME: Duration = Duration::from_millis(400);
+/// Later than this, a stored time was taken from a wrong clock.
+const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(1);
 /// Within this time, an agent that reports everything twice means the same compaction.
 const SAME_COMPACTION: TimeDelta = TimeDelta::seconds(2);
 
 pub(super) struct Loaded {
     pub record: Record,
     pub is_new: bool,
+    /// As stored and as it is now, once there is something to add.
+    story: Option<(Story, Story)>,
 }
 
 impl Loaded {
@@ -35,9 +46,10 @@ impl Loaded {
             return Ok((!is_ignored).then_some(Self {
                 record,
                 is_new: false,
+                story: None,
             }));
         }
-        if matches!(event.moment, Moment::End { .. }) {
+        if matches!(event.moment, Moment::End { .. } | Moment::Aside) {
             return Ok(None);
         }
         let mut record = Record::automatic(
@@ -49,84 +61,199 @@ impl Loaded {
         );
         if view.was_deleted(agent.provider, &event.session_id)? {
             // It is still running. What it did before the user deleted it must not come back.
-            let written = event
-                .transcript_path
-                .as_ref()
-                .and_then(|path| std::fs::metadata(path).ok());
-            record
-                .notebook
-                .clues
-                .transcript_path
-                .clone_from(&event.transcript_path);
-            record.progress.transcript_offset = written.map_or(0, |file| file.len());
+            let bookmark = record.progress.transcript.insert(Bookmark::new(
+                event.transcript_path.as_deref().unwrap_or(""),
+            ));
+            bookmark.withhold(event.transcript_end.unwrap_or(0));
             record.progress.prompted = true;
         }
         Ok(Some(Self {
             record,
             is_new: true,
+            story: None,
         }))
     }
 
-    /// Reads what the transcript has gained, and takes it in.
-    pub fn read_transcript(&mut self, view: &View<'_>, event: &Event) -> Result<Progressed> {
-        if !view.store().config().capture {
-            return Ok(Progressed::default());
-        }
-        let record = &mut self.record;
-        let is_new_path = point_at_transcript(record, event);
-        let mut progressed = Progressed::read(record);
-        if let Some(path) = record
-            .notebook
-            .clues
-            .transcript_path
-            .as_deref()
-            .map(Path::new)
-        {
-            // A session that began before Relay was installed has its first request only there.
-            if is_new_path
-                && record.notebook.clues.first_request.is_none()
-                && let Some(request) = transcript::first_request(event.agent, path)
-            {
-                progressed.add(Fact::Request(request));
-            }
-            if matches!(event.moment, Moment::TurnEnd | Moment::End { .. })
-                && let Some(title) = transcript::title_beside(event.agent, path, &event.session_id)
-            {
-                progressed.add(Fact::Title(title));
-            }
-        }
-        self.take_in(view, event, &progressed)?;
-        Ok(progressed)
+    /// Loads the story if that has not happened yet.
+    fn story(&mut self, view: &View<'_>) -> Result<&mut Story> {
+        let pair = match self.story.take() {
+            Some(pair) => pair,
+            None if self.is_new => Default::default(),
+            None => match view.stored_story(&self.record.session.id)? {
+                stored if stored.is_empty() => (stored, self.record.story_of_clues()),
+                stored => (stored.clone(), stored),
+            },
+        };
+        Ok(&mut self.story.insert(pair).1)
     }
 
-    pub fn take_in(&mut self, _: &View<'_>, event: &Event, progressed: &Progressed) -> Result<()> {
-        point_at_transcript(&mut self.record, event);
-        progressed.apply(&mut self.record);
+    /// Takes in what the transcript has gained, or a part of it if that is much.
+    pub fn read_transcript(&mut self, view: &View<'_>, event: &Event) -> Result<()> {
+        self.note_transcript(view, event);
+        let known = self
+            .record
+            .progress
+            .transcript
+            .as_ref()
+            .map(|bookmark| &bookmark.path);
+        let new_path = event
+            .transcript_path
+            .as_ref()
+            .filter(|path| Some(*path) != known);
+        if !view.may_read_transcript(&self.record) {
+            return Ok(());
+        }
+        let is_turn_over = matches!(event.moment, Moment::TurnEnd | Moment::End { .. });
+        let has_more = |transcript| is_behind(&self.record, &transcript);
+        if !is_turn_over && new_path.is_none() && !transcript_of(&self.record).is_some_and(has_more)
+        {
+            return Ok(());
+        }
+        let story = std::mem::take(self.story(view)?);
+        let mut follower = Follower::new(std::mem::take(&mut self.record), story);
+        if let Some(path) = new_path {
+            follower.switch_to(path);
+        }
+        // The opening request of a session that began before Relay was installed lies far in.
+        let is_patient = is_turn_over || follower.story.is_empty();
+        let started = Instant::now();
+        while let Some(transcript) = transcript_of(&follower.record) {
+            follower.advance(
+                &transcript,
+                if is_patient {
+                    PATIENT_READ_BYTES
+                } else {
+                    QUICK_READ_BYTES
+                },
+                Some(started + READ_TIME),
+            );
+            let lacks_answer =
+                event.moment == Moment::TurnEnd && follower.record.notebook.awaits_answer;
+            if !lacks_answer || started.elapsed() >= agents::of(event.agent).answer_delay() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        self.record = follower.record;
+        *self.story(view)? = follower.story;
+        if let Some(bookmark) = self
+            .record
+            .progress
+            .transcript
+            .as_ref()
+            .filter(|_| is_turn_over)
+            && let Some(title) =
+                transcript::title_beside(event.agent, Path::new(&bookmark.path), &event.session_id)
+        {
+            self.record.apply(Fact::Title(title));
+        }
         Ok(())
+    }
+
+    /// Keeps the path, and passes over what is written while `capture` is off. It reads nothing.
+    fn note_transcript(&mut self, view: &View<'_>, event: &Event) {
+        let (Some(path), captures) = (&event.transcript_path, view.store().config().capture) else {
+            return;
+        };
+        let bookmark = self
+            .record
+            .progress
+            .transcript
+            .get_or_insert_with(|| Bookmark::new(path));
+        if !captures || bookmark.is_withholding {
+            if bookmark.path != *path {
+                *bookmark = Bookmark::new(path);
+            }
+            bookmark.withhold(event.transcript_end.unwrap_or(0));
+            bookmark.is_withholding = !captures;
+        }
+        if captures {
+            self.record.notebook.clues.transcript_path = Some(path.clone());
+        }
     }
 
     /// Changes the session in memory, and says whether the event is its latest.
     pub fn fold(&mut self, view: &View<'_>, event: &Event, decision: &Decision) -> Result<bool> {
-        let record = &mut self.record;
-        let is_latest = event.at >= record.progress.last_event_at;
+        let horizon = Timestamp::from(view.now() + CLOCK_SLACK);
+        let Record {
+            session, progress, ..
+        } = &mut self.record;
+        let is_latest = event.at >= progress.last_event_at || progress.last_event_at > horizon;
+        for time in [&mut session.updated_at, &mut session.created_at]
+            .into_iter()
+            .filter(|time| **time > horizon)
+        {
+            time.clone_from(&event.at);
+        }
+        self.note_transcript(view, event);
         if view.store().config().capture {
-            point_at_transcript(record, event);
-            note_git(record, &event.at);
+            note_git(&mut self.record, &event.at, self.is_new);
         }
         for fact in &event.facts {
-            if is_latest || !matches!(**fact, Fact::Turn(_) | Fact::Answer(_)) {
-                record.apply(fact.clone());
+            if is_latest || !matches!(**fact, Fact::Turn(_) | Fact::Throttled | Fact::Answer(_)) {
+                self.take_in(view, event, fact)?;
             }
         }
+        let record = &mut self.record;
         if let Moment::Compaction { trigger } = &event.moment {
             count_compaction(record, trigger.clone(), event);
         }
-        if is_latest {
+        if is_latest && event.moment != Moment::Aside {
             record.progress.last_event_at = event.at.clone();
             move_on(record, event);
         }
         decision.apply(view, record)?;
+        view.link_to_origin(record)?;
+        if let Some((_, story)) = &mut self.story {
+            story.fit();
+            record.notebook.retell(story.entries());
+        }
         Ok(is_latest)
+    }
+
+    fn take_in(&mut self, view: &View<'_>, event: &Event, fact: &Masked) -> Result<()> {
+        let end = event
+            .transcript_end
+            .or_else(|| transcript_of(&self.record)?.end());
+        let mut bookmark = self.record.progress.transcript.as_mut();
+        let (met_limit, wraps_up) = bookmark.as_ref().map_or((false, false), |found| {
+            (found.ends_at_limit, found.memory.is_wrapping_up)
+        });
+        if let Some(bookmark) = &mut bookmark {
+            match &**fact {
+                Fact::Request(_) => bookmark.memory.is_wrapping_up = false,
+                Fact::Turn(turn) => {
+                    bookmark.hooked_at = end.unwrap_or(bookmark.hooked_at);
+                    bookmark.ends_at_limit &= *turn != Turn::Open;
+                }
+                work if work.is_work() => {
+                    bookmark.clues_changed_at = end.max(bookmark.clues_changed_at)
+                }
+                _ => {}
+            }
+        }
+        match &**fact {
+            // Some agents report a turn that the limit has ended like any other.
+            Fact::Turn(Turn::Finished) if met_limit || wraps_up => self
+                .record
+                .apply(Fact::Turn(Turn::Limit { resets_at: None })),
+            Fact::Answer(text) if met_limit => self
+                .story(view)?
+                .hear(&Fact::Said(Kind::Narration, text.clone()).into(), &event.at),
+            said if said.said().is_some() => {
+                self.story(view)?.hear(fact, &event.at);
+                if matches!(said, Fact::Request(_)) {
+                    self.record.notebook.begin_turn();
+                }
+            }
+            other => {
+                if let (Fact::Turn(Turn::Finished), Some((_, story))) = (other, &mut self.story) {
+                    story.finish_turn();
+                }
+                self.record.apply(fact.clone());
+            }
+        }
+        Ok(())
     }
 }
 
@@ -137,7 +264,11 @@ pub(super) fn apply(
     decision: &Decision,
 ) -> Result<()> {
     let is_latest = loaded.fold(writer, event, decision)?;
-    let Loaded { mut record, is_new } = loaded;
+    let Loaded {
+        mut record,
+        is_new,
+        story,
+    } = loaded;
     if is_new {
         writer.insert(&mut record)?;
         writer.adopt_older_rows(&record.worktree)?;
@@ -149,24 +280,19 @@ pub(super) fn apply(
     } else {
         writer.save(&mut record)?;
     }
+    if let Some((stored, mut story)) = story {
+        writer.save_story_over(&record.session.id, &mut story, &stored)?;
+    }
     decision.save(writer, &record)
 }
 
-/// Says whether the event names another transcript than the one that was being read.
-fn point_at_transcript(record: &mut Record, event: &Event) -> bool {
-    let known = &mut record.notebook.clues.transcript_path;
-    let is_new = event.transcript_path.is_some() && *known != event.transcript_path;
-    if is_new {
-        known.clone_from(&event.transcript_path);
-        record.progress.transcript_offset = 0;
-    }
-    is_new
-}
-
 /// A reading from `git status` also counts changed paths, so it stays until the head moves.
-fn note_git(record: &mut Record, at: &Timestamp) {
+fn note_git(record: &mut Record, at: &Timestamp, is_new: bool) {
     let stored = &mut record.session.git;
     let head = Place::of(&record.worktree).head(at.clone());
+    if is_new {
+        record.notebook.first_commit = head.as_ref().and_then(|head| head.commit.clone());
+    }
     if let Some(head) = head.filter(|head| {
         stored
             .as_ref()

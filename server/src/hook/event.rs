@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use app::story::Kind;
 use app::{AGENTS, AgentKind, Error, Result, Timestamp, text};
 use serde::{Deserialize, Serialize};
 
 use crate::agents::hooks::{Invocation, Moment, Payload, Report};
 use crate::agents::{self, Adapter};
-use crate::capture::{Fact, Masked, prompt};
+use crate::capture::prompt::Prompt;
+use crate::capture::{Fact, Masked};
 use crate::json::{Fields, Json};
+use crate::transcript::Transcript;
 use crate::{Config, input, paths, secrets};
 
 const MAX_END_REASON_UNITS: usize = 200;
@@ -23,11 +26,14 @@ pub(super) struct Event {
     pub folder: String,
     pub at: Timestamp,
     pub transcript_path: Option<String>,
+    /// How long the transcript was.
+    #[serde(default)]
+    pub transcript_end: Option<u64>,
     pub moment: Moment,
     pub facts: Vec<Masked>,
     /// Not masked, and so never stored.
     #[serde(skip)]
-    pub prompt: Option<prompt::Prompt>,
+    pub prompt: Option<Prompt>,
 }
 
 impl Event {
@@ -41,9 +47,7 @@ impl Event {
         let fields = payload.fields();
         let agent = real_agent(invocation, &fields);
         let adapter = agents::of(agent);
-        if adapter.is_subagent(&fields) {
-            return Ok(None);
-        }
+        let is_subagents = adapter.is_subagent(&fields);
         let cwd = cwd(adapter, invocation, &fields)?;
         let payload = Payload { fields, cwd: &cwd };
         let Some(Report {
@@ -65,10 +69,24 @@ impl Event {
         {
             return Ok(None);
         }
-        let prompt = prompt.map(|whole| prompt::Prompt::new(adapter.typed_text(&whole)));
-        if let Some(prompt) = &prompt {
-            facts.splice(..0, prompt.words.clone().map(Fact::Request));
-        }
+        let plan = prompt
+            .as_deref()
+            .and_then(|whole| adapter.accepted_plan(whole))
+            .map(str::to_owned);
+        let prompt = prompt.map(|whole| match adapter.typed_text(&whole) {
+            "" if !whole.is_empty() => Prompt {
+                is_hosts: true,
+                ..Prompt::default()
+            },
+            typed => Prompt::new(typed),
+        });
+        let request = prompt
+            .as_ref()
+            .and_then(|prompt| prompt.words.clone().map(Fact::Request));
+        facts.splice(
+            ..0,
+            plan.map(|plan| Fact::Said(Kind::Plan, plan)).or(request),
+        );
         match &mut moment {
             Moment::Prompt if prompt.as_ref().is_some_and(|prompt| prompt.is_hosts) => {
                 moment = Moment::Work
@@ -80,18 +98,30 @@ impl Event {
         }
         facts.extend(payload.text(&["session_title"]).map(Fact::Title));
         facts.extend(payload.text(&["model"]).map(Fact::Model));
-        facts.retain(|fact| config.capture || matches!(fact, Fact::Turn(_)));
-        let transcript_path = payload
-            .text(&["transcript_path", "transcriptPath"])
+        facts.retain(|fact| config.capture || matches!(fact, Fact::Turn(_) | Fact::Throttled));
+        if is_subagents {
+            facts.retain(|fact| matches!(fact, Fact::Edited(_)));
+            if facts.is_empty() {
+                return Ok(None);
+            }
+            moment = Moment::Aside;
+        }
+        let session_id = session_id(invocation, agent, &payload)?;
+        let transcript_path = adapter
+            .transcript_path(&payload, invocation)
             .filter(|path| {
-                config.capture && path.len() <= input::MAX_PATH && Path::new(path).is_absolute()
+                !is_subagents && path.len() <= input::MAX_PATH && Path::new(path).is_absolute()
             });
+        let transcript = transcript_path
+            .as_ref()
+            .and_then(|path| Transcript::open(agent, Path::new(path), &session_id));
         Ok(Some(Self {
             agent,
-            session_id: session_id(invocation, agent, &payload)?,
+            session_id,
             folder,
             at,
             transcript_path,
+            transcript_end: transcript.and_then(|transcript| transcript.end()),
             moment,
             facts: facts.into_iter().map(Masked::from).collect(),
             prompt,

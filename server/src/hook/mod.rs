@@ -7,7 +7,9 @@ pub mod log;
 pub mod payload;
 pub(crate) mod spool;
 
-use app::{ErrorCode, Result};
+use std::time::{Duration, Instant};
+
+use app::{Error, ErrorCode, Result, t};
 use serde_json::{Value, json};
 
 use self::apply::Loaded;
@@ -15,12 +17,14 @@ use self::event::Event;
 pub use crate::agents::hooks::Invocation;
 #[doc(hidden)]
 pub use crate::agents::hooks::Invocation as Call;
-use crate::agents::hooks::Moment;
+use crate::agents::hooks::{Message, Moment, StartedBy};
 use crate::delivery::{Occasion, Plan};
+use crate::handoff::quoting;
 use crate::json::Json;
-use crate::store::{OpenStore, View};
-use crate::transcript::follow::Progressed;
-use crate::{Store, agents};
+use crate::store::{OpenStore, Record, View};
+use crate::{Config, Store, agents};
+
+const SPOOL_WAIT: Duration = Duration::from_millis(300);
 
 /// Handles one payload and returns the JSON object to print.
 pub fn run(store: &Store, invocation: &Invocation, payload: &Value) -> Result<Value> {
@@ -49,13 +53,12 @@ pub fn handle(
         answer(json!({}));
         return Ok(());
     };
-    let open = store.open();
-    if let Ok(open) = &open
-        && spool::has_events(store.dir())
-    {
+    if spool::has_events(store.dir()) {
         // What waits there bears on the decision. If the lock is held, the draft reads it instead.
-        let _ = open.write(|_| Ok(()));
+        let hasty = store.clone().for_hook(Instant::now() + SPOOL_WAIT);
+        let _ = hasty.open().and_then(|open| open.write(|_| Ok(())));
     }
+    let open = store.open();
     let make = |view: &View<'_>| Draft::make(view, invocation, &event);
     let on_open = open.as_ref().ok().and_then(|open| open.read(make).ok());
     let mut draft = on_open
@@ -76,13 +79,49 @@ pub fn handle(
     Ok(())
 }
 
+/// The reply when the config is refused. Nothing is recorded, since the file may hold `ignore`, and
+/// the user is told so when a session starts.
+pub fn refusal(invocation: &Invocation, payload: &str, error: &Error) -> Value {
+    let silent = Config {
+        capture: false,
+        ..Config::default()
+    };
+    let Ok(Some(event)) = Event::of(invocation, Json(payload), &silent, Default::default()) else {
+        return json!({});
+    };
+    let (lang, adapter) = (invocation.lang, agents::of(event.agent));
+    let cause = quoting::inline(error.message.get(lang), 500);
+    let notice = t!(
+        lang,
+        "Relay is recording nothing until this is corrected: {cause}",
+        "이 문제를 고칠 때까지 Relay는 아무것도 기록하지 않습니다: {cause}"
+    );
+    let context = t!(
+        lang,
+        "<relay-context>\nTell the user: {notice}\n</relay-context>",
+        "<relay-context>\n사용자에게 알리세요: {notice}\n</relay-context>"
+    );
+    // An agent that shows nothing at its start is told whenever it listens.
+    let start = Moment::Start(StartedBy::New);
+    let is_due = matches!(event.moment, Moment::Start(_))
+        || (!adapter.shows_reply(&start) && adapter.shows_reply(&event.moment));
+    adapter.reply(
+        &event.moment,
+        is_due.then_some(Message {
+            context,
+            notice: Some(notice),
+        }),
+    )
+}
+
 /// All that can be worked out without the write lock.
 #[derive(Default)]
 struct Draft {
     plan: Plan,
-    transcript: Progressed,
-    /// The session as it was read, which saves reading it again if nobody has written since.
-    loaded: Option<(Loaded, i64)>,
+    /// The session with what its transcript has gained.
+    caught_up: Option<Loaded>,
+    /// What that builds on: the session as stored, and the store's version then.
+    base: (Option<Record>, i64),
 }
 
 impl Draft {
@@ -92,11 +131,15 @@ impl Draft {
         else {
             return Ok(Self::default());
         };
+        let base = (
+            (!loaded.is_new).then(|| loaded.record.clone()),
+            view.data_version()?,
+        );
         for kept in &waiting {
             loaded.fold(view, &kept.event, &kept.decision)?;
             loaded.is_new = false;
         }
-        let transcript = loaded.read_transcript(view, event)?;
+        loaded.read_transcript(view, event)?;
         let occasion = Occasion {
             invocation,
             agent: event.agent,
@@ -105,12 +148,11 @@ impl Draft {
             is_new: loaded.is_new,
         };
         let plan = Plan::make(view, &occasion, &loaded.record)?;
-        let version = view.data_version()?;
-        let loaded = waiting.is_empty().then_some((loaded, version));
+        let caught_up = waiting.is_empty().then_some(loaded);
         Ok(Self {
             plan,
-            transcript,
-            loaded,
+            caught_up,
+            base,
         })
     }
 
@@ -121,17 +163,18 @@ impl Draft {
                 &format!("hook:{}", event.agent.agent().alias),
                 event.at.as_str(),
             )?;
-            let loaded = match self.loaded.take() {
-                Some((loaded, version)) if Some(version) == unchanged => loaded,
-                _ => {
-                    let Some(mut loaded) = Loaded::of(writer, event)? else {
-                        return Ok(());
-                    };
-                    loaded.take_in(writer, event, &self.transcript)?;
-                    loaded
-                }
+            let (base, version) = &self.base;
+            let loaded = match self.caught_up.take() {
+                Some(caught_up) if unchanged == Some(*version) => Some(caught_up),
+                // If another hook of this session came between, the next one reads the transcript.
+                caught_up => Loaded::of(writer, event)?.map(|stored| {
+                    let is_as_read = base.as_ref() == (!stored.is_new).then_some(&stored.record);
+                    caught_up.filter(|_| is_as_read).unwrap_or(stored)
+                }),
             };
-            apply::apply(writer, loaded, event, &self.plan.decision)
+            loaded.map_or(Ok(()), |loaded| {
+                apply::apply(writer, loaded, event, &self.plan.decision)
+            })
         })
     }
 }

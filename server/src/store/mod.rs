@@ -13,6 +13,7 @@ mod record;
 mod removal;
 mod schema;
 mod search;
+mod story;
 mod view;
 mod watch;
 mod writer;

@@ -1,11 +1,13 @@
 //! A session together with its clues and the bookkeeping of its hooks.
 
-use app::{Result, Session, State};
+use std::time::Instant;
+
+use app::{Result, Session, State, Timestamp};
 
 use super::{Progress, View};
-use crate::capture::{Masked, Notebook, Turn};
+use crate::capture::{Bookmark, Masked, Notebook, Turn};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     pub session: Session,
     pub worktree: String,
@@ -25,7 +27,10 @@ impl Record {
     }
 
     /// The session is working again, whatever had stopped it.
-    pub fn resume(&mut self, _at: &app::Timestamp) {
+    pub fn resume(&mut self, at: &Timestamp) {
+        if let Some(bookmark) = &mut self.progress.transcript {
+            bookmark.resumed_at = at.clone();
+        }
         self.notebook.turn = Some(Turn::Finished);
     }
 
@@ -56,23 +61,46 @@ impl View<'_> {
             Ok((row.get(0)?, from_json(row, 1)?, from_json(row, 2)?))
         })?;
         let (worktree, notebook, progress) = stored.pop().unwrap_or_default();
-        Ok(Record {
+        let mut record = Record {
             session,
             worktree,
             notebook,
             progress,
-        })
+        };
+        self.add_bookmark(&mut record)?;
+        Ok(record)
+    }
+
+    /// Release 1 kept the transcript's path among the clues, where an import may have put it too.
+    fn add_bookmark(
+        &self,
+        Record {
+            session,
+            notebook,
+            progress,
+            ..
+        }: &mut Record,
+    ) -> Result<()> {
+        let offset = progress.transcript_offset;
+        if progress.transcript.is_none()
+            && (offset > 0 || progress.last_event_at != Timestamp::default())
+            && let Some(path) = &notebook.clues.transcript_path
+        {
+            let bookmark = progress.transcript.insert(Bookmark {
+                clues_from: offset,
+                ..Bookmark::new(path)
+            });
+            if self.was_deleted(&session.provider, &session.provider_session_id)? {
+                bookmark.withhold(offset);
+            }
+        }
+        Ok(())
     }
 
     /// As the last write left it, for a write to build on.
     pub fn stored_record(&self, provider: &str, session_id: &str) -> Result<Option<Record>> {
-        let mut found = self.stored_sessions(
-            "WHERE provider = ? AND provider_session_id = ?",
-            [provider, session_id],
-        )?;
-        found
-            .pop()
-            .map(|(session, _)| self.record(session))
+        self.own_row(provider, session_id)?
+            .map(|session| self.record(session))
             .transpose()
     }
 
@@ -85,14 +113,39 @@ impl View<'_> {
             .turn
             .as_ref()
             .is_some_and(|turn| *turn != Turn::Finished);
-        if unfinished && self.store.config().capture && !self.holds_lock {
+        if unfinished && self.may_read_transcript(&record) {
             (self.store.sources.catch_up)(&mut record);
-            record.settle();
-            if record.notebook.turn == Some(Turn::Finished) {
-                record.session.state = self.state_after_finishing(&record.session);
-            }
+            self.restate(&mut record);
         }
         Ok(record)
+    }
+
+    pub fn may_read_transcript(&self, record: &Record) -> bool {
+        let config = self.store.config();
+        let is_open = record
+            .progress
+            .transcript
+            .as_ref()
+            .is_some_and(|bookmark| !bookmark.is_withholding);
+        is_open
+            && config.capture
+            && !self.holds_lock
+            && !config.ignores(&record.session.working_directory)
+    }
+
+    /// For a session whose notebook has moved on since it was read.
+    pub(crate) fn restate(&self, record: &mut Record) {
+        record.settle();
+        let session = &record.session;
+        let goes_on = record.notebook.turn == Some(Turn::Open) && session.state == State::Limit;
+        if goes_on || record.notebook.turn == Some(Turn::Finished) {
+            record.session.state = self.state_after_finishing(session);
+        }
+    }
+
+    /// Until when a hook may wait for anything. None outside hooks.
+    pub fn hook_deadline(&self) -> Option<Instant> {
+        self.store.hook_deadline
     }
 }
 

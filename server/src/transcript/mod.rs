@@ -1,107 +1,151 @@
 //! Reads facts from the agents' own transcripts. Their formats are internal, so whatever is
 //! missing, half-written or unknown only means fewer facts.
 
-pub mod follow;
-mod survey;
+pub mod catch_up;
+pub(crate) mod follow;
+mod release_1;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use app::AgentKind;
 
-pub use self::survey::{Survey, files, survey};
-use crate::agents;
-use crate::agents::transcripts::regular_length;
+#[doc(hidden)]
+pub use self::release_1::{Digest, Survey, files, first_request, read_since, survey};
+use crate::agents::transcripts::{Extent, as_it_lies};
+use crate::agents::{self, Adapter};
+use crate::capture::Fact;
 use crate::capture::reading::Reading;
-use crate::capture::{Fact, prompt};
 
-const TAIL_BYTES: u64 = 512 << 10;
-/// A first request stands behind the host's own instructions, and may come with pictures.
-const HEAD_BYTES: u64 = 2 << 20;
+/// Whose a transcript is may stand behind the host's own instructions, and behind pictures.
+const HEAD_BYTES: u64 = 16 << 20;
 
-/// What one bounded read found.
-#[derive(Debug, Default)]
-pub struct Digest {
-    /// In the order in which they happened. Of the answers only the last is there, and of the
-    /// failures only the last has its output.
-    pub facts: Vec<Fact>,
-    /// Where the next read should start. It may lie before facts already given, since a tool call
-    /// is read again until its result has come.
-    pub next_offset: u64,
+/// One session's transcript, which may be spread over several files.
+pub struct Transcript {
+    adapter: &'static dyn Adapter,
+    session_id: String,
+    /// The files that it goes on from, each with how much of it counts.
+    earlier: Vec<(PathBuf, u64)>,
+    path: PathBuf,
+    /// Of all the files together.
+    pub extent: Extent,
 }
 
-/// The facts written since `offset`, or in the last part of the file if more than that has come.
-pub fn read_since(agent: AgentKind, path: &Path, offset: u64) -> Digest {
-    let mut reading = Reading::default();
-    let read = regular_length(path).and_then(|length| {
-        let resumed = if offset > length { 0 } else { offset };
-        let start = resumed.max(length.saturating_sub(TAIL_BYTES));
-        read_part(agent, path, start..length, &mut reading, |_| false)
-    });
-    Digest {
-        next_offset: reading.earliest_open_call().or(read).unwrap_or(offset),
-        facts: reading.facts,
+impl Transcript {
+    /// None if it is not there.
+    pub fn open(agent: AgentKind, path: &Path, session_id: &str) -> Option<Self> {
+        let adapter = agents::of(agent);
+        let in_place = adapter
+            .extent(path, session_id)
+            .map(|extent| (path.to_owned(), extent));
+        let (path, extent) = in_place.or_else(|| {
+            let packed = as_it_lies(path);
+            adapter
+                .extent(&packed, session_id)
+                .map(|extent| (packed, extent))
+        })?;
+        let earlier = adapter.earlier_parts(&path);
+        let extent = match extent {
+            Extent::Bytes(own) => {
+                Extent::Bytes(own + earlier.iter().map(|(_, length)| length).sum::<u64>())
+            }
+            other => other,
+        };
+        Some(Self {
+            adapter,
+            session_id: session_id.to_owned(),
+            earlier,
+            path,
+            extent,
+        })
     }
-}
 
-/// The first request that says more than "go on", from the start of the file.
-pub fn first_request(agent: AgentKind, path: &Path) -> Option<String> {
-    let head = 0..regular_length(path)?.min(HEAD_BYTES);
-    let (mut first, mut seen) = (None, 0);
-    read_part(agent, path, head, &mut Reading::default(), |reading| {
-        first = reading.facts.iter().skip(seen).find_map(|fact| match fact {
-            Fact::Request(text) if !prompt::only_says_go_on(text) => Some(text.clone()),
-            _ => None,
-        });
-        seen = reading.facts.len();
-        first.is_some()
-    });
-    first
+    pub fn end(&self) -> Option<u64> {
+        match self.extent {
+            Extent::Bytes(end) | Extent::Ordinal(end) => Some(end),
+            Extent::Packed => None,
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.parts().map(|(path, _)| path)
+    }
+
+    fn parts(&self) -> impl Iterator<Item = (&Path, u64)> {
+        let earlier = self
+            .earlier
+            .iter()
+            .map(|(path, length)| (path.as_path(), *length));
+        earlier.chain([(self.path.as_path(), u64::MAX)])
+    }
+
+    /// How much of its start is that of `other`, which it has replaced.
+    pub fn shared_with(&self, other: &Self) -> u64 {
+        let mut shared = 0;
+        for ((path, length), (other_path, other_length)) in self.earlier.iter().zip(other.parts()) {
+            if path != other_path {
+                break;
+            }
+            shared += other_length.min(*length);
+            if *length != other_length {
+                break;
+            }
+        }
+        shared
+    }
+
+    /// Reads the records that begin in `part`, and returns where the next read should start.
+    pub fn read(&self, part: Range<u64>, reading: &mut Reading) -> u64 {
+        self.session_id.clone_into(&mut reading.expected_id);
+        let (mut position, mut base) = (part.start, 0_u64);
+        for (path, length) in self.parts() {
+            let end = base.saturating_add(length);
+            if position < end.min(part.end) {
+                reading.base = base;
+                let own = position - base..end.min(part.end) - base;
+                let next = self.adapter.read(path, &self.session_id, own, reading);
+                position = next.map_or(position, |next| base + next);
+                if reading.is_done() || end > part.end || length == u64::MAX {
+                    break;
+                }
+                position = end;
+            }
+            base = end;
+        }
+        position
+    }
+
+    /// Reads no further than it takes to know the session's ID and folder.
+    pub fn identify(&self) -> Reading {
+        let mut reading = Reading::default();
+        reading.only_identifies = true;
+        self.adapter.read_beside(&self.path, &mut reading);
+        let end = if matches!(self.extent, Extent::Ordinal(_)) {
+            u64::MAX
+        } else {
+            HEAD_BYTES
+        };
+        self.read(0..end, &mut reading);
+        reading
+    }
+
+    /// What the files beside it say, such as the title.
+    pub fn facts_beside(&self) -> Vec<Fact> {
+        let mut reading = Reading::default();
+        self.adapter.read_beside(&self.path, &mut reading);
+        let title = self.adapter.title_beside(&self.path, &self.session_id);
+        reading
+            .into_facts()
+            .into_iter()
+            .chain(title.map(Fact::Title))
+            .collect()
+    }
 }
 
 /// The session's title, for an agent that keeps it in a file beside the transcript.
 pub fn title_beside(agent: AgentKind, path: &Path, session_id: &str) -> Option<String> {
     let title = agents::of(agent).title_beside(path, session_id);
     title.filter(|title| !title.trim().is_empty())
-}
-
-fn open_part(path: &Path, part: &Range<u64>) -> Option<impl Read + use<>> {
-    let mut file = File::open(path).ok()?;
-    file.seek(SeekFrom::Start(part.start)).ok()?;
-    Some(file.take(part.end - part.start))
-}
-
-/// Returns where the last whole line ends. A piece of a line is no JSON, and so says nothing.
-fn read_part(
-    agent: AgentKind,
-    path: &Path,
-    part: Range<u64>,
-    reading: &mut Reading,
-    mut is_enough: impl FnMut(&Reading) -> bool,
-) -> Option<u64> {
-    reading.line_offset = part.start;
-    if part.is_empty() {
-        return Some(part.start);
-    }
-    let mut lines = BufReader::with_capacity(64 << 10, open_part(path, &part)?);
-    let mut line = Vec::new();
-    while lines
-        .read_until(b'\n', &mut line)
-        .is_ok_and(|read| read > 0)
-    {
-        agents::of(agent).read_line(&line, reading);
-        if reading.is_subagent {
-            return Some(part.end);
-        }
-        if !line.ends_with(b"\n") || is_enough(reading) {
-            break;
-        }
-        reading.line_offset += line.len() as u64;
-        line.clear();
-    }
-    Some(reading.line_offset)
 }

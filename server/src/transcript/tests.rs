@@ -5,7 +5,7 @@ use chrono::DateTime;
 use serde_json::json;
 
 use super::*;
-use crate::capture::{Notebook, Turn};
+use crate::capture::{Fact, Notebook, Turn};
 
 use AgentKind::{Claude, Codex, Gemini, Grok};
 
@@ -63,7 +63,9 @@ fn outline(facts: &[Fact]) -> Vec<String> {
     let line = |fact: &Fact| match fact {
         Fact::Request(text) => Some(format!("> {text}")),
         Fact::CommandPassed(command) => Some(format!("0 {command}")),
-        Fact::CommandFailed(failed) => Some(format!("{} {}", failed.exit_code?, failed.command)),
+        Fact::CommandFailed(failed) | Fact::CommandSlipped(failed) => {
+            Some(format!("{} {}", failed.exit_code?, failed.command))
+        }
         Fact::Turn(Turn::Limit { .. }) => Some("Limit".into()),
         Fact::Turn(turn) => Some(format!("{turn:?}")),
         _ => None,
@@ -228,20 +230,37 @@ fn work_after_a_limit_opens_the_turn_again() {
     assert_eq!(outline(&read_bytes(Claude, &bytes, offset).facts), ["Open"]);
 }
 
+/// Follows a file that grows by `step` bytes at a time.
+pub(crate) fn followed(agent: AgentKind, bytes: &[u8], step: usize) -> follow::Follower {
+    let (file, row) = (tempfile::NamedTempFile::new().unwrap(), agent.agent());
+    let began = app::Timestamp("2026-01-01T00:00:00.000Z".into());
+    let record =
+        crate::store::Record::automatic(row.provider, row.agent, "s", "/home/user/shop", began);
+    let mut follower = follow::Follower::new(record, Default::default());
+    follower.switch_to(file.path().to_str().unwrap());
+    for length in (0..bytes.len()).step_by(step).chain([bytes.len()]) {
+        fs::write(&file, &bytes[..length]).unwrap();
+        let transcript = follow::transcript_of(&follower.record).unwrap();
+        assert!(follower.advance(&transcript, u64::MAX, None));
+    }
+    follower.record.notebook.clues.transcript_path = None;
+    follower
+}
+
 #[test]
-fn reading_as_the_file_grows_gives_the_same_clues() {
+fn reading_as_the_file_grows_gives_the_same_clues_and_story() {
     for (agent, bytes) in samples() {
-        let (mut grown, mut offset) = (Notebook::default(), 0);
-        for length in (0..bytes.len()).step_by(397).chain([bytes.len()]) {
-            let digest = read_bytes(agent, &bytes[..length], offset);
-            offset = digest.next_offset;
-            assert!(offset == 0 || bytes[offset as usize - 1] == b'\n');
-            fold(&mut grown, digest.facts);
-        }
-        let whole = notebook(read_bytes(agent, &bytes, 0).facts);
-        assert_eq!((grown.clues, grown.turn), (whole.clues, whole.turn));
-        assert_eq!(offset, bytes.len() as u64);
-        assert!(read_bytes(agent, &bytes, offset).facts.is_empty());
+        let [grown, whole] = [397, usize::MAX].map(|step| {
+            let follow::Follower { record, story, .. } = followed(agent, &bytes, step);
+            let said = Vec::from_iter(
+                story
+                    .entries()
+                    .map(|entry| (entry.kind, entry.text.clone())),
+            );
+            (record.notebook.clues, record.notebook.turn, said)
+        });
+        assert!(!whole.2.is_empty());
+        assert_eq!(grown, whole, "{agent:?}");
     }
 }
 
@@ -264,7 +283,7 @@ fn only_the_end_of_a_long_file_is_read() {
             json!({"type": "user", "message": {"content": text}})
         )
     };
-    let filler = "x".repeat(TAIL_BYTES as usize);
+    let filler = "x".repeat(512 << 10);
     let text = [
         prompt("continue"),
         prompt("First"),

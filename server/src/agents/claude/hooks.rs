@@ -1,34 +1,72 @@
 //! Claude Code's hooks, and its tools.
 
+use app::story::Kind;
+
 use super::Claude;
-use crate::agents::hooks::{Hooks, Payload, Report, ToolUse, tool_report, usual_report};
-use crate::capture::{Fact, tools};
+use super::text::{PLAN_OPENING, compaction_summary, is_hosts, without_transcript_remark};
+use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
+use crate::capture::{Fact, Turn, tools};
+use crate::json::Json;
+
+pub(super) enum Tool {
+    Edit,
+    Shell,
+    TodoList,
+    Task,
+    Question,
+    Plan,
+}
+
+pub(super) const TOOLS: [(&str, Tool); 11] = [
+    ("Edit", Tool::Edit),
+    ("Write", Tool::Edit),
+    ("MultiEdit", Tool::Edit),
+    ("NotebookEdit", Tool::Edit),
+    ("Bash", Tool::Shell),
+    ("PowerShell", Tool::Shell),
+    ("TodoWrite", Tool::TodoList),
+    ("TaskCreate", Tool::Task),
+    ("TaskUpdate", Tool::Task),
+    ("AskUserQuestion", Tool::Question),
+    ("ExitPlanMode", Tool::Plan),
+];
+pub(super) const EDIT_KEYS: [&str; 2] = ["file_path", "notebook_path"];
+/// A `rate_limit` that passes in a minute: an API key's, or the service's own.
+const THROTTLING: [&str; 4] = [
+    "not your usage limit",
+    "Request rejected (429)",
+    "API Error: 429",
+    "API Error: Rate limit",
+];
 
 impl Hooks for Claude {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
         match event {
             "posttoolusefailure" => Some(tool_report(self, payload)),
+            "stopfailure" => {
+                let details = ["last_assistant_message", "error_details"]
+                    .map(|key| payload.get(key).content());
+                let fact = failed_turn(payload.get("error").word(), &details.join("\n"));
+                Some(Report::new(Moment::TurnEnd, vec![fact]))
+            }
+            "postcompact" => {
+                let summary = compaction_summary(&payload.text(&["compact_summary"])?);
+                Some(Report::new(
+                    Moment::Aside,
+                    vec![Fact::Said(Kind::Recap, summary)],
+                ))
+            }
             _ => usual_report(self, event, payload),
         }
     }
 
     fn tool_facts(&self, tool: &ToolUse<'_>) -> Vec<Fact> {
-        if let Some(error) = tool.error {
-            let failed = |(code, output): (i64, &str)| tool.ran(code, || output.to_owned());
-            return exit_report(error).map_or(Vec::new(), failed);
-        }
-        match tool.name {
-            "Edit" | "Write" | "MultiEdit" | "NotebookEdit" => {
-                tool.edited_file(&["file_path", "notebook_path"])
-            }
-            "TodoWrite" => tools::todos(tool.input),
-            "TaskCreate" | "TaskUpdate" => Vec::from_iter(tools::task_change(
-                &tool.input.value(),
-                &tool.result.value(),
-            )),
-            "Bash" if tool.result.get("interrupted").0 == "false" => tool.ran(0, String::new),
-            _ => Vec::new(),
-        }
+        facts(tool, || {
+            tool.result
+                .pick(["stdout", "stderr"])
+                .map(Json::content)
+                .join("\n")
+        })
     }
 
     fn launch_folder_variable(&self) -> Option<&'static str> {
@@ -40,6 +78,7 @@ impl Hooks for Claude {
             "task-notification",
             "system-reminder",
             "local-command-stdout",
+            "local-command-stderr",
             "local-command-caveat",
             "command-message",
             "bash-stdout",
@@ -47,6 +86,88 @@ impl Hooks for Claude {
             "ide_opened_file",
             "ide_selection",
         ]
+    }
+
+    fn paste_tags(&self) -> &'static [&'static str] {
+        &["pasted_content"]
+    }
+
+    fn typed_text<'a>(&self, prompt: &'a str) -> &'a str {
+        if is_hosts(prompt) { "" } else { prompt }
+    }
+
+    fn accepted_plan<'a>(&self, prompt: &'a str) -> Option<&'a str> {
+        Some(without_transcript_remark(
+            prompt.strip_prefix(PLAN_OPENING)?,
+        ))
+    }
+}
+
+/// `output` is that of a command which did not fail.
+pub(super) fn facts(tool: &ToolUse<'_>, output: impl FnOnce() -> String) -> Vec<Fact> {
+    if let Some(error) = tool.error {
+        let failed = |(code, output): (i64, &str)| tool.ran(code, || output.to_owned());
+        return exit_report(error).map_or(Vec::new(), failed);
+    }
+    let [changed, background, interrupted, answers, plan] = tool.result.pick([
+        "bashEditDiff.changedFiles",
+        "backgroundTaskId",
+        "interrupted",
+        "answers",
+        "plan",
+    ]);
+    let mut facts: Vec<Fact> = changed
+        .items()
+        .filter_map(Json::text)
+        .map(|path| tool.edited(&path))
+        .collect();
+    match TOOLS
+        .iter()
+        .find(|(name, _)| *name == tool.name)
+        .map(|(_, tool)| tool)
+    {
+        Some(Tool::Edit) => facts.extend(
+            tool.edited_file(&EDIT_KEYS)
+                .into_iter()
+                .filter(|edit| !is_plan_draft(edit)),
+        ),
+        Some(Tool::Shell) if !background.exists() && !interrupted.is_true() => {
+            facts.extend(tool.ran(0, output))
+        }
+        Some(Tool::TodoList) => facts.extend(tools::todos(tool.input)),
+        Some(Tool::Task) => facts.extend(tools::task_change(
+            &tool.input.value(),
+            &tool.result.value(),
+        )),
+        Some(Tool::Question) => facts.extend(
+            answers
+                .entries()
+                .map(|(question, answer)| Fact::choice(&question, &answer.content())),
+        ),
+        Some(Tool::Plan) => facts.extend(
+            plan.text()
+                .or(tool.input.get("plan").text())
+                .map(|plan| Fact::Said(Kind::Plan, plan)),
+        ),
+        Some(Tool::Shell) | None => {}
+    }
+    facts
+}
+
+fn is_plan_draft(edit: &Fact) -> bool {
+    matches!(edit, Fact::Edited(path) if path.replace('\\', "/").contains("/.claude/plans/"))
+}
+
+/// `text` is the error's. A `rate_limit` that says no more counts as the usage limit.
+pub(super) fn failed_turn(error: &str, text: &str) -> Fact {
+    let is_throttling = THROTTLING.iter().any(|sign| text.contains(sign));
+    match error {
+        "rate_limit" if is_throttling => Fact::Throttled,
+        "rate_limit" => Fact::Turn(Turn::Limit { resets_at: None }),
+        _ if !is_throttling && text.contains("limit reached") && !text.contains("ontext limit") => {
+            Fact::Turn(Turn::Limit { resets_at: None })
+        }
+        _ => Fact::Turn(Turn::Interrupted),
     }
 }
 

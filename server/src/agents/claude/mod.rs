@@ -3,6 +3,7 @@
 mod hooks;
 mod install;
 mod presence;
+mod text;
 mod transcripts;
 
 pub use hooks::exit_report;

@@ -1,5 +1,6 @@
 //! Codex.
 
+mod files;
 mod hooks;
 mod install;
 mod presence;

@@ -1,20 +1,21 @@
-//! Codex: `sessions/<date>/rollout-<time>-<ID>.jsonl`. It reports commands and edits as finished
-//! items, also those run from a script or in the background. Older versions leave only the tool
-//! calls and their outputs.
-
-use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeZone, Utc};
-use serde_json::Value;
+//! Codex's records. It reports commands and edits as finished items, also those run from a script
+//! or in the background. Older versions leave only events, or the tool calls and their outputs.
 
 use std::path::{Path, PathBuf};
 
-use super::Codex;
-use crate::agents::transcripts::{Transcripts, files_under, side_file};
-use crate::capture::reading::{PendingTool, Reading, between, has, opening};
-use crate::capture::{Fact, Turn, tools};
+use app::story::Kind;
+use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeZone, Utc};
+use serde_json::{Value, json};
+
+use super::hooks::{QUESTION_TOOL, choices};
+use super::{Codex, files};
+use crate::agents::hooks::Hooks;
+use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
+use crate::capture::reading::{PendingTool, Reading, between, has, key, opening};
+use crate::capture::{Fact, Turn, commands, prompt, tools};
 use crate::json::{Json, decode};
 
-const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
-const KINDS: [&str; 10] = [
+const KINDS: [&str; 13] = [
     "\"item_completed\"",
     "\"function_call\"",
     "\"custom_tool_call\"",
@@ -25,56 +26,55 @@ const KINDS: [&str; 10] = [
     "\"user_message\"",
     "\"agent_message\"",
     "\"error\"",
+    "\"patch_apply_end\"",
+    "\"thread_goal_updated\"",
+    "\"thread_rolled_back\"",
 ];
+/// The name under which a command waits, whichever tool started it.
+const COMMAND: &str = "command";
 
 impl Transcripts for Codex {
-    fn files(&self, settings: &Path) -> Vec<PathBuf> {
-        FOLDERS
-            .iter()
-            .flat_map(|folder| files_under(&settings.join(folder), 4, "rollout-"))
-            .collect()
+    fn session_folders(&self, places: &AgentPlaces<'_>) -> Vec<PathBuf> {
+        files::FOLDERS
+            .map(|folder| places.settings.join(folder))
+            .into()
+    }
+
+    fn find(&self, folder: &Path) -> Vec<Source> {
+        files_under(folder, 4, "rollout-")
+    }
+
+    fn earlier_parts(&self, path: &Path) -> Vec<(PathBuf, u64)> {
+        files::earlier_parts(path)
     }
 
     fn title_beside(&self, path: &Path, session_id: &str) -> Option<String> {
-        let store = path
-            .ancestors()
-            .find(|folder| FOLDERS.iter().any(|name| folder.ends_with(name)))?;
-        let index = side_file(&store.with_file_name("session_index.jsonl"))?;
-        index
-            .lines()
-            .rev()
-            .filter(|line| line.contains(session_id))
-            .find_map(|line| {
-                let [id, name] = Json(line).pick(["id", "thread_name"]);
-                name.text().filter(|_| id.word() == session_id)
-            })
+        files::title(path, session_id)
     }
 
     fn read_line(&self, line: &[u8], reading: &mut Reading) {
-        read_line(line, reading);
+        let start = opening(line);
+        let is_wanted = if has(start, "_call_output\"") || has(start, "\"exec_command_end\"") {
+            reading.names_open_call(line)
+        } else {
+            KINDS.iter().any(|kind| has(start, kind))
+        };
+        match is_wanted {
+            true if has(start, "\"item_completed\"") => read_item(Json(&decode(line)), reading),
+            true => read_record(Json(&decode(line)), reading),
+            false => {}
+        }
     }
 }
 
-fn read_line(line: &[u8], reading: &mut Reading) {
-    let is_wanted = if has(opening(line), "_call_output\"") {
-        reading.names_open_call(line)
-    } else {
-        KINDS.iter().any(|kind| has(opening(line), kind))
-    };
-    if !is_wanted {
-        return;
-    }
-    let line = decode(line);
-    let record = Json(&line);
-    if has(opening(line.as_bytes()), "\"item_completed\"") {
-        return read_item(record, reading);
-    }
+fn read_record(record: Json<'_>, reading: &mut Reading) {
     let [
         outer,
         at,
         kind,
         model,
         message,
+        phase,
         call_id,
         name,
         arguments,
@@ -86,6 +86,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         "payload.type",
         "payload.model",
         "payload.message",
+        "payload.phase",
         "payload.call_id",
         "payload.name",
         "payload.arguments",
@@ -94,19 +95,22 @@ fn read_line(line: &[u8], reading: &mut Reading) {
     ]);
     reading.line_written_at(at);
     match (outer.word(), kind.word()) {
-        // A fork goes on with a copy of its parent's header.
-        ("session_meta", _) if reading.session_id.is_none() => read_header(record, reading),
+        // An older fork goes on with a copy of its parent's header.
+        ("session_meta", _) if !reading.memory.has_header => read_header(record, reading),
         ("turn_context", _) => reading.model(model),
-        ("event_msg", "task_started") => reading.working(),
-        ("event_msg", "user_message") => request(&message.content(), reading),
-        ("event_msg", "agent_message") => reading.answer(message.content()),
+        ("event_msg", "task_started") => {
+            reading.mark_turn([0; 3]);
+            reading.working();
+        }
+        ("event_msg", "user_message") => read_prompt(&message.content(), reading),
+        ("event_msg", "agent_message") => read_message(message.content(), phase, reading),
         ("event_msg", "turn_aborted") => reading.end_turn(Turn::Interrupted),
         ("event_msg", "task_complete") => {
             let [answer, error] = record.pick(["payload.last_agent_message", "payload.error"]);
-            reading.answer(answer.content());
             if error.exists() {
                 reading.end_turn(failure(error, at));
-            } else if !matches!(reading.facts.last(), Some(Fact::Turn(Turn::Limit { .. }))) {
+            } else if reading.turn_is_open() || answer.exists() {
+                reading.answer(without_plan(answer.content()));
                 reading.end_turn(Turn::Finished);
             }
         }
@@ -115,6 +119,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
                 reading.end_turn(limit);
             }
         }
+        ("event_msg", _) => read_event(kind.word(), record.get("payload"), reading),
         (_, "function_call" | "custom_tool_call") => {
             let input = arguments.text().or(input.text()).unwrap_or_default();
             reading.working();
@@ -127,21 +132,96 @@ fn read_line(line: &[u8], reading: &mut Reading) {
     }
 }
 
+fn read_event(kind: &str, event: Json<'_>, reading: &mut Reading) {
+    let event = event.fields();
+    match kind {
+        "thread_goal_updated" => {
+            let [objective, status] = event.get("goal").pick(["objective", "status"]);
+            // The same goal is reported again whenever its count of tokens moves.
+            let goal = key(objective.0);
+            if matches!(status.word(), "" | "active")
+                && std::mem::replace(&mut reading.memory.goal, goal) != goal
+            {
+                reading.push(Fact::Said(Kind::Goal, objective.content()));
+            }
+        }
+        "thread_rolled_back" => {
+            reading.take_back_turns(event.get("num_turns").0.parse().unwrap_or(0))
+        }
+        "patch_apply_end" => {
+            reading.close_call(event.get("call_id").word());
+            if event.get("success").is_true() {
+                read_changes(event.get("changes"), reading);
+            }
+        }
+        "exec_command_end" => {
+            let calls = [event.get("call_id"), event.get("process_id")]
+                .map(|id| reading.close_call(id.word()));
+            if let (Some(call), Some(code)) = (
+                calls.into_iter().flatten().next(),
+                event.get("exit_code").number(),
+            ) {
+                end_command(
+                    call,
+                    code,
+                    || event.get("aggregated_output").content(),
+                    reading,
+                );
+            }
+        }
+        _ => {}
+    }
+}
+
 fn read_header(record: Json<'_>, reading: &mut Reading) {
-    let [id, folder, thread, parent] = record.pick([
+    let [id, folder, thread, parent, origin] = record.pick([
         "payload.id",
         "payload.cwd",
         "payload.thread_source",
         "payload.source.subagent",
+        "payload.forked_from_id",
     ]);
     (reading.session_id, reading.folder) = (id.text(), folder.text());
-    reading.is_subagent = thread.word() == "subagent" || parent.exists();
+    reading.memory.has_header = true;
+    reading.memory.is_subagent = thread.word() == "subagent" || parent.exists();
+    if let Some(origin) = origin.text().filter(|_| !reading.memory.is_subagent) {
+        reading.mention(Fact::Origin(origin));
+    }
 }
 
-/// The editor extension puts the open files ahead of the user's words.
-fn request(prompt: &str, reading: &mut Reading) {
-    let after_context = prompt.split_once("## My request for Codex:");
-    reading.request(after_context.map_or(prompt, |(_, words)| words));
+/// The button that approves a plan sends a prompt that does not repeat it.
+fn read_prompt(prompt: &str, reading: &mut Reading) {
+    let proposed = std::mem::take(&mut reading.memory.held).pop();
+    if !reading.turn_is_open() {
+        reading.mark_turn([0; 3]);
+    }
+    match (Codex.accepted_plan(prompt), proposed) {
+        (Some(plan), _) => reading.open_turn_with(Fact::Said(Kind::Plan, plan.to_owned())),
+        (None, proposed) => {
+            reading.request(Codex.typed_text(prompt));
+            let approved = proposed.filter(|_| prompt.starts_with("Implement the plan"));
+            reading.extend(approved.map(|plan| Fact::Said(Kind::Plan, plan)));
+        }
+    }
+}
+
+fn read_message(text: String, phase: Json<'_>, reading: &mut Reading) {
+    match phase.word() {
+        "final_answer" => reading.answer(without_plan(text)),
+        _ => reading.narrate(text),
+    }
+}
+
+/// A proposed plan has a record of its own.
+fn without_plan(answer: String) -> String {
+    prompt::without_element(&answer, "proposed_plan")
+}
+
+fn read_changes(changes: Json<'_>, reading: &mut Reading) {
+    for (path, change) in changes.entries() {
+        reading.push(Fact::Edited(path));
+        reading.extend(change.get("move_path").text().map(Fact::Edited));
+    }
 }
 
 fn read_item(record: Json<'_>, reading: &mut Reading) {
@@ -156,6 +236,8 @@ fn read_item(record: Json<'_>, reading: &mut Reading) {
         code,
         output,
         changes,
+        phase,
+        text,
     ] = record.pick([
         "timestamp",
         "payload.item.type",
@@ -167,11 +249,17 @@ fn read_item(record: Json<'_>, reading: &mut Reading) {
         "payload.item.exit_code",
         "payload.item.aggregated_output",
         "payload.item.changes",
+        "payload.item.phase",
+        "payload.item.text",
     ]);
     reading.line_written_at(at);
     match kind.word() {
-        "UserMessage" => request(&content.content(), reading),
-        "AgentMessage" => reading.answer(content.content()),
+        "UserMessage" => read_prompt(&content.content(), reading),
+        "AgentMessage" => read_message(content.content(), phase, reading),
+        "Plan" => {
+            reading.answer(text.content());
+            reading.memory.held = vec![text.content()];
+        }
         "CommandExecution" => {
             reading.close_call(id.word());
             reading.close_call(process.word());
@@ -181,11 +269,8 @@ fn read_item(record: Json<'_>, reading: &mut Reading) {
         }
         "FileChange" => {
             reading.close_call(id.word());
-            for (path, change) in changes.entries().filter(|_| status.word() == "completed") {
-                reading.push(Fact::Edited(path));
-                if let Some(moved) = change.get("move_path").text() {
-                    reading.push(Fact::Edited(moved));
-                }
+            if status.word() == "completed" {
+                read_changes(changes, reading);
             }
         }
         _ => {}
@@ -209,25 +294,27 @@ fn read_call(id: &str, name: &str, input: &str, reading: &mut Reading) {
         "exec_command" | "shell_command" | "shell" => {
             let [short, long] = Json(input).pick(["cmd", "command"]);
             let command = script(if short.exists() { short } else { long });
-            reading.open_call(id, PendingTool::Command(command));
-        }
-        "write_stdin" => {
-            let process = Json(input).get("session_id").0;
-            if let Some(PendingTool::Command(command)) = reading.close_call(process) {
-                reading.open_process(id, command);
+            if commands::matters(&command) {
+                reading.open_call(id, COMMAND, command.into());
             }
         }
-        "apply_patch" => {
-            let edits = tools::patched_files(input).map(|path| Fact::Edited(path.to_owned()));
-            reading.open_call(id, PendingTool::Facts(edits.collect()));
+        "write_stdin" => {
+            if let Some(process) = reading.close_call(Json(input).get("session_id").0) {
+                reading.open_call(id, COMMAND, process.input);
+            }
         }
+        "apply_patch" => reading.open_call(
+            id,
+            name,
+            json!(Vec::from_iter(tools::patched_files(input).take(200))),
+        ),
+        QUESTION_TOOL => reading.open_call(id, name, Json(input).value()),
         "update_plan" | "exec" => {
             let plan = match name {
                 "exec" => plan_in_script(input).unwrap_or_default(),
                 _ => Json(input).value(),
             };
-            let todos = tools::todo_list(&plan);
-            todos.into_iter().for_each(|fact| reading.push(fact));
+            reading.extend(tools::todo_list(&plan));
         }
         _ => {}
     }
@@ -249,19 +336,38 @@ fn read_output(id: &str, text: &str, reading: &mut Reading) {
     let code = ["Process exited with code ", "Exit code: "]
         .iter()
         .find_map(|label| between(header, label, "\n")?.parse().ok());
-    match (reading.close_call(id), code) {
-        (Some(PendingTool::Command(command)), Some(code)) => {
-            reading.command_ended(command, code, || output.to_owned());
-        }
-        (Some(PendingTool::Command(command)), None) => {
+    let Some(call) = reading.close_call(id) else {
+        return;
+    };
+    match (call.name.as_str(), code) {
+        (COMMAND, Some(code)) => end_command(call, code, || output.to_owned(), reading),
+        (COMMAND, None) => {
             if let Some(process) = between(header, "Process running with session ID ", "\n") {
-                reading.open_process(process, command);
+                reading.open_call(process, COMMAND, call.input);
             }
         }
-        (Some(PendingTool::Facts(facts)), _) if text.contains("Success. Updated") => {
-            facts.into_iter().for_each(|fact| reading.push(fact));
+        (QUESTION_TOOL, _) => reading.extend(choices(Json(&call.input.to_string()), Json(text))),
+        _ if text.contains("Success. Updated") => {
+            let paths = call
+                .input
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str);
+            reading.extend(paths.map(|path| Fact::Edited(path.to_owned())));
         }
         _ => {}
+    }
+}
+
+fn end_command(
+    call: PendingTool,
+    code: i64,
+    output: impl FnOnce() -> String,
+    reading: &mut Reading,
+) {
+    if let Value::String(command) = call.input {
+        reading.command_ended(command, code, output);
     }
 }
 

@@ -61,8 +61,8 @@ impl Hooks for Cursor {
             .collect()
     }
 
-    fn shows_reply(&self, moment: &Moment) -> bool {
-        matches!(moment, Moment::Start(_))
+    fn reports_twice(&self) -> bool {
+        true
     }
 
     fn reply(&self, moment: &Moment, message: Option<Message>) -> Value {

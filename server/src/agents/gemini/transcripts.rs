@@ -1,20 +1,67 @@
 //! Gemini CLI: `tmp/<project>/chats/session-<time>-<start of ID>.jsonl`. It writes a message again
 //! whenever one of its tool calls moves on, so a result always comes with its call.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use app::story::Kind;
+
 use super::Gemini;
-use crate::agents::transcripts::{Transcripts, files_under, side_file};
-use crate::capture::reading::{Reading, has, opening};
-use crate::capture::{Fact, Turn, tools};
+use super::hooks::facts;
+use crate::agents::hooks::{Hooks, ToolUse};
+use crate::agents::transcripts::{
+    AgentPlaces, Extent, Source, Transcripts, line_extent, read_lines, regular_length, side_file,
+    sources_under,
+};
+use crate::capture::reading::{Reading, between, has, key, opening};
+use crate::capture::{Fact, Turn};
 use crate::json::{Json, decode};
 
-/// Messages in the user's role that Gemini CLI writes itself.
-const HOST_OPENINGS: [&str; 2] = ["<state_snapshot>", "System: "];
+/// The older form is one object, which has to be held in memory.
+const MAX_OBJECT_BYTES: u64 = 32 << 20;
 
 impl Transcripts for Gemini {
-    fn files(&self, settings: &Path) -> Vec<PathBuf> {
-        files_under(&settings.join("tmp"), 3, "session-")
+    fn session_folders(&self, places: &AgentPlaces<'_>) -> Vec<PathBuf> {
+        vec![places.settings.join("tmp")]
+    }
+
+    fn find(&self, folder: &Path) -> Vec<Source> {
+        sources_under(folder, 3, |name| {
+            name.starts_with("session-") && (name.ends_with(".jsonl") || name.ends_with(".json"))
+        })
+    }
+
+    fn extent(&self, path: &Path, _: &str) -> Option<Extent> {
+        let extent = line_extent(path)?;
+        Some(if is_one_object(path) {
+            Extent::Packed
+        } else {
+            extent
+        })
+    }
+
+    fn read(&self, path: &Path, _: &str, part: Range<u64>, reading: &mut Reading) -> Option<u64> {
+        if !is_one_object(path) {
+            return read_lines(path, part, reading, read_line);
+        }
+        regular_length(path).filter(|length| *length <= MAX_OBJECT_BYTES)?;
+        let bytes = std::fs::read(path).ok()?;
+        let text = decode(&bytes);
+        let [id, role, title, messages] =
+            Json(&text).pick(["sessionId", "kind", "summary", "messages"]);
+        (reading.session_id, reading.memory.is_subagent) = (id.text(), role.word() == "subagent");
+        reading.title(title);
+        let mut next = part.start;
+        for message in messages.items().skip(part.start as usize) {
+            if reading.is_done() {
+                break;
+            }
+            if reading.enter(next) {
+                read_line(message.0.as_bytes(), reading);
+            }
+            next += 1;
+        }
+        Some(next)
     }
 
     fn read_beside(&self, path: &Path, reading: &mut Reading) {
@@ -23,19 +70,36 @@ impl Transcripts for Gemini {
             .and_then(|chats| side_file(&chats.with_file_name(".project_root")));
         reading.folder = root.map(|root| root.trim().to_owned());
     }
+}
 
-    fn read_line(&self, line: &[u8], reading: &mut Reading) {
-        read_line(line, reading);
-    }
+fn is_one_object(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "json")
 }
 
 fn read_line(line: &[u8], reading: &mut Reading) {
     let is_result = has(opening(line), "\"functionResponse\"") && has(opening(line), "\"user\"");
-    if is_result || (has(opening(line), "\"$set\"") && !has(line, "\"summary\"")) {
+    if is_result
+        || (has(opening(line), "\"$set\"")
+            && !has(line, "\"summary\"")
+            && !has(line, "<state_snapshot>"))
+    {
         return;
     }
     let line = decode(line);
-    let [kind, at, content, typed, model, calls, title, id, role] = Json(&line).pick([
+    let [
+        kind,
+        at,
+        content,
+        typed,
+        model,
+        calls,
+        title,
+        id,
+        role,
+        own,
+        rewind,
+        history,
+    ] = Json(&line).pick([
         "type",
         "timestamp",
         "content",
@@ -45,24 +109,40 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         "$set.summary",
         "sessionId",
         "kind",
+        "id",
+        "$rewindTo",
+        "$set.messages",
     ]);
     reading.line_written_at(at);
     reading.title(title);
     if id.exists() && reading.session_id.is_none() {
         reading.session_id = id.text();
-        reading.is_subagent = role.word() == "subagent";
+        reading.memory.is_subagent = role.word() == "subagent";
+    }
+    if rewind.exists() {
+        reading.take_back_to(|[id, ..]| id == key(rewind.word()));
+    }
+    // A compaction replaces the whole history, with its summary in front.
+    if let Some(opening) = history
+        .items()
+        .map(|message| message.get("content").content())
+        .find(|text| text.starts_with("<state_snapshot>"))
+    {
+        read_snapshot(&opening, reading);
     }
     // `content` has the files that an `@` names pasted in.
     let text = if typed.exists() { typed } else { content }.content();
     match kind.word() {
-        "user" if !HOST_OPENINGS.iter().any(|host| text.starts_with(host)) => {
-            reading.request(&text);
+        "user" if text.starts_with("<state_snapshot>") => read_snapshot(&text, reading),
+        "user" if !reading.has_turn(|[id, ..]| id != 0 && id == key(own.word())) => {
+            reading.mark_turn([key(own.word()), 0, 0]);
+            reading.request(Gemini.typed_text(&text));
         }
         "gemini" => {
             let is_last = !text.trim().is_empty() && calls.items().next().is_none();
             reading.working();
             reading.model(model);
-            reading.answer(text);
+            reading.narrate(text);
             calls.items().for_each(|call| read_call(call, reading));
             if is_last {
                 reading.end_turn(Turn::Finished);
@@ -70,62 +150,53 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         }
         "error" if text.starts_with("[API Error") => {
             let text = text.to_lowercase();
-            let signs = ["quota", "usage limit", "rate limit", "exhausted"];
-            reading.end_turn(match signs.iter().any(|sign| text.contains(sign)) {
-                true => Turn::Limit { resets_at: None },
-                false => Turn::Interrupted,
-            });
+            let says = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+            let passes_soon = says(&[
+                "per minute",
+                "perminute",
+                "capacity",
+                "overloaded",
+                "high demand",
+            ]) && !says(&["daily", "per day", "will reset"]);
+            reading.end_turn(
+                match says(&["quota", "usage limit", "rate limit", "exhausted"]) && !passes_soon {
+                    true => Turn::Limit { resets_at: None },
+                    false => Turn::Interrupted,
+                },
+            );
         }
         "info" if text.starts_with("Request cancelled") => reading.end_turn(Turn::Interrupted),
         _ => {}
     }
 }
 
-fn read_call(call: Json<'_>, reading: &mut Reading) {
-    let [name, status, input, result] = call.pick(["name", "status", "args", "result"]);
-    if status.word() != "success" {
-        return;
-    }
-    match name.word() {
-        "replace" | "write_file" => {
-            if let Some(path) = input.get("file_path").text() {
-                reading.push(Fact::Edited(path));
-            }
-        }
-        "write_todos" => {
-            let todos = tools::todo_list(&input.value());
-            todos.into_iter().for_each(|fact| reading.push(fact));
-        }
-        "run_shell_command" => {
-            let outputs = result.items();
-            let report = outputs
-                .filter_map(|part| part.get("functionResponse.response.output").text())
-                .next();
-            let [command, background] = input.pick(["command", "is_background"]);
-            let outcome = report.as_deref().and_then(outcome);
-            if let Some((code, output)) = outcome.filter(|_| !background.is_true()) {
-                reading.command_ended(command.content(), code, || output.to_owned());
-            }
-        }
-        _ => {}
-    }
+fn read_snapshot(text: &str, reading: &mut Reading) {
+    let snapshot = between(text, "<state_snapshot>", "</state_snapshot>").unwrap_or(text);
+    let is_tag = |line: &&str| line.starts_with('<') && line.ends_with('>') && !line.contains(' ');
+    let lines: Vec<&str> = snapshot
+        .lines()
+        .map(str::trim)
+        .filter(|line| !is_tag(line))
+        .collect();
+    reading.mention(Fact::Said(Kind::Recap, lines.join("\n")));
 }
 
-/// The output comes first, then a line for each thing that is worth a remark. Success is not.
-fn outcome(report: &str) -> Option<(i64, &str)> {
-    let report = report.trim_start_matches("<untrusted_context>\n");
-    let mut output = report.trim_end_matches("\n</untrusted_context>");
-    let mut code = 0;
-    while let Some((before, last)) = output.rsplit_once('\n') {
-        match last.split_once(": ") {
-            Some(("Exit Code", number)) => {
-                (code, output) = (number.parse().ok()?, before);
-                break;
-            }
-            Some(("Signal", _)) => return None,
-            Some(("Process Group PGID" | "Background PIDs", _)) => output = before,
-            _ => break,
-        }
+fn read_call(call: Json<'_>, reading: &mut Reading) {
+    let [name, status, input, result] = call.pick(["name", "status", "args", "result"]);
+    if status.word() == "success" {
+        let report = || {
+            result
+                .items()
+                .find_map(|part| part.get("functionResponse.response.output").text())
+                .unwrap_or_default()
+        };
+        reading.extend(facts(
+            &ToolUse {
+                name: name.word(),
+                input,
+                ..ToolUse::default()
+            },
+            report,
+        ));
     }
-    Some((code, output.strip_prefix("Output: ")?))
 }

@@ -7,7 +7,7 @@ use super::Grok;
 use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_reply, usual_report,
 };
-use crate::capture::{Fact, tools};
+use crate::capture::{Fact, Turn, tools};
 use crate::json::Fields;
 
 impl Hooks for Grok {
@@ -21,6 +21,15 @@ impl Hooks for Grok {
             // One more comes after the session has ended.
             "stop" if !matches!(payload.get("reason").word(), "" | "end_turn") && !has_answer() => {
                 None
+            }
+            "stopfailure" => {
+                let details = payload
+                    .text(&["errorDetails", "error_details"])
+                    .unwrap_or_default();
+                Some(Report::new(
+                    Moment::TurnEnd,
+                    vec![failed_turn(payload.get("error").word(), &details)],
+                ))
             }
             _ => usual_report(self, event, payload),
         }
@@ -75,4 +84,19 @@ pub fn command_output(report: &str, exit_code: i64) -> &str {
     report
         .strip_prefix(&format!("exit: {exit_code}\n"))
         .unwrap_or(report)
+}
+
+/// The paid weekly limit is reported as an invalid request, and an overload as a rate limit.
+pub(super) fn failed_turn(error: &str, details: &str) -> Fact {
+    let has_status = |codes: &[&str]| {
+        codes
+            .iter()
+            .any(|code| details.contains(&format!("status {code}")))
+    };
+    match error {
+        _ if has_status(&["402"]) => Fact::Turn(Turn::Limit { resets_at: None }),
+        _ if has_status(&["503", "529"]) => Fact::Throttled,
+        "rate_limit" => Fact::Turn(Turn::Limit { resets_at: None }),
+        _ => Fact::Turn(Turn::Interrupted),
+    }
 }

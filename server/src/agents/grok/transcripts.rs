@@ -2,23 +2,37 @@
 
 use std::path::{Path, PathBuf};
 
+use app::story::Kind;
+
 use super::Grok;
-use crate::agents::transcripts::{Transcripts, files_under, side_file};
+use super::hooks::failed_turn;
+use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under, side_file};
 use crate::capture::reading::{Reading, has, opening};
 use crate::capture::{Fact, Turn, tools};
 use crate::json::{Json, decode};
 
-const KINDS: [&str; 4] = [
+const KINDS: [&str; 5] = [
+    "\"retry_state\"",
     "_message_chunk\"",
     "\"tool_call\"",
     "\"turn_completed\"",
     "\"task_completed\"",
 ];
-const RESULTS: [&str; 3] = ["\"exit_code\"", "\"EditsApplied\"", "\"TodosUpdated\""];
+const RESULTS: [&str; 5] = [
+    "\"PlanReady\"",
+    "\"UserAnswered\"",
+    "\"exit_code\"",
+    "\"EditsApplied\"",
+    "\"TodosUpdated\"",
+];
 
 impl Transcripts for Grok {
-    fn files(&self, settings: &Path) -> Vec<PathBuf> {
-        files_under(&settings.join("sessions"), 3, "updates.")
+    fn session_folders(&self, places: &AgentPlaces<'_>) -> Vec<PathBuf> {
+        vec![places.settings.join("sessions")]
+    }
+
+    fn find(&self, folder: &Path) -> Vec<Source> {
+        files_under(folder, 3, "updates.")
     }
 
     fn read_beside(&self, path: &Path, reading: &mut Reading) {
@@ -26,7 +40,7 @@ impl Transcripts for Grok {
         let [id, folder, model, kind] =
             Json(&summary).pick(["info.id", "info.cwd", "current_model_id", "session_kind"]);
         (reading.session_id, reading.folder) = (id.text(), folder.text());
-        reading.is_subagent = kind.word().starts_with("subagent");
+        reading.memory.is_subagent = kind.word().starts_with("subagent");
         reading.model(model);
     }
 
@@ -50,7 +64,18 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         return;
     }
     let line = decode(line);
-    let [at, kind, text, model, hidden, stop, task] = Json(&line).pick([
+    let [
+        at,
+        kind,
+        text,
+        model,
+        hidden,
+        stop,
+        task,
+        retry,
+        reason,
+        result,
+    ] = Json(&line).pick([
         "timestamp",
         "params.update.sessionUpdate",
         "params.update.content.text",
@@ -58,6 +83,9 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         "params.update._meta.hideFromScrollback",
         "params.update.stop_reason",
         "params.update.task_snapshot",
+        "params.update.type",
+        "params.update.reason",
+        "params.update.agent_result",
     ]);
     reading.line_written_at(at);
     match kind.word() {
@@ -67,7 +95,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         }
         "agent_message_chunk" => {
             reading.working();
-            reading.answer(text.content());
+            reading.narrate(text.content());
         }
         "tool_call" => reading.working(),
         "task_completed" => {
@@ -76,17 +104,35 @@ fn read_line(line: &[u8], reading: &mut Reading) {
                 reading.command_ended(command.content(), code, || output.content());
             }
         }
-        "turn_completed" => reading.end_turn(match stop.word() {
-            "end_turn" => Turn::Finished,
-            "rate_limit" => Turn::Limit { resets_at: None },
-            _ => Turn::Interrupted,
-        }),
+        // The cause comes in a record of its own, before or after the turn's end.
+        "retry_state" if matches!(retry.word(), "exhausted" | "failed") => {
+            let cause = failed_turn("", &reason.content());
+            reading.extend(Some(cause).filter(|cause| *cause != Fact::Turn(Turn::Interrupted)));
+        }
+        "turn_completed" if stop.word() == "end_turn" => reading.end_turn(Turn::Finished),
+        "turn_completed" => match failed_turn(stop.word(), &result.content()) {
+            Fact::Turn(turn) => reading.end_turn(turn),
+            throttled => {
+                reading.end_turn(Turn::Interrupted);
+                reading.push(throttled);
+            }
+        },
         _ => {}
     }
 }
 
 fn read_result(record: Json<'_>, reading: &mut Reading) {
-    let [at, status, command, code, output, edited, todos] = record.pick([
+    let [
+        at,
+        status,
+        command,
+        code,
+        output,
+        edited,
+        todos,
+        plan,
+        answered,
+    ] = record.pick([
         "timestamp",
         "params.update.status",
         "params.update.rawOutput.command",
@@ -94,6 +140,8 @@ fn read_result(record: Json<'_>, reading: &mut Reading) {
         "params.update.rawOutput.output_for_prompt",
         "params.update.rawOutput.EditsApplied.absolute_path",
         "params.update.rawOutput.TodosUpdated.state.todos",
+        "params.update.rawOutput.PlanReady.plan_content",
+        "params.update.rawOutput.UserAnswered.message",
     ]);
     // A running command reports its output so far with an exit code of 0.
     if !matches!(status.word(), "completed" | "failed") {
@@ -108,6 +156,12 @@ fn read_result(record: Json<'_>, reading: &mut Reading) {
     if let Some(path) = edited.text() {
         reading.push(Fact::Edited(path));
     }
+    reading.extend(plan.text().map(|plan| Fact::Said(Kind::Plan, plan)));
+    reading.extend(
+        answered
+            .text()
+            .map(|answers| Fact::Said(Kind::Choice, answers)),
+    );
     if todos.exists() {
         let keyed = todos.entries().map(|(id, todo)| {
             let [content, status] = todo.pick(["content", "status"]).map(Json::text);
