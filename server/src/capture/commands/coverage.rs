@@ -48,12 +48,16 @@ fn suspects<'a>(script: &'a Script, excerpt: &str) -> Vec<&'a Check> {
 
 /// For commands that are no checks.
 fn repeats(passed: &Script, failed: &Script) -> bool {
-    let acts = failed
+    let weight = |role: &Role| match role {
+        Role::Program => 2,
+        Role::Chore => 1,
+        _ => 0,
+    };
+    let most = failed.steps.iter().map(|step| weight(&step.role)).max();
+    let mut steps = failed
         .steps
         .iter()
-        .any(|step| matches!(step.role, Role::Other));
-    let steps = failed.steps.iter();
-    let mut steps = steps.filter(|step| !acts || matches!(step.role, Role::Other));
+        .filter(|step| Some(weight(&step.role)) == most);
     steps.all(|step| {
         let mut reruns = passed.steps.iter();
         reruns.any(|rerun| rerun.program == step.program && rerun.arguments == step.arguments)

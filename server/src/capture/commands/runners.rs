@@ -198,9 +198,7 @@ pub fn recognise(
     arguments: &[String],
     folder: Option<&str>,
 ) -> Option<Check> {
-    if Names("git gh rm mkdir cp mv curl").has(program)
-        || arguments.iter().any(|word| ONLY_TELLS.has(word))
-    {
+    if arguments.iter().any(|word| ONLY_TELLS.has(word)) {
         return None;
     }
     let mut check = formatter(program, arguments)
@@ -329,6 +327,17 @@ fn named(name: &str) -> Option<(Kind, String)> {
     (!only_formats && !is_chore).then(|| (kind, words.join(" ")))
 }
 
+pub fn is_temporary(path: &str) -> bool {
+    let folders = [
+        "/tmp/",
+        "/private/",
+        "/var/folders/",
+        "$TMPDIR",
+        "$env:TEMP",
+    ];
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
 /// A script or program of the project's, such as `scripts/test.sh` or `test_cart.py`.
 fn own_script(program: &str, path: &str, arguments: &[String]) -> Option<Check> {
     let stem = match program.rsplit_once('.') {
@@ -336,10 +345,8 @@ fn own_script(program: &str, path: &str, arguments: &[String]) -> Option<Check> 
         None if path.contains(['/', '\\']) => program,
         _ => return None,
     };
-    let is_scratch = ["/tmp/", "/private/", "/var/"]
-        .iter()
-        .any(|at| path.starts_with(at));
-    let (kind, name) = named(stem).filter(|_| !is_scratch)?;
+
+    let (kind, name) = named(stem).filter(|_| !is_temporary(path))?;
     // `check_prices.py` is more likely a probe than the project's checks.
     let is_probe = kind == Everything && name.contains(' ');
     (!is_probe).then(|| Check {

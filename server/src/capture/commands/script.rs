@@ -55,6 +55,15 @@ const LAUNCHERS: [(Names, Names); 5] = [
     (Names("nix"), Names("develop shell")),
 ];
 const INTERPRETERS: Names = Names("python py pypy node tsx ts-node php ruby perl");
+/// Whatever these print, it is no finding about the project's code.
+const EVERYDAY: Names = Names(
+    "git gh glab jj svn cp mv rm mkdir rmdir touch ln chmod chown tar zip unzip patch curl wget ssh \
+     scp rsync kill pkill open apt apt-get brew winget choco pip pip3 pipx gem docker podman kubectl \
+     journalctl aws gcloud az terraform psql mysql sqlite3 copy-item move-item \
+     remove-item new-item invoke-webrequest invoke-restmethod",
+);
+const FORMATTERS: Names = Names("gofmt goimports rustfmt prettier black isort clang-format");
+const INSTALLS: Names = Names("install i ci add get mod sync update upgrade restore fmt");
 /// Shells within shells are followed this far.
 const MAX_DEPTH: usize = 3;
 
@@ -64,7 +73,16 @@ pub enum Role {
     Neutral,
     Lookup,
     Check(Check),
-    Other,
+    /// Perhaps the project's own code, whose crash is as good as a failing test.
+    Program,
+    /// An everyday tool, or code that was written to be run once.
+    Chore,
+}
+
+impl Role {
+    pub fn is_other_work(&self) -> bool {
+        matches!(self, Self::Program | Self::Chore)
+    }
 }
 
 #[derive(Debug)]
@@ -97,7 +115,7 @@ impl Script {
 
     pub fn matters(&self) -> bool {
         let has = |wanted: fn(&Role) -> bool| self.steps.iter().any(|step| wanted(&step.role));
-        has(|role| matches!(role, Role::Check(_) | Role::Other))
+        has(|role| matches!(role, Role::Check(_)) || role.is_other_work())
             || !self.steps.is_empty() && !has(|role| matches!(role, Role::Lookup))
     }
 
@@ -172,10 +190,36 @@ impl Script {
             || program == "git" && is_git_lookup(arguments)
         {
             Role::Lookup
-        } else {
+        } else if EVERYDAY.has(program) {
+            Role::Chore
+        } else if let Some(check) =
             runners::recognise(program, path, arguments, self.folder.as_deref())
-                .map_or(Role::Other, Role::Check)
+        {
+            Role::Check(check)
+        } else if FORMATTERS.has(program)
+            || arguments.first().is_some_and(|verb| INSTALLS.has(verb))
+            || self.is_throwaway(program, path, arguments)
+        {
+            Role::Chore
+        } else {
+            Role::Program
         }
+    }
+
+    /// Code that is given inline, lies in a temporary folder, or was written by this very line.
+    fn is_throwaway(&self, program: &str, path: &str, arguments: &[String]) -> bool {
+        let is_scratch = |file: &str| {
+            runners::is_temporary(file)
+                || self
+                    .steps
+                    .iter()
+                    .any(|step| step.writes.as_deref() == Some(file))
+        };
+        let source = match arguments {
+            [verb, source, ..] if verb == "run" => source,
+            _ => path,
+        };
+        INTERPRETERS.has(program) || is_scratch(source)
     }
 }
 

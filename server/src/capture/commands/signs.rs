@@ -380,6 +380,26 @@ pub fn is_finding_above(line: &str, next: &str) -> bool {
         && rule.ends_with(|character: char| character.is_ascii_digit())
 }
 
+pub fn is_crash(line: &str) -> bool {
+    let starts = [
+        "Traceback (",
+        "panic:",
+        "thread '",
+        "Exception in thread",
+        "Unhandled exception",
+        "AssertionError",
+        "TypeError",
+        "ReferenceError",
+        "SyntaxError",
+        "PHP Fatal error",
+        "Segmentation fault",
+        "Node.js v",
+        "** (",
+    ];
+    let line = line.trim();
+    line == "FAIL" || starts.iter().any(|start| line.starts_with(start))
+}
+
 pub fn is_slip(line: &str) -> bool {
     let line = line.trim().to_ascii_lowercase();
     let only_waits = line.starts_with("blocking waiting");

@@ -350,6 +350,19 @@ fn red_checks() {
         &[
             ("npm test", 1, ""),
             ("npm ci && npm test", 1, "boom"),
+            ("sh -c 'echo FAIL cart; exit 3'", 3, "FAIL cart"),
+            (
+                "node scripts/prices.js",
+                1,
+                "AssertionError [ERR_ASSERTION]: 1 == 2",
+            ),
+            (
+                "python app.py",
+                1,
+                "Traceback (most recent call last):\nKeyError: 'tax'",
+            ),
+            ("cargo run", 101, "error[E0425]: cannot find value `tax`"),
+            ("go build && ./shop", 2, "panic: no tax"),
             (
                 "npx mocha | tail -1",
                 0,
@@ -510,7 +523,23 @@ fn slips() {
             ),
             ("npm test && git push", 1, "4 passing\nrejected"),
             ("go build && ./shop", 1, "error: no database"),
-            ("node server.js", 1, "FAIL"),
+            ("node server.js", 1, "port 3000 is taken"),
+            ("gh run view --log-failed", 1, "FAIL cart"),
+            (
+                "python -c 'import cart'",
+                1,
+                "Traceback (most recent call last):",
+            ),
+            (
+                "python /tmp/probe.py",
+                1,
+                "Traceback (most recent call last):",
+            ),
+            (
+                "python app.py typo",
+                1,
+                "Traceback (most recent call last):\nOSError: No such file or directory",
+            ),
             (
                 "npx jest --nope",
                 1,
@@ -538,6 +567,11 @@ fn outcomes_that_cannot_be_known() {
             ),
             ("npm test > out.log 2>&1; echo done", 0, "done"),
             ("npm test &", 0, ""),
+            (
+                "python app.py | tail",
+                0,
+                "Traceback (most recent call last):",
+            ),
             ("cargo fmt --check | tail -1", 0, "+fn f() {}"),
             ("npm test | tail -1", 0, "Time: 2s"),
             (
@@ -592,6 +626,7 @@ fn the_same_or_a_wider_check_settles() {
         ("make test", "go test ./..."),
         ("cd /work/shop/web && npm test", "npm --prefix web test"),
         ("git push", "git push 2>&1 | tail -1"),
+        ("python3 app.py", "rm -f shop.db && python app.py"),
     ];
     let different = [
         ("npm run lint", "npm test"),

@@ -4,7 +4,8 @@ use super::excerpt;
 use super::output::Output;
 use super::runners::Kind;
 use super::script::{Role, Script};
-use super::signs::Sign;
+use super::shell::Joint;
+use super::signs::{self, Sign};
 use super::status::{self, Run, Shown};
 
 /// Ctrl+C on Unix and on Windows, SIGTERM, and Codex's code for a process that it ended.
@@ -40,7 +41,13 @@ pub fn judge_lazily<Text: AsRef<str>>(
         return None;
     }
     let runs = Run::all(&script);
-    if exit_code == 0 && runs.iter().all(Run::decides_exit_code) {
+    let mut programs = script
+        .steps
+        .iter()
+        .filter(|step| matches!(step.role, Role::Program));
+    let is_masked =
+        runs.is_empty() && programs.any(|step| matches!(step.joint, Joint::Pipe | Joint::Or));
+    if exit_code == 0 && !is_masked && runs.iter().all(Run::decides_exit_code) {
         return Some(Verdict::Passed);
     }
     let text = output();
@@ -65,10 +72,13 @@ impl Ending<'_> {
         let red = || Some(Verdict::Red(excerpt::of_failure(&self.output)));
         let slip = || Some(Verdict::Slip(excerpt::of_slip(&self.output)));
         if self.runs.is_empty() {
-            return if self.only_found_nothing() {
-                None
-            } else {
-                slip()
+            return match (self.exit_code, self.program_broke()) {
+                (0, false) => Some(Verdict::Passed),
+                // It may only have printed a log.
+                (0, true) => None,
+                (_, true) => red(),
+                _ if self.only_found_nothing() => None,
+                _ => slip(),
             };
         }
         let has_failed = self.exit_code != 0 && !self.only_found_nothing();
@@ -92,7 +102,10 @@ impl Ending<'_> {
             .any(|at| Some(at) > self.output.last(Sign::Success));
         if is_slip || NOT_STARTED.contains(&self.exit_code) {
             slip()
-        } else if is_known_to_fail || self.output.has(Sign::GaveUp) {
+        } else if is_known_to_fail
+            || self.output.has(Sign::GaveUp)
+            || has_failed && self.program_broke()
+        {
             red()
         } else if has_failed {
             slip()
@@ -103,6 +116,20 @@ impl Ending<'_> {
             runs.all(|(run, echoed)| echoed == Some(true) || self.has_passed(run))
                 .then_some(Verdict::Passed)
         }
+    }
+
+    /// Whether something that is no known check showed a failing test, a compile error or a crash.
+    fn program_broke(&self) -> bool {
+        let roles = || self.script.steps.iter().map(|step| &step.role);
+        let may_be_own_code = roles().any(|role| matches!(role, Role::Program))
+            || roles().all(|role| matches!(role, Role::Neutral));
+        let crashed = || {
+            let mut lines = self.output.lines.iter();
+            lines.any(|line| signs::is_crash(&line.text)) && self.output.slips().next().is_none()
+        };
+        may_be_own_code
+            && !status::shows_another_log(self.script)
+            && (self.output.has(Sign::FailedTest) || self.output.has(Sign::Diagnostic) || crashed())
     }
 
     /// Whether the exit code is that of a last step such as `grep`, which had nothing to show.
@@ -152,7 +179,7 @@ impl Ending<'_> {
     /// As when a runner crashes before it can sum up.
     fn ends_in_an_error(&self) -> bool {
         let mut steps = self.script.steps.iter();
-        let only_checks = steps.all(|step| !matches!(step.role, Role::Other));
+        let only_checks = steps.all(|step| !step.role.is_other_work());
         let is_heard_out = |run: &Run<'_>| run.shown(&self.output) != Shown::Unknown;
         let would_have_said_so = |run: &Run<'_>| run.check.is_task && run.check.announces_failure;
         // Mocha and Node end on the stack trace of the last failure.
