@@ -52,16 +52,16 @@ pub fn installed_agents() -> Vec<AgentKind> {
 pub fn find_work(store: &Store, target: &SessionRef, folder: Option<&str>) -> Result<Session> {
     store.read(|view| {
         let session = view.find_by_either_id(target)?;
-        let Some(place) = folder
-            .map(Place::of)
-            .filter(|it| it.project != session.project)
-        else {
-            return Ok(session);
-        };
-        let mut record = view.record(session)?;
-        view.project(&place)?.relocate(&mut record);
-        Ok(record.session)
+        match folder {
+            Some(folder) => view.seen_from(folder, session),
+            None => Ok(session),
+        }
     })
+}
+
+/// The work that "continue" would take in `folder`, which is never one of the sessions in `except`.
+pub fn default_work(store: &Store, folder: &str, except: &[&str]) -> Result<Session> {
+    store.read(|view| view.latest_work(folder, except))
 }
 
 pub fn handoff(store: &Store, session: &Session) -> Result<Handoff> {

@@ -62,7 +62,7 @@ impl WorkTarget {
                 let target = actions::session_ref("ID", id, "--provider", provider)?;
                 actions::find_work(store, &target, context.cwd().ok().as_deref())
             }
-            (None, None) => store.read(|view| view.latest_work(&context.cwd()?, except)),
+            (None, None) => actions::default_work(store, &context.cwd()?, except),
             (None, Some(_)) => Err(Error::invalid(text!(
                 "--provider needs a session's <ID>",
                 "--provider에는 세션의 <ID>가 필요합니다"

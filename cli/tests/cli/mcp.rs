@@ -197,3 +197,44 @@ fn claudes_variable_is_not_believed_after_a_clear() {
         ["Before", "After"]
     );
 }
+
+#[test]
+fn schemas_have_plain_types_and_a_hosts_own_argument_is_ignored() {
+    let sandbox = Sandbox::new();
+    let mut gemini = Client::start(&sandbox, "gemini-cli-mcp-client", &[]);
+    let tools = gemini.ask("tools/list", json!({}))["result"]["tools"].take();
+    for tool in tools.as_array().unwrap() {
+        let schema = &tool["inputSchema"];
+        let mut properties = schema["properties"].as_object().unwrap().values();
+        assert!(properties.all(|it| it["type"].is_string()), "{tool}");
+        assert!(schema["additionalProperties"].is_null() && tool["description"].is_string());
+    }
+    let note = &tools[2]["inputSchema"];
+    assert_eq!(note["required"], json!(["summary"]));
+    assert_eq!(note["properties"]["status"]["enum"][3], "done");
+    let added = json!({ "wait_for_previous": true, "query": null });
+    assert!(gemini.call("search", added, None).is_ok());
+}
+
+#[test]
+fn a_server_started_in_the_home_folder_finds_the_callers_project() {
+    let mut sandbox = Sandbox::new();
+    sandbox.prompt("claude", "a", "Fix the login");
+    let project = std::mem::replace(&mut sandbox.project, sandbox.home.clone());
+    let finds_it = |variables: &[(&str, &str)], arguments: Value| {
+        let mut cursor = Client::start(&sandbox, "Cursor", variables);
+        let handoff = cursor.call("handoff", arguments, None);
+        handoff.is_ok_and(|text| text.contains("Fix the login"))
+    };
+    assert!(!finds_it(&[], json!({})));
+    let named = [("WORKSPACE_FOLDER_PATHS", project.to_str().unwrap())];
+    assert!(finds_it(&named, json!({})));
+    let start = |id: &str, folder: &std::path::Path| {
+        let fields = json!({ "conversation_id": id, "workspace_roots": [folder] });
+        sandbox.hook("cursor", id, "sessionStart", fields)
+    };
+    start("b", &project);
+    assert!(finds_it(&[], json!({})));
+    start("c", &sandbox.root);
+    assert!(finds_it(&[], json!({ "session_id": "b" })));
+}

@@ -1,15 +1,19 @@
-//! Which session an MCP call comes from.
+//! Which session and project an MCP call comes from.
 
-use app::{Agent, AgentKind, Error, Result, Session, text};
+use std::path::Path;
+
+use app::{Agent, Error, Result, Session, text};
 use server::store::SessionRef;
-use server::{Store, input};
+use server::{Store, agents, input, paths};
 
 use crate::env;
 
 pub struct Caller {
     agent: Option<&'static Agent>,
     /// The session ID as the host gave it, not the model.
-    pub host_id: Option<String>,
+    host_id: Option<String>,
+    /// Where the host started the server.
+    cwd: Result<String>,
 }
 
 pub enum Own {
@@ -19,11 +23,10 @@ pub enum Own {
 }
 
 impl Caller {
-    /// `call_id` is the ID that Codex sends with each call.
-    pub fn new(client_name: &str, call_id: Option<&str>) -> Self {
-        let named = app::AGENTS
-            .iter()
-            .find(|agent| client_name.to_lowercase().starts_with(agent.alias));
+    /// `call_id` is the ID that some hosts send with each call.
+    pub fn new(client_name: &str, call_id: Option<&str>, cwd: Result<String>) -> Self {
+        let mut words = client_name.split(|character: char| !character.is_alphanumeric());
+        let named = words.find_map(|word| Agent::by_alias(&word.to_lowercase()));
         let mut variables = env::agent_sessions();
         variables.retain(|(agent, _)| named.is_none_or(|named| named == *agent));
         let variable = if variables.len() == 1 {
@@ -35,23 +38,59 @@ impl Caller {
         Self {
             agent,
             host_id: call_id.map(str::to_owned).or(variable.map(|(_, id)| id)),
+            cwd,
         }
     }
 
+    pub fn id<'a>(&'a self, given_id: Option<&'a str>) -> Option<&'a str> {
+        given_id.or(self.host_id.as_deref())
+    }
+
+    /// Some hosts start the server in the home folder. The project is then that of the caller's
+    /// session, or the one that the host names, or that of the agent's latest open session.
+    pub fn folder(&self, store: &Store, given_id: Option<&str>) -> Result<String> {
+        if self.cwd.as_ref().is_ok_and(|cwd| !self.is_no_project(cwd)) {
+            return self.cwd.clone();
+        }
+        if let Ok(Own::Recorded(own)) = self.session(store, given_id) {
+            return Ok(own.working_directory);
+        }
+        let named = || {
+            let folders = env::var(agents::of(self.agent?.kind).workspace_variable()?)?;
+            let mut readings = std::iter::once(folders.as_str()).chain(folders.split(','));
+            readings.find_map(|folder| paths::existing_folder("", folder).ok())
+        };
+        let latest = || {
+            let agent = self.agent?;
+            let session = store.read(|view| view.latest(agent, None)).ok()?;
+            session
+                .ended_at
+                .is_none()
+                .then_some(session.working_directory)
+        };
+        named().or_else(latest).map_or_else(|| self.cwd.clone(), Ok)
+    }
+
+    fn is_no_project(&self, folder: &str) -> bool {
+        let settings = self.agent.map(|agent| agent.folder);
+        let is_in_home = |name: &str| {
+            let path = env::home().and_then(|home| paths::from_native(&home.join(name)));
+            path.is_some_and(|path| paths::real(&path) == paths::real(folder))
+        };
+        Path::new(folder).parent().is_none() || is_in_home("") || settings.is_some_and(is_in_home)
+    }
+
     pub fn session(&self, store: &Store, given_id: Option<&str>) -> Result<Own> {
-        let id = given_id.or(self.host_id.as_deref()).ok_or_else(needs_id)?;
+        let id = self.id(given_id).ok_or_else(needs_id)?;
         let id = input::session_id("session_id", id)?;
         let target = SessionRef {
             id: id.clone(),
             provider: self.agent.map(|agent| agent.provider.to_owned()),
         };
         let found = store.read(|view| view.find(&target));
-        // Claude Code's variable still names the old session after `/clear`, whose end hook has then
-        // ended or deleted it.
-        let may_be_stale = given_id.is_none()
-            && self
-                .agent
-                .is_some_and(|agent| agent.kind == AgentKind::Claude);
+        // A stale variable names an old session, whose end hook has ended or deleted it.
+        let goes_stale = |agent: &Agent| agents::of(agent.kind).mcp_id_goes_stale();
+        let may_be_stale = given_id.is_none() && self.agent.is_some_and(goes_stale);
         match (found, self.agent) {
             (Ok(session), _) if may_be_stale && session.ended_at.is_some() => Err(needs_id()),
             (Ok(session), _) => Ok(Own::Recorded(Box::new(session))),

@@ -1,21 +1,23 @@
-//! `relay mcp`. All that depends on the SDK is in this file, and stdout belongs to the protocol.
+//! `relay mcp`. Stdout belongs to the protocol.
 
+mod arguments;
 mod caller;
 mod tools;
 
 use std::process::ExitCode;
 
 use app::{Error, ErrorCode, Result, text};
+use rmcp::handler::server::tool::parse_json_object;
+use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
-    ToolAnnotations,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::caller::Caller;
-use self::tools::Call;
+use self::tools::Tools;
 use crate::context::Context;
 use crate::language::{lang, tr};
 
@@ -41,43 +43,55 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
-        let tool = |tool: tools::Description| {
-            // A note is appended and a link added. Codex asks before any tool that says otherwise.
-            let hints = ToolAnnotations::new()
-                .read_only(tool.only_reads)
-                .destructive(false)
-                .idempotent(tool.is_idempotent)
-                .open_world(false);
-            Tool::new(tool.name, tool.purpose, rmcp::model::object(tool.schema))
-                .with_annotations(hints)
-        };
-        Ok(ListToolsResult::with_all_items(
-            tools::descriptions().map(tool).into(),
-        ))
+        Ok(ListToolsResult::with_all_items(vec![
+            Tools::search_tool_attr(),
+            Tools::handoff_tool_attr(),
+            Tools::note_tool_attr(),
+            Tools::take_over_tool_attr(),
+        ]))
     }
 
+    /// Not through the SDK's router, which would answer a malformed call as a tool's failure.
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        let call = serde_json::json!({ "name": request.name, "arguments": request.arguments.unwrap_or_default() });
-        let call: Call = serde_json::from_value(call)
-            .map_err(|cause| ErrorData::invalid_params(cause.to_string(), None))?;
         let client = context
             .client_info()
             .map(|client| client.name)
             .unwrap_or_default();
-        let caller = Caller::new(
-            &client,
-            context.meta.get("sessionId").and_then(|id| id.as_str()),
-        );
-        let result = match call.run(&self.0, &caller) {
+        let call_id = context.meta.get("sessionId").and_then(|id| id.as_str());
+        let caller = Caller::new(&client, call_id, self.0.cwd());
+        let tools = self.0.store().map(|store| Tools { store, caller });
+        let given = request.arguments.unwrap_or_default();
+        let answer = match &*request.name {
+            "search" => call(tools, Tools::search, given)?,
+            "handoff" => call(tools, Tools::handoff, given)?,
+            "note" => call(tools, Tools::note, given)?,
+            "continue" => call(tools, Tools::take_over, given)?,
+            other => {
+                return Err(ErrorData::invalid_params(
+                    format!("unknown tool {other}"),
+                    None,
+                ));
+            }
+        };
+        let result = match answer {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_json(lang()))]),
         };
         Ok(result.into())
     }
+}
+
+fn call<A: serde::de::DeserializeOwned>(
+    tools: Result<Tools>,
+    tool: fn(&Tools, Parameters<A>) -> Result<String>,
+    given: rmcp::model::JsonObject,
+) -> std::result::Result<Result<String>, ErrorData> {
+    let arguments = Parameters(parse_json_object(given)?);
+    Ok(tools.and_then(|tools| tool(&tools, arguments)))
 }
 
 pub fn run(context: &Context, _: Args) -> Result<ExitCode> {

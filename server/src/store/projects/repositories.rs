@@ -3,8 +3,9 @@
 
 use std::path::Path;
 
-use app::Result;
 use app::api::to_json;
+use app::session::folder_name;
+use app::{Result, Session};
 
 use crate::git::{Fingerprint, Identity, Place};
 use crate::paths;
@@ -36,14 +37,25 @@ impl Project {
 
     /// Gives a session that is filed under a former path its present folders, in memory.
     pub fn relocate(&self, record: &mut Record) {
-        let (session, new) = (&mut record.session, &self.place.project);
-        if self.former.contains(&session.project) {
-            let old = std::mem::replace(&mut session.project, new.clone());
-            for path in [&mut session.working_directory, &mut record.worktree] {
-                *path = moved(path, &old, new);
-            }
+        if self.former.contains(&record.session.project) {
+            move_to(
+                &self.place.project,
+                &mut record.session,
+                &mut record.worktree,
+            );
         }
     }
+}
+
+fn move_to(project: &str, session: &mut Session, worktree: &mut String) {
+    let old = std::mem::replace(&mut session.project, project.to_owned());
+    let folder = moved(&session.working_directory, &old, project);
+    // A hook names a session after its folder, and the old name would pass for one that was chosen.
+    if session.session_name.as_deref() == Some(folder_name(&session.working_directory)) {
+        session.session_name = Some(folder_name(&folder).to_owned());
+    }
+    session.working_directory = folder;
+    *worktree = moved(worktree, &old, project);
 }
 
 /// `path` as it is after the project `old` has moved to `new`.
@@ -108,6 +120,17 @@ impl View<'_> {
         let same = others.into_iter().filter(|(_, known)| here.is_same(known));
         project.former.extend(same.map(|(path, _)| path));
         Ok(project)
+    }
+
+    /// The session with its present folders, if its repository is the one that `folder` lies in.
+    pub fn seen_from(&self, folder: &str, session: Session) -> Result<Session> {
+        let place = Place::of(folder);
+        if place.project == session.project {
+            return Ok(session);
+        }
+        let mut record = self.record(session)?;
+        self.project(&place)?.relocate(&mut record);
+        Ok(record.session)
     }
 
     /// As git tells it, or as it was remembered if the folder is gone.
@@ -181,17 +204,26 @@ impl Writer<'_> {
 
     fn refile(&self, old: &str, new: &str) -> Result<()> {
         let sql = format!(
-            "SELECT id, working_directory, coalesce(relay_worktree, working_directory) AS worktree FROM sessions
-             WHERE coalesce(relay_project, working_directory) = ? ORDER BY updated_at DESC LIMIT {MAX_REFILED}"
+            "SELECT id, session_name, working_directory, coalesce(relay_worktree, working_directory) AS worktree
+             FROM sessions WHERE coalesce(relay_project, working_directory) = ? ORDER BY updated_at DESC LIMIT {MAX_REFILED}"
         );
-        let changes = self.rows(&sql, [old], |row| {
-            let path = |column: &str| row.get(column).map(|path: String| moved(&path, old, new));
-            let (folder, worktree) = (path("working_directory")?, path("worktree")?);
-            Ok([row.get("id")?, new.to_owned(), folder, worktree])
+        let rows = self.rows(&sql, [old], |row| {
+            let session = Session {
+                id: row.get("id")?,
+                session_name: row.get("session_name")?,
+                working_directory: row.get("working_directory")?,
+                project: old.to_owned(),
+                ..Session::default()
+            };
+            Ok((session, row.get("worktree")?))
         })?;
-        let sql = "UPDATE sessions SET relay_project = ?2, working_directory = ?3, relay_worktree = ?4 WHERE id = ?1";
-        changes
-            .into_iter()
-            .try_for_each(|values: [String; 4]| self.execute(sql, values).map(drop))
+        let sql = "UPDATE sessions SET session_name = ?2, working_directory = ?3, relay_project = ?4, relay_worktree = ?5
+                   WHERE id = ?1";
+        for (mut session, mut worktree) in rows {
+            move_to(new, &mut session, &mut worktree);
+            let (name, folder) = (session.session_name, session.working_directory);
+            self.execute(sql, (session.id, name, folder, new, worktree))?;
+        }
+        Ok(())
     }
 }
