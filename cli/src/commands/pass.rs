@@ -3,6 +3,7 @@ use std::process::ExitCode;
 use app::{Agent, Error, ErrorCode, Result, Shell, text};
 use serde::Serialize;
 use server::Store;
+use server::delivery::MAX_INSTRUCTION_BYTES;
 use server::input::{self, optional};
 
 use super::flags;
@@ -40,7 +41,7 @@ struct Body<'a> {
 }
 
 pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
-    let message = optional("--message", args.message.as_deref(), input::summary)?;
+    let message = optional("--message", args.message.as_deref(), instruction)?;
     let store = context.store()?;
     let agent = args.sort_out(context, &store)?;
     if context.json && !args.print {
@@ -71,6 +72,17 @@ pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
         warning: launch.warning.as_deref(),
     };
     context.emit(&body, || render::harmless(&body.command))
+}
+
+fn instruction(name: &str, value: &str) -> Result<String> {
+    let text = input::summary(name, value)?;
+    if text.len() <= MAX_INSTRUCTION_BYTES {
+        return Ok(text);
+    }
+    Err(Error::invalid(text!(
+        "{name} is longer than {MAX_INSTRUCTION_BYTES} bytes; put the rest in a file and name that",
+        "{name}이(가) {MAX_INSTRUCTION_BYTES}바이트보다 깁니다. 나머지는 파일에 적고 그 파일을 알려 주세요"
+    )))
 }
 
 impl Args {

@@ -1,20 +1,27 @@
 //! Decides whether to link a session, what it should be told, and when it can be.
 
-mod briefing;
+mod decision;
+mod messages;
+mod observation;
+mod prompt;
+mod stage;
+#[cfg(test)]
+mod tests;
 
-use app::{AgentKind, Result, Session, Status, Timestamp};
-use chrono::TimeDelta;
-use serde::{Deserialize, Serialize};
+use app::{AgentKind, Result};
 
+pub(crate) use self::decision::Decision;
+use self::messages::Author;
 use crate::agents;
 use crate::agents::hooks::{Invocation, Message, Moment, StartedBy};
-use crate::capture::prompt::{self, Prompt};
-use crate::store::{Owed, Record, View, Writer};
+use crate::capture::prompt::Prompt;
+use crate::store::progress::PendingMessage;
+use crate::store::{Record, View};
 
-/// "Continue" looks back this far.
-const RECENT: TimeDelta = TimeDelta::days(7);
 /// Codex cuts the middle out of anything over 10,000 bytes.
 const MAX_CONTEXT_BYTES: usize = 9500;
+/// The longest message of `relay pass`, which has to fit beside a handoff.
+pub const MAX_INSTRUCTION_BYTES: usize = 2000;
 
 /// A hook's event, as far as it bears on what the session is told.
 pub(crate) struct Occasion<'a> {
@@ -33,171 +40,88 @@ pub(crate) struct Plan {
     pub message: Option<Message>,
 }
 
-/// The part of a plan that is stored. It is kept with an event that has to wait, because the agent
-/// has been answered already.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(crate) struct Decision {
-    link_to: Option<String>,
-    told_until: Timestamp,
-    still_owed: Vec<Owed>,
-}
-
-impl Decision {
-    /// Changes the session in memory.
-    pub fn apply(&self, view: &View<'_>, record: &mut Record) -> Result<()> {
-        record.progress.owed.clone_from(&self.still_owed);
-        record.progress.told_until = self
-            .told_until
-            .clone()
-            .max(record.progress.told_until.clone());
-        if let Some(parent) = self
-            .link_to
-            .as_ref()
-            .filter(|_| record.session.parent_session_id.is_none())
-            && let Some(parent) = view.try_get(parent)?
-            && !view.descends_from(&parent.id, &record.session.id)?
-        {
-            record.link_to(&parent);
-            record.progress.linked_automatically = true;
-        }
-        Ok(())
-    }
-
-    /// Writes what lies outside the session's own record, once that is stored.
-    pub fn save(&self, _: &Writer<'_>, _: &Record) -> Result<()> {
-        Ok(())
-    }
-
-    fn owe(&mut self, owed: Owed) {
-        self.still_owed
-            .retain(|earlier| std::mem::discriminant(earlier) != std::mem::discriminant(&owed));
-        self.still_owed.push(owed);
-    }
-
-    fn link(&mut self, parent: Session) {
-        self.owe(Owed::Handoff(parent.id.clone()));
-        self.link_to = Some(parent.id);
-    }
-
-    fn on_prompt(&mut self, view: &View<'_>, record: &Record, prompt: &Prompt) -> Result<()> {
-        let session = &record.session;
-        let is_unlinked = session.parent_session_id.is_none();
-        let is_first =
-            !record.progress.prompted && session.note().is_none() && !record.notebook.shows_work();
-        match (&prompt.words, &prompt.passed_session) {
-            (Some(words), _) if is_first && is_unlinked && prompt::only_says_go_on(words) => {
-                self.go_on(
-                    view,
-                    record,
-                    prompt::named_agent(words).map(|agent| agent.kind),
-                )?;
-            }
-            (_, Some(relay_id)) if is_unlinked => {
-                if let Some(parent) = view
-                    .try_get(relay_id)?
-                    .filter(|parent| parent.id != session.id)
-                {
-                    self.link(parent);
-                }
-            }
-            _ => {}
-        }
-        if let Some(successor) =
-            view.latest_successor(&session.id, record.progress.told_until.as_str())?
-        {
-            self.told_until = successor.updated_at;
-            self.owe(Owed::Successor(successor.id));
-        }
-        Ok(())
-    }
-
-    fn go_on(&mut self, view: &View<'_>, record: &Record, from: Option<AgentKind>) -> Result<()> {
-        let Session { project, id, .. } = &record.session;
-        let since = Timestamp::from(view.now() - RECENT);
-        let candidates = view.candidates(
-            project,
-            &record.worktree,
-            &since,
-            from.map(|kind| kind.agent().agent),
-            id,
-        )?;
-        let is_waiting = |session: &Session| {
-            session.state.is_cut_short()
-                && !session.taken_up
-                && session.status != Some(Status::Done)
-        };
-        if candidates
-            .iter()
-            .filter(|session| is_waiting(session))
-            .count()
-            > 1
-        {
-            let listed = candidates
-                .into_iter()
-                .enumerate()
-                .filter(|(index, session)| *index == 0 || is_waiting(session));
-            self.owe(Owed::Choice(
-                listed.map(|(_, session)| session.id).collect(),
-            ));
-        } else if let Some(latest) = candidates.first() {
-            // Work that was declared done gives way to work that was cut short.
-            let is_done = latest.status == Some(Status::Done);
-            let waiting = candidates
-                .iter()
-                .find(|session| is_done && is_waiting(session));
-            self.link(waiting.unwrap_or(latest).clone());
-        }
-        Ok(())
-    }
+/// What a plan is made from. `record` is the session as it was before the event.
+#[derive(Clone, Copy)]
+struct Situation<'a> {
+    view: &'a View<'a>,
+    occasion: &'a Occasion<'a>,
+    record: &'a Record,
 }
 
 impl Plan {
     /// Only reads, so that the agent can be answered even while another process holds the lock.
     pub fn make(view: &View<'_>, occasion: &Occasion<'_>, record: &Record) -> Result<Self> {
-        let mut plan = Self::default();
-        if !view.store().config().context {
-            return Ok(plan);
-        }
-        let decision = &mut plan.decision;
-        decision.still_owed.clone_from(&record.progress.owed);
-        if occasion.is_new {
-            decision.owe(Owed::Briefing);
-        }
-        match occasion.moment {
-            Moment::Start(StartedBy::Compacted) | Moment::Compaction { .. } => {
-                // A recap repeats the session's ID and how to leave a note.
-                decision.still_owed.retain(|owed| *owed != Owed::Briefing);
-                decision.owe(Owed::Recap);
-            }
-            Moment::Start(_) => decision.owe(Owed::Briefing),
-            Moment::Prompt => {
-                decision.on_prompt(view, record, occasion.prompt.unwrap_or(&Prompt::default()))?
-            }
-            _ => {}
-        }
-        if agents::of(occasion.agent).shows_reply(occasion.moment) {
-            plan.deliver(view, occasion.invocation, record)?;
-        }
-        Ok(plan)
+        Self::of(view, occasion, record, *occasion.moment == Moment::Work)
     }
 
-    fn deliver(&mut self, view: &View<'_>, call: &Invocation, record: &Record) -> Result<()> {
-        for owed in std::mem::take(&mut self.decision.still_owed) {
-            let Some(message) = briefing::message(view, call, record, &owed)? else {
+    /// Only reads, so that the agent can be answered even while another process holds the lock.
+    /// `edits` says whether the event reports an edited file.
+    pub fn of(
+        view: &View<'_>,
+        occasion: &Occasion<'_>,
+        record: &Record,
+        edits: bool,
+    ) -> Result<Self> {
+        let situation = Situation {
+            view,
+            occasion,
+            record,
+        };
+        let mut decision = Decision::new(record);
+        situation.observe(&mut decision, edits)?;
+        if !view.store().config().context {
+            let message = None;
+            return Ok(Self { decision, message });
+        }
+        if occasion.is_new {
+            decision.owe(PendingMessage::Briefing);
+        }
+        match (occasion.moment, occasion.prompt) {
+            (Moment::Start(StartedBy::Compacted) | Moment::Compaction { .. }, _) => {
+                // A recap repeats the session's ID and how to leave a note.
+                decision
+                    .pending
+                    .retain(|it| *it != PendingMessage::Briefing);
+                decision.owe(PendingMessage::Recap);
+            }
+            (Moment::Start(_), _) => decision.owe(PendingMessage::Briefing),
+            (Moment::Prompt, Some(prompt)) => situation.answer(prompt, &mut decision)?,
+            _ => {}
+        }
+        let mut message = None;
+        if agents::of(occasion.agent).shows_reply(occasion.moment) {
+            situation.watch_quota(&mut decision);
+            message = situation.deliver(&mut decision)?;
+        }
+        Ok(Self { decision, message })
+    }
+}
+
+impl Situation<'_> {
+    /// What does not fit stays pending for the next reply.
+    fn deliver(self, decision: &mut Decision) -> Result<Option<Message>> {
+        let mut pending = std::mem::take(&mut decision.pending);
+        pending.sort_by_key(PendingMessage::can_wait);
+        let (mut contexts, mut notices) = (Vec::new(), Vec::new());
+        let mut room = MAX_CONTEXT_BYTES;
+        for next in pending {
+            let Some(message) = Author::new(self).write(&next)? else {
                 continue;
             };
-            let whole = self.message.get_or_insert_default();
-            if whole.context.len() + message.context.len() > MAX_CONTEXT_BYTES {
-                self.decision.still_owed.push(owed);
+            if message.context.len() > room && !contexts.is_empty() {
+                decision.pending.push(next);
                 continue;
             }
-            whole
-                .context
-                .push_str(if whole.context.is_empty() { "" } else { "\n\n" });
-            whole.context.push_str(&message.context);
-            whole.notice = message.notice.or(whole.notice.take());
+            if let PendingMessage::Passed(relay_id) = next {
+                decision.delivered_pass = Some(relay_id);
+            }
+            room = room.saturating_sub(message.context.len() + 2);
+            contexts.push(message.context);
+            notices.extend(message.notice);
         }
-        Ok(())
+        Ok((!contexts.is_empty()).then(|| Message {
+            context: contexts.join("\n\n"),
+            notice: (!notices.is_empty()).then(|| notices.join("\n")),
+        }))
     }
 }

@@ -21,30 +21,92 @@ pub struct Progress {
     pub prompted: bool,
     /// Whether a hook chose its parent, which an explicit `continue` may then replace.
     pub linked_automatically: bool,
-    /// It has been told what its successors did up to this time.
+    /// It has been told what the other sessions of its chain did up to this time.
     pub told_until: Timestamp,
     /// Context that waits for an event whose reply the agent reads.
-    pub owed: Vec<Owed>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub life_sign: Option<LifeSign>,
+    pub owed: Vec<PendingMessage>,
+    pub outlook: Outlook,
     /// The parent of an imported session, until a later import brings it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub awaited_parent: Option<Identity>,
 }
 
-/// Sessions are named by Relay ID.
+/// What one hook leaves for later ones to act on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Outlook {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub life_sign: Option<LifeSign>,
+    /// Whether its prompts have only asked about earlier work, so that the next is as good as its first.
+    pub is_blank: bool,
+    /// Work of its chain that it has been told of, and that its next edit takes back.
+    pub takes_on_edit: Vec<Takeover>,
+    /// Whether it has had a prompt since it was marked `handoff` or `done`.
+    pub resumes_on_edit: bool,
+    pub quota_warned_until: Timestamp,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Owed {
+pub struct Takeover {
+    /// A Relay ID.
+    pub from: String,
+    pub at: Timestamp,
+}
+
+/// Something that a session is yet to be told. Sessions are named by Relay ID.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum PendingMessage {
     /// Its own ID, how to leave a note, and the project's last sessions.
     Briefing,
     /// Its own clues, after a compaction.
     Recap,
     Handoff(String),
+    /// A handoff with the message of `relay pass`.
+    Passed(String),
+    /// A handoff that is only to be looked at.
+    Reference(String),
     /// The sessions that "continue" could mean.
     Choice(Vec<String>),
-    /// What a session that continued it has done.
+    /// What waits in other worktrees.
+    Elsewhere(Vec<String>),
+    /// One line about work that the user may have meant.
+    Mention(Vec<String>),
+    /// What another session of its chain has done.
+    News {
+        session: String,
+        since: Timestamp,
+        is_taken_back: bool,
+    },
+    /// Release 1's [`Self::News`].
     Successor(String),
+    /// The percentage used.
+    QuotaWarning(u8),
+}
+
+#[doc(hidden)]
+pub type Owed = PendingMessage;
+
+impl PendingMessage {
+    pub(crate) fn replaces(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::News { session, .. }, Self::News { session: other, .. }) => session == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(earlier),
+        }
+    }
+
+    /// False for the answer to one prompt, which would mislead after the next.
+    pub(crate) fn outlasts_its_turn(&self) -> bool {
+        !matches!(
+            self,
+            Self::Reference(_) | Self::Choice(_) | Self::Elsewhere(_) | Self::Mention(_)
+        )
+    }
+
+    /// Whether it gives way when a reply has no room for everything.
+    pub(crate) fn can_wait(&self) -> bool {
+        matches!(self, Self::Briefing | Self::Recap | Self::QuotaWarning(_))
+    }
 }
 
 /// A session on any machine. Its Relay ID may differ between stores.
@@ -58,7 +120,7 @@ pub struct Identity {
 impl Record {
     /// Whether its process is known to have gone, though it may never have said so.
     pub fn has_died(&self) -> bool {
-        let sign = self.progress.life_sign.as_ref();
+        let sign = self.progress.outlook.life_sign.as_ref();
         self.session.machine.is_none() && sign.is_some_and(LifeSign::has_died)
     }
 

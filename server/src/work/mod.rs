@@ -3,6 +3,10 @@
 mod agents;
 mod choice;
 mod overview;
+#[cfg(test)]
+pub(crate) mod scene;
+#[cfg(test)]
+mod tests;
 mod topic;
 
 use app::Timestamp;

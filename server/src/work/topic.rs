@@ -23,6 +23,7 @@ impl Topic {
         let requests = clues.first_request.iter().chain(&clues.recent_requests);
         let parts: Vec<&str> = requests
             .chain(&clues.files)
+            .chain(clues.todos.iter().map(|todo| &todo.text))
             .chain(&session.title)
             .map(String::as_str)
             .chain(session.note())

@@ -1,0 +1,103 @@
+//! The part of a plan that is stored. It is kept with an event that has to wait, because the agent
+//! has been answered already, so it is part of the spool's format.
+
+use app::api::Limit;
+use app::{Result, Session, Status, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::capture::Fact;
+use crate::store::progress::{Outlook, PendingMessage, Takeover};
+use crate::store::{Record, View, Writer};
+
+/// Sessions are named by Relay ID.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Decision {
+    pub(super) link_to: Option<String>,
+    pub(super) told_until: Timestamp,
+    #[serde(rename = "stillOwed")]
+    pub(super) pending: Vec<PendingMessage>,
+    /// None leaves it as it is.
+    pub(super) outlook: Option<Outlook>,
+    pub(super) takeovers: Vec<Takeover>,
+    /// Whether it is at work again, so that `handoff` or `done` is no longer true.
+    pub(super) resumes: bool,
+    /// The session in whose shell it was started.
+    pub(super) starter: Option<String>,
+    /// The limit that it has just got past.
+    pub(super) past_limit: Option<Limit>,
+    /// The session whose `pass` message it has been given.
+    pub(super) delivered_pass: Option<String>,
+}
+
+impl Decision {
+    pub(super) fn new(record: &Record) -> Self {
+        Self {
+            pending: record.progress.owed.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Replaces a message of the same purpose.
+    pub(super) fn owe(&mut self, message: PendingMessage) {
+        self.pending.retain(|earlier| !message.replaces(earlier));
+        self.pending.push(message);
+    }
+
+    pub(super) fn outlook(&mut self, record: &Record) -> &mut Outlook {
+        self.outlook
+            .get_or_insert_with(|| record.progress.outlook.clone())
+    }
+
+    /// Changes the session in memory.
+    pub fn apply(&self, view: &View<'_>, record: &mut Record) -> Result<()> {
+        let progress = &mut record.progress;
+        progress.owed.clone_from(&self.pending);
+        if self.told_until != Timestamp::default() {
+            progress.told_until = self.told_until.clone();
+        }
+        if let Some(outlook) = &self.outlook {
+            progress.outlook = outlook.clone();
+        }
+        if self.resumes && is_set_aside(&record.session) {
+            record.session.status = Some(Status::Working);
+        }
+        if let Some(parent) = &self.link_to
+            && record.session.parent_session_id.is_none()
+            && let Some(parent) = view.try_get(parent)?
+            && !view.descends_from(&parent.id, &record.session.id)?
+        {
+            record.link_to(&parent);
+            record.progress.linked_automatically = true;
+        }
+        if let Some(passed) = &self.delivered_pass
+            && view.store().config().capture
+            && let Some(instruction) = view.pass_message(passed)?
+        {
+            record.apply(Fact::Request(instruction));
+        }
+        Ok(())
+    }
+
+    /// Writes what lies outside the session's own record, once that is stored.
+    pub fn save(&self, writer: &Writer<'_>, Record { session, .. }: &Record) -> Result<()> {
+        for takeover in &self.takeovers {
+            writer.add_takeover(&takeover.from, &session.id, &takeover.at)?;
+        }
+        // Work that it has taken over is its own, whoever started it.
+        if !self.takeovers.is_empty() {
+            writer.set_starter(session, None)?;
+        } else if self.starter.is_some() {
+            writer.set_starter(session, self.starter.as_deref())?;
+        }
+        if let Some(limit) = &self.past_limit {
+            writer.add_past_limit(limit)?;
+        }
+        let delivered = self.delivered_pass.as_ref();
+        delivered.map_or(Ok(()), |passed| writer.set_pass_message(passed, None))
+    }
+}
+
+pub(super) fn is_set_aside(session: &Session) -> bool {
+    matches!(session.status, Some(Status::Handoff | Status::Done))
+}

@@ -1,0 +1,118 @@
+//! What a hook can see of its agent, apart from the event: its process, who started it, its quota.
+
+use std::path::Path;
+
+use app::api::{AgentStatus, Limit};
+use app::{AGENTS, Agent, Result, Session, State, Timestamp};
+use chrono::TimeDelta;
+
+use super::decision::is_set_aside;
+use super::{Decision, Situation};
+use crate::agents;
+use crate::agents::hooks::Moment;
+use crate::agents::presence::Sighting;
+use crate::capture::Turn;
+use crate::store::progress::PendingMessage;
+use crate::store::projects::Latest;
+
+/// How long one warning lasts for a quota that names no reset.
+const UNTIMED_QUOTA: TimeDelta = TimeDelta::hours(5);
+
+impl<'a> Situation<'a> {
+    pub(super) fn observe(self, decision: &mut Decision, edits: bool) -> Result<()> {
+        let (record, moment) = (self.record, self.occasion.moment);
+        let outlook = &record.progress.outlook;
+        let may_have_restarted = matches!(moment, Moment::Start(_) | Moment::Prompt);
+        if may_have_restarted || (*moment == Moment::Work && outlook.life_sign.is_none()) {
+            let life_sign = agents::of(self.occasion.agent).life_sign(&self.sighting());
+            decision.outlook(record).life_sign = life_sign;
+        }
+        let begins_work = matches!(moment, Moment::Prompt | Moment::Work | Moment::TurnEnd);
+        if begins_work && (record.notebook.turn.is_none() || self.is_first_prompt()) {
+            decision.starter = self.starter()?.map(|starter| starter.id);
+        }
+        if matches!(moment, Moment::Prompt | Moment::Work)
+            && let Some(Turn::Limit { resets_at }) = &record.notebook.turn
+        {
+            decision.past_limit = Some(Limit {
+                session_id: record.session.id.clone(),
+                at: record.session.updated_at.clone(),
+                resets_at: resets_at.clone(),
+            });
+        }
+        if *moment == Moment::Prompt {
+            decision.outlook(record).resumes_on_edit = is_set_aside(&record.session);
+        } else if edits && (outlook.resumes_on_edit || !outlook.takes_on_edit.is_empty()) {
+            let outlook = decision.outlook(record);
+            let resumes = std::mem::take(&mut outlook.resumes_on_edit);
+            decision.takeovers = std::mem::take(&mut outlook.takes_on_edit);
+            decision.resumes = resumes;
+        }
+        Ok(())
+    }
+
+    fn is_first_prompt(self) -> bool {
+        *self.occasion.moment == Moment::Prompt && !self.record.progress.prompted
+    }
+
+    fn transcript(self) -> Option<&'a Path> {
+        let path = self.record.notebook.clues.transcript_path.as_ref();
+        path.map(Path::new)
+    }
+
+    fn sighting(self) -> Sighting<'a> {
+        Sighting {
+            session_id: &self.record.session.provider_session_id,
+            transcript: self.transcript(),
+            variable: self.occasion.invocation.variable,
+        }
+    }
+
+    /// The open session whose variables this one has inherited. With several, the latest is nearest.
+    fn starter(self) -> Result<Option<Session>> {
+        let (own, invocation) = (&self.record.session, self.occasion.invocation);
+        let mut found = Vec::new();
+        for (kind, id) in &invocation.id_variables {
+            if *id != own.provider_session_id {
+                found.extend(self.view.try_find(kind.agent().provider, id)?);
+            }
+        }
+        for agent in AGENTS.iter().filter(|it| it.kind != self.occasion.agent) {
+            let marker = agents::of(agent.kind).shell_marker();
+            if marker.and_then(invocation.variable).is_some() {
+                found.extend(self.active_session_of(agent)?);
+            }
+        }
+        found.retain(|session| session.ended_at.is_none());
+        let starter = found.into_iter().max_by_key(|it| it.created_at.clone());
+        let adapter = agents::of(self.occasion.agent);
+        Ok(starter.filter(|_| !adapter.was_opened_by_user(&self.sighting())))
+    }
+
+    fn active_session_of(self, agent: &Agent) -> Result<Option<Session>> {
+        let latest = Latest {
+            agent: Some(agent),
+            limit: 1,
+            ..Latest::default()
+        };
+        let mut found = self.view.latest_in(&self.record.session.project, latest)?;
+        Ok(found.pop().filter(|session| session.state == State::Active))
+    }
+
+    /// Warns once until the quota starts anew.
+    pub(super) fn watch_quota(self, decision: &mut Decision) {
+        let now = self.view.now();
+        let is_due = matches!(self.occasion.moment, Moment::Prompt | Moment::Work)
+            && self.record.progress.outlook.quota_warned_until < Timestamp::from(now);
+        let transcript = self.transcript().filter(|_| is_due);
+        let quota = transcript.and_then(|path| agents::of(self.occasion.agent).quota(path, now));
+        if let Some(quota) = quota.filter(|it| it.used_percent >= AgentStatus::NEARLY_SPENT_PERCENT)
+        {
+            let until = quota
+                .resets_at
+                .unwrap_or_else(|| (now + UNTIMED_QUOTA).into());
+            decision.outlook(self.record).quota_warned_until = until;
+            decision.owe(PendingMessage::QuotaWarning(quota.used_percent));
+        }
+    }
+}
