@@ -213,6 +213,17 @@ pub struct Limit {
     pub resets_at: Option<Timestamp>,
 }
 
+impl Limit {
+    /// The one that the session stands at.
+    pub fn of(session: &Session) -> Option<Self> {
+        (session.state == State::Limit).then(|| Self {
+            session_id: session.id.clone(),
+            at: session.updated_at.clone(),
+            resets_at: session.limit_resets_at.clone(),
+        })
+    }
+}
+
 /// Work that went from one session to another, both by Relay ID.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Handover {

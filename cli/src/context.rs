@@ -8,6 +8,7 @@ use serde::Serialize;
 use server::{Config, DataDir, Store, paths};
 
 use crate::language::lang;
+use crate::render::text::changes_direction;
 use crate::{env, render};
 
 #[derive(Clone)]
@@ -51,7 +52,11 @@ impl Context {
     pub fn emit(&self, body: &impl Serialize, text: impl FnOnce() -> String) -> Result<ExitCode> {
         if self.json {
             // Not through `print`, which would drop what looks like an escape sequence.
-            let _ = writeln!(std::io::stdout(), "{}", app::api::versioned_json(body));
+            let _ = writeln!(
+                std::io::stdout(),
+                "{}",
+                directionless(&app::api::versioned_json(body))
+            );
         } else {
             print(&text());
         }
@@ -61,17 +66,35 @@ impl Context {
 
 /// Colour is dropped where it is unwanted. A closed pipe is the reader's choice, not an error.
 pub fn print(text: &str) {
+    let text = text.replace(changes_direction, "\u{fffd}");
     let _ = writeln!(anstream::stdout(), "{}", text.trim_end_matches('\n'));
 }
 
 /// A remark for the user that is no part of the result.
 pub fn remark(text: &str) {
+    let text = text.replace(changes_direction, "\u{fffd}");
     let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// The same JSON, with an escape for each character that would reorder a terminal's text.
+fn directionless(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match changes_direction(character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
+        }
+    }
+    escaped
 }
 
 pub fn report(error: &Error, json: bool) -> ExitCode {
     if json {
-        let _ = writeln!(std::io::stderr(), "{}", error.to_json(lang()));
+        let _ = writeln!(
+            std::io::stderr(),
+            "{}",
+            directionless(&error.to_json(lang()))
+        );
     } else {
         let hint = error
             .hint

@@ -7,7 +7,7 @@ use server::input::{self, optional};
 use server::paths;
 use server::store::{Filter, NewSession, SessionRef};
 
-pub use crate::actions::{git_status, session_ref};
+pub use crate::actions::session_ref;
 use crate::language::tr;
 
 pub fn provider_help() -> &'static str {

@@ -24,8 +24,8 @@ pub(crate) struct Decision {
     pub(super) resumes: bool,
     /// The session in whose shell it was started.
     pub(super) starter: Option<String>,
-    /// The limit that it has just got past.
-    pub(super) past_limit: Option<Limit>,
+    /// Its own, or those of the work that it takes. A later turn leaves no other trace of them.
+    pub(super) limits: Vec<Limit>,
     /// The session whose `pass` message it has been given.
     pub(super) delivered_pass: Option<String>,
 }
@@ -70,17 +70,12 @@ impl Decision {
             record.link_to(&parent);
             record.progress.linked_automatically = true;
         }
-        if let Some(passed) = &self.delivered_pass
-            && view.store().config().capture
-            && let Some(instruction) = view.pass_message(passed)?
-        {
-            record.apply(Fact::Request(instruction));
-        }
         Ok(())
     }
 
     /// Writes what lies outside the session's own record, once that is stored.
-    pub fn save(&self, writer: &Writer<'_>, Record { session, .. }: &Record) -> Result<()> {
+    pub fn save(&self, writer: &Writer<'_>, record: &Record) -> Result<()> {
+        let session = &record.session;
         for takeover in &self.takeovers {
             writer.add_takeover(&takeover.from, &session.id, &takeover.at)?;
         }
@@ -90,12 +85,25 @@ impl Decision {
         } else if self.starter.is_some() {
             writer.set_starter(session, self.starter.as_deref())?;
         }
-        if let Some(limit) = &self.past_limit {
+        for limit in &self.limits {
             writer.add_past_limit(limit)?;
         }
         let delivered = self.delivered_pass.as_ref();
-        delivered.map_or(Ok(()), |passed| writer.set_pass_message(passed, None))
+        delivered.map_or(Ok(()), |passed| move_message(writer, passed, record))
     }
+}
+
+/// Once it has been delivered, the message of a `pass` is a request like any other.
+fn move_message(writer: &Writer<'_>, passed: &str, taker: &Record) -> Result<()> {
+    let message = writer.pass_message(passed)?;
+    if let Some(message) = message.filter(|_| writer.store().config().capture) {
+        let (mut taker, mut story) = (taker.clone(), writer.story_so_far(taker)?);
+        story.hear(&Fact::Request(message).into(), &taker.session.updated_at);
+        writer.save_story(&taker.session.id, &mut story)?;
+        taker.notebook.retell(story.entries());
+        writer.save(&mut taker)?;
+    }
+    writer.set_pass_message(passed, None)
 }
 
 pub(super) fn is_set_aside(session: &Session) -> bool {

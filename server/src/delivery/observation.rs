@@ -34,7 +34,7 @@ impl<'a> Situation<'a> {
         if matches!(moment, Moment::Prompt | Moment::Work)
             && let Some(Turn::Limit { resets_at }) = &record.notebook.turn
         {
-            decision.past_limit = Some(Limit {
+            decision.limits.push(Limit {
                 session_id: record.session.id.clone(),
                 at: record.session.updated_at.clone(),
                 resets_at: resets_at.clone(),
@@ -56,8 +56,8 @@ impl<'a> Situation<'a> {
     }
 
     fn transcript(self) -> Option<&'a Path> {
-        let path = self.record.notebook.clues.transcript_path.as_ref();
-        path.map(Path::new)
+        let bookmark = self.record.progress.transcript.as_ref();
+        bookmark.map(|bookmark| Path::new(&bookmark.path))
     }
 
     fn sighting(self) -> Sighting<'a> {
@@ -103,6 +103,7 @@ impl<'a> Situation<'a> {
     pub(super) fn watch_quota(self, decision: &mut Decision) {
         let now = self.view.now();
         let is_due = matches!(self.occasion.moment, Moment::Prompt | Moment::Work)
+            && self.view.may_read_transcript(self.record)
             && self.record.progress.outlook.quota_warned_until < Timestamp::from(now);
         let transcript = self.transcript().filter(|_| is_due);
         let quota = transcript.and_then(|path| agents::of(self.occasion.agent).quota(path, now));

@@ -1,6 +1,7 @@
 //! What a prompt brings: work to take over, work to look at, news of the session's own chain, or a
 //! line about what waits.
 
+use app::api::Limit;
 use app::{AgentKind, Result, Session, Timestamp};
 
 use super::stage::Stage;
@@ -126,6 +127,7 @@ impl Reply<'_> {
     fn take(&mut self, session: &Session, message: PendingMessage) {
         self.decision.owe(message);
         self.decision.takeovers.push(self.takeover_of(session));
+        self.decision.limits.extend(Limit::of(session));
         self.decision.link_to = Some(session.id.clone());
         self.decision.told_until = self.view.now().into();
         self.decision.resumes = true;
@@ -272,6 +274,7 @@ impl Reply<'_> {
             if is_new(member) && session.updated_at > self.decision.told_until {
                 self.decision.told_until = session.updated_at.clone();
             }
+            self.decision.limits.extend(Limit::of(session));
             on_edit.retain(|earlier| earlier.from != session.id);
             match (member.is_in_mid_turn(), goes_on) {
                 (true, _) => {}

@@ -47,7 +47,10 @@ impl Situation<'_> {
             Some(Turn::Limit { .. } | Turn::Interrupted) => true,
             // Several agents report no interruption, so a request without its answer counts as one.
             Some(Turn::Open) => {
-                notebook.awaits_answer && requests.iter().any(|it| it.contains(' '))
+                let is_unanswered = clues.last_request().is_some_and(|it| !words.contains(it));
+                notebook.awaits_answer
+                    && is_unanswered
+                    && requests.iter().any(|it| it.contains(' '))
             }
             Some(Turn::Finished) | None => false,
         };

@@ -33,9 +33,8 @@ fn status_of(view: &View<'_>, agent: &Agent) -> Result<AgentStatus> {
     let mut records = records.collect::<Result<Vec<Record>>>()?;
     records.sort_by_cached_key(|record| recency(view, last_turn_at(record)));
     let quota = records.iter().find_map(|record| {
-        let path = record.notebook.clues.transcript_path.as_ref();
-        // Only a hook or `scan` moves the offset, so this path did not come in an import.
-        let path = path.filter(|_| record.progress.transcript_offset > 0)?;
+        let bookmark = record.progress.transcript.as_ref();
+        let path = &bookmark.filter(|_| view.may_read_transcript(record))?.path;
         agents::of(agent.kind).quota(Path::new(path), view.now())
     });
     let limit = standing_limit(view, &records);

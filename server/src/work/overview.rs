@@ -67,14 +67,10 @@ pub fn week(view: &View<'_>) -> Result<Week> {
     sessions.truncate(MAX_IN_WEEK as usize);
     let ids: Vec<&str> = sessions.iter().map(|session| session.id.as_str()).collect();
     let (mut limits, mut handovers) = view.moves_of(&ids)?;
-    let at_limit = sessions.iter().filter(|it| it.state == State::Limit);
-    limits.extend(at_limit.map(|session| Limit {
-        session_id: session.id.clone(),
-        at: session.updated_at.clone(),
-        resets_at: session.limit_resets_at.clone(),
-    }));
+    limits.extend(sessions.iter().filter_map(Limit::of));
     limits.retain(|limit| limit.at >= since);
-    limits.sort_by(|one, other| one.at.cmp(&other.at));
+    limits.sort_by(|one, other| (&one.at, &one.session_id).cmp(&(&other.at, &other.session_id)));
+    limits.dedup_by(|one, other| one.at == other.at && one.session_id == other.session_id);
     handovers.extend(untimed_links(&sessions, &handovers));
     let ids: HashSet<&str> = ids.into_iter().collect();
     let is_shown = |id: &String| ids.contains(id.as_str());
