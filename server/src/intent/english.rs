@@ -7,7 +7,8 @@ use super::terms::{Gap, LONGEST_TOPIC, Term, any, topics};
 
 pub fn go_on(clause: &[Term]) -> Option<Role> {
     let is_opening = |term: &Term| {
-        let changes_mood = term.is(DETERMINER | RELATIVE | FINITE | QUESTION | DO | PREPARE);
+        let changes_mood =
+            term.is(DETERMINER | RELATIVE | FINITE | QUESTION | CONDITION | DO | PREPARE);
         term.is(LEAD | JOINER | AGENT | NEGATION) || term.is(FILLER) && !changes_mood
     };
     let at = clause
@@ -83,7 +84,8 @@ fn certainty(verb: &Term, object: &[Term]) -> Option<Certainty> {
     {
         return None;
     }
-    let fits_verb = !verb.is(LOOSE) || any(main, WORK | JOB | REST);
+    let fits_verb =
+        any(main, WORK) || !any(object, CONDITION) && (!verb.is(LOOSE) || any(main, JOB | REST));
     // Work that was begun is "the" something, and is named in a few words.
     let is_known_work = if first.is_unknown() {
         topics(object) <= 2

@@ -18,9 +18,13 @@ pub fn go_on(clause: &[Term]) -> Option<Role> {
 
 fn around(clause: &[Term], at: usize) -> Option<Role> {
     let (object, word, tail) = (&clause[..at], &clause[at], &clause[at + 1..]);
-    let after_plain = tail
-        .iter()
-        .position(|term| !term.is(PLAIN) || term.is(NEGATION));
+    // 하면 돼 and 해도 돼 are requests too.
+    let is_plain = |at: &usize| {
+        let permits =
+            tail[*at].is(CONDITION) && tail.get(at + 1).is_some_and(|next| next.is(REQUEST));
+        permits || tail[*at].is(PLAIN) && !tail[*at].is(NEGATION)
+    };
+    let after_plain = (0..tail.len()).find(|at| !is_plain(at));
     let beyond = &tail[after_plain.unwrap_or(tail.len())..];
     let is_negated = |term: &Term| term.is(NEGATION);
     if beyond.iter().take(2).any(is_negated) && topics(beyond) == 0 {
@@ -66,7 +70,8 @@ fn around(clause: &[Term], at: usize) -> Option<Role> {
         if !any(beyond, WORK) || any(beyond, TASK | PREPARE | NEGATION) {
             instruction_from = instruction_from.or(Some(at + 1));
         }
-        true
+        // An unknown word in 는 may be a verb that describes the next: 이어서 나오는 문장.
+        !matches!(beyond, [stem, ending, ..] if stem.is_unknown() && ending.text == "는")
     } else if topics(object) == 0
         && any(beyond, WORK | UNFINISHED)
         && !any(beyond, SUBJECT | TASK | LOOK)

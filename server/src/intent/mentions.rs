@@ -8,6 +8,8 @@ use super::terms::{Gap, Term, any, topics, unknowns};
 pub fn earlier_work(clause: &[Term], asks: bool) -> bool {
     (0..clause.len())
         .filter(|at| clause[*at].is(AGENT | OTHER) && !is_taker(clause, *at))
+        // "a Claude session" is none in particular.
+        .filter(|at| *at == 0 || !clause[at - 1].is(INDEFINITE))
         .any(|at| {
             has_done(clause, at) || has_left(clause, at, asks) || asks && is_asked_about(clause, at)
         })

@@ -55,10 +55,12 @@ pub fn of(clause: &[Term]) -> Role {
     } else {
         english::go_on(clause)
     };
-    if let Some(role) = asked {
-        return role;
+    match asked {
+        Some(_) if any(clause, LATER) && !any(clause, AGENT) => return Role::Refusal,
+        Some(role) => return role,
+        None => {}
     }
-    if any(clause, RESTART) {
+    if any(clause, RESTART) || is_korean && clause[0].is(LATER) && !any(clause, TASK | PREPARE) {
         return Role::Refusal;
     }
     if clause.iter().all(is_courtesy) {

@@ -158,7 +158,7 @@ fn quotation(text: &str, opening: char) -> Option<usize> {
 }
 
 fn is_flag_or_path(text: &str) -> bool {
-    ["--", "/", "@", "$"].iter().any(|mark| {
+    ["--", "/", "@", "$", "."].iter().any(|mark| {
         text.strip_prefix(mark)
             .is_some_and(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()))
     })

@@ -1,7 +1,7 @@
 //! What the clauses of a prompt come to together.
 
 use super::Kind;
-use super::lexicon::{AGENT, DETERMINER, LIMITER, OTHER, PREPARE, TASK};
+use super::lexicon::{AGENT, DETERMINER, FINITE, LIMITER, OTHER, PREPARE, TASK};
 use super::roles::{self, Certainty, GoOn, Role};
 use super::terms::{Gap, LONGEST_TOPIC, Term, any, topics};
 
@@ -117,13 +117,19 @@ fn weigh(go_on: GoOn, clauses: &[Clause], at: usize) -> Kind {
     // "The upload stalls, resume it" and "fix the test, keep going until it passes" stay on
     // the subject that they opened with.
     let is_bare = go_on.stands_alone && topics(clause.terms) == 0;
+    let is_subject = after.first().is_some_and(|next| {
+        next.terms[0].is(FINITE) && clause.gap() < Gap::Sentence && topics(next.terms) > 0
+    });
     let is_limited = after.first().is_some_and(|next| next.terms[0].is(LIMITER));
     // "Skip blank lines and continue" may describe a loop; "skip the slow test" does not.
     let is_rule = before.last().is_some_and(|order| {
         let is_either = |term: &Term| term.is(TASK) && term.is(PREPARE);
         order.terms.iter().any(is_either) && !any(order.terms, DETERMINER) && preface > 0
     });
-    if is_rule || go_on.certainty == Certainty::Doubtful || preface > 0 && (!is_bare || is_limited)
+    if is_rule
+        || is_subject
+        || go_on.certainty == Certainty::Doubtful
+        || preface > 0 && (!is_bare || is_limited)
     {
         return Kind::Unsure;
     }
