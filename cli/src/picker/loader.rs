@@ -50,7 +50,7 @@ fn full(view: &View<'_>, relay_id: Option<&str>, with_story: bool) -> Result<Opt
     Ok(Some(Full {
         history: view.history(&session.id, Paging::first(HISTORY_ENTRIES))?,
         chain: view.chain(&session)?,
-        story: with_story.then(Vec::new),
+        story: with_story.then(|| view.story(&session.id)).transpose()?,
         detail: view.detail(session)?,
     }))
 }

@@ -162,7 +162,6 @@ fn indexing_makes_no_store_and_expires_nothing() {
 }
 
 #[test]
-#[ignore = "needs stored stories"]
 fn search_covers_what_the_user_said_long_ago_and_the_plan() {
     let sandbox = Sandbox::new();
     sandbox.prompt("claude", "long", "Speed up the checkout");

@@ -291,7 +291,6 @@ fn a_mark_that_cannot_be_written_is_reported() {
 }
 
 #[test]
-#[ignore = "needs stored stories"]
 fn a_key_shows_the_story() {
     let sandbox = with_sessions();
     let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
