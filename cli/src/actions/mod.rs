@@ -2,6 +2,7 @@
 
 mod caller;
 mod pass;
+mod recall;
 
 use app::api::Handoff;
 use app::session::Git;
@@ -14,6 +15,7 @@ use server::store::{NewSession, SessionRef};
 
 pub use self::caller::calling_agent;
 pub use self::pass::{Launch, pass};
+pub use self::recall::recall;
 use crate::env;
 use crate::language::lang;
 use crate::setup::places::Places;
