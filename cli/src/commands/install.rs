@@ -1,13 +1,19 @@
 use std::process::ExitCode;
 
 use app::{AGENTS, Agent, Result, t};
+use chrono::TimeDelta;
 use serde::Serialize;
+use server::scan;
 
-use crate::context::Context;
+use crate::context::{self, Context};
+use crate::env;
 use crate::language::{lang, tr};
+use crate::render::harmless;
 use crate::setup::places::Places;
 use crate::setup::report::{self, Change};
 use crate::setup::{Installer, plan};
+
+const SCANNED_DAYS: u32 = 30;
 
 #[derive(clap::Args)]
 #[command(about = tr("Connect the agents on this machine: hooks, skill and MCP server", "이 컴퓨터의 에이전트를 연결합니다: 훅, 스킬, MCP 서버"))]
@@ -31,6 +37,8 @@ struct Body<'a> {
     dry_run: bool,
     agents: Vec<&'a str>,
     changes: Vec<Change<'a>>,
+    /// How many `scan` would add.
+    earlier_sessions: usize,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
@@ -49,15 +57,57 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let outcomes = Installer::open(&context.data_dir()?, args.dry_run)?
         .for_program(program)
         .apply(steps);
+    // The agents are connected all the same, so a config or a store at fault is only worth a remark.
+    let earlier_sessions = prepare_store(context, &places, args.dry_run).unwrap_or_else(|error| {
+        if !context.json {
+            context::remark(&harmless(error.message.get(lang())));
+        }
+        0
+    });
     let body = Body {
         dry_run: args.dry_run,
         agents: agents.iter().map(|agent| agent.alias).collect(),
         changes: report::changes(&outcomes),
+        earlier_sessions,
     };
     context.emit(&body, || match agents.is_empty() {
         true => none_found(),
-        false => report::lines(&outcomes, args.dry_run),
+        false => report::lines(&outcomes, args.dry_run) + &scan_offer(earlier_sessions),
     })
+}
+
+/// Indexes what the TypeScript Relay has written, and counts the sessions that `scan` would add.
+fn prepare_store(context: &Context, places: &Places, dry_run: bool) -> Result<usize> {
+    let store = context.store()?;
+    if !dry_run {
+        store.index_all()?;
+    }
+    if !store.config().capture {
+        return Ok(0);
+    }
+    let days = match store.config().retention_days {
+        0 => SCANNED_DAYS,
+        kept => kept.min(SCANNED_DAYS),
+    };
+    let since = store.now() - TimeDelta::days(days.into());
+    let transcripts = scan::find_in(
+        |agent| places.folder(agent),
+        env::home().as_deref(),
+        env::var,
+        since,
+    );
+    scan::count_new(&store, &transcripts)
+}
+
+fn scan_offer(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => t!(
+            lang(),
+            "\n\nEarlier sessions that Relay does not have yet: {count}. To add them: relay scan",
+            "\n\n아직 Relay에 없는 이전 세션이 {count}개 있습니다. 가져오려면: relay scan"
+        ),
+    }
 }
 
 fn none_found() -> String {
