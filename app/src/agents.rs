@@ -12,6 +12,9 @@ pub enum AgentKind {
     Grok,
     Gemini,
     Cursor,
+    OpenCode,
+    Copilot,
+    Pi,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -103,7 +106,7 @@ impl HookEvent {
 }
 
 /// In the order in which `install-hooks` reports them.
-pub static AGENTS: [Agent; 5] = [
+pub static AGENTS: [Agent; 8] = [
     Agent {
         kind: AgentKind::Claude,
         alias: "claude",
@@ -213,6 +216,73 @@ pub static AGENTS: [Agent; 5] = [
         },
         hook_file: "hooks.json",
         hook_events: release_1::CURSOR,
+    },
+    Agent {
+        kind: AgentKind::OpenCode,
+        alias: "opencode",
+        name: "OpenCode",
+        provider: "opencode",
+        agent: "opencode",
+        // Relay's plugin sets it.
+        id_variable: "OPENCODE_SESSION_ID",
+        program: "opencode",
+        resume_args: &["--session"],
+        prompt_args: &["--prompt"],
+        folder: ".config/opencode",
+        folder_override: FolderOverride::Parent("XDG_CONFIG_HOME"),
+        badge: "Oc",
+        colours: Colours {
+            on_dark: "#e6cf6e",
+            on_light: "#6b5600",
+            tile: ["#d9b626", "#8a6d00"],
+            terminal: 136,
+        },
+        hook_file: "",
+        hook_events: &[],
+    },
+    Agent {
+        kind: AgentKind::Copilot,
+        alias: "copilot",
+        name: "Copilot CLI",
+        provider: "github",
+        agent: "copilot-cli",
+        id_variable: "COPILOT_AGENT_SESSION_ID",
+        program: "copilot",
+        resume_args: &["--resume"],
+        prompt_args: &["-i"],
+        folder: ".copilot",
+        folder_override: FolderOverride::Folder("COPILOT_HOME"),
+        badge: "Cp",
+        colours: Colours {
+            on_dark: "#6fd3ec",
+            on_light: "#08637a",
+            tile: ["#3cbfe0", "#0b7793"],
+            terminal: 38,
+        },
+        hook_file: "",
+        hook_events: &[],
+    },
+    Agent {
+        kind: AgentKind::Pi,
+        alias: "pi",
+        name: "pi",
+        provider: "pi",
+        agent: "pi",
+        id_variable: "PI_SESSION_ID",
+        program: "pi",
+        resume_args: &["--session"],
+        prompt_args: &[],
+        folder: ".pi/agent",
+        folder_override: FolderOverride::Folder("PI_CODING_AGENT_DIR"),
+        badge: "Pi",
+        colours: Colours {
+            on_dark: "#aed872",
+            on_light: "#41650a",
+            tile: ["#8fc43f", "#4f7d10"],
+            terminal: 70,
+        },
+        hook_file: "",
+        hook_events: &[],
     },
 ];
 

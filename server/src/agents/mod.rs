@@ -2,12 +2,18 @@
 
 pub(crate) mod claude;
 pub(crate) mod codex;
+mod copilot;
 mod cursor;
+mod database;
+mod folders;
 mod gemini;
 pub(crate) mod grok;
 pub mod hooks;
 pub mod install;
+mod opencode;
+mod pi;
 pub mod presence;
+mod provider_error;
 pub mod transcripts;
 
 use app::AgentKind;
@@ -25,5 +31,8 @@ pub fn of(kind: AgentKind) -> &'static dyn Adapter {
         AgentKind::Grok => &grok::Grok,
         AgentKind::Gemini => &gemini::Gemini,
         AgentKind::Cursor => &cursor::Cursor,
+        AgentKind::OpenCode => &opencode::OpenCode,
+        AgentKind::Copilot => &copilot::Copilot,
+        AgentKind::Pi => &pi::Pi,
     }
 }

@@ -130,7 +130,7 @@ fn line(
         .map(|fix| format!(" → {}", one_line(fix)))
         .unwrap_or_default();
     format!(
-        "{check:16}{style}{word}{style:#}  {}{fix}",
+        "{check:17}{style}{word}{style:#}  {}{fix}",
         one_line(detail)
     )
 }

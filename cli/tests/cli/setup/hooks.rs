@@ -110,6 +110,7 @@ fn the_agents_variables_move_their_files() {
         "CODEX_HOME",
         "GROK_HOME",
         "GEMINI_CLI_HOME",
+        "XDG_CONFIG_HOME",
         "RELAY_USER_HOME",
     ]
     .map(|name| (name, sandbox.root.join(name)));
@@ -117,7 +118,17 @@ fn the_agents_variables_move_their_files() {
         &sandbox.root.join("GEMINI_CLI_HOME/.gemini/settings.json"),
         "{}",
     );
+    write_file(
+        &sandbox.root.join("XDG_CONFIG_HOME/opencode/opencode.json"),
+        "{}",
+    );
     Run::of(sandbox.command(&["install-hooks", "--json"]).envs(moved)).json();
+    assert!(
+        sandbox
+            .root
+            .join("XDG_CONFIG_HOME/opencode/plugins/relay.js")
+            .exists()
+    );
     for file in [
         "CLAUDE_CONFIG_DIR/settings.json",
         "CODEX_HOME/hooks.json",

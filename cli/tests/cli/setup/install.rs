@@ -25,6 +25,9 @@ fn with_every_agent() -> Sandbox {
         ),
         (".grok/other", ""),
         (".cursor/hooks.json", ""),
+        (".config/opencode/opencode.jsonc", "{\n  // mine\n}\n"),
+        (".copilot/config.json", "{}"),
+        (".pi/agent/settings.json", "{}"),
     ] {
         write_file(&sandbox.home.join(file), text);
     }
@@ -72,6 +75,12 @@ fn install_connects_what_it_finds_and_uninstall_restores_every_byte() {
         (".gemini/policies/relay.toml", "relay update"),
         (".grok/config.toml", "MCPTool(relay__*)"),
         (".cursor/mcp.json", "\"mcp\""),
+        (".config/opencode/opencode.jsonc", "\"type\": \"local\""),
+        (".config/opencode/plugins/relay.js", "chat.message"),
+        (".copilot/hooks/relay.json", "\"agentStop\"]"),
+        (".copilot/mcp-config.json", "\"tools\""),
+        (".pi/agent/extensions/relay.js", "before_agent_start"),
+        (".pi/agent/mcp.json", "\"exposure\": \"direct\""),
     ] {
         let text = read(&sandbox, file);
         assert!(
@@ -96,6 +105,81 @@ fn install_connects_what_it_finds_and_uninstall_restores_every_byte() {
     sandbox.json(&["uninstall"]);
     assert_eq!(tree(&sandbox.home), before);
     assert_eq!(sandbox.ids(&["list"]), ["a"]);
+}
+
+#[test]
+fn install_counts_what_scan_would_add_and_indexes_search() {
+    let sandbox = installed();
+    sandbox.configure(json!({ "retentionDays": 0 }));
+    sandbox.record("a", "x");
+    sandbox.add_old_rows(300);
+    let prompt = json!({ "type": "user", "sessionId": "earlier", "cwd": sandbox.project, "timestamp": chrono::Utc::now().to_rfc3339(), "message": { "content": "Fix it" } });
+    write_file(
+        &sandbox.home.join(".claude/projects/shop/earlier.jsonl"),
+        format!("{prompt}\n"),
+    );
+    let report = sandbox.run(&["install"]).stdout;
+    assert!(
+        report.ends_with("does not have yet: 1. To add them: relay scan\n"),
+        "{report}"
+    );
+    let unindexed = "SELECT count(*) FROM sessions WHERE relay_indexed_at IS NULL";
+    assert_eq!(
+        sandbox
+            .database()
+            .query_row(unindexed, [], |row| row.get::<_, i64>(0))
+            .unwrap(),
+        0
+    );
+    assert_eq!(sandbox.json(&["scan"])["added"], 1);
+    assert_eq!(sandbox.json(&["install"])["earlierSessions"], 0);
+}
+
+#[test]
+fn a_plugin_is_repaired_follows_the_binary_and_is_known_without_the_ledger() {
+    let mut sandbox = with_every_agent();
+    let (plugin, servers) = (
+        ".config/opencode/plugins/relay.js",
+        ".config/opencode/opencode.jsonc",
+    );
+    let path = sandbox.home.join(plugin);
+    sandbox.json(&["install"]);
+    let first = read(&sandbox, plugin);
+    std::fs::remove_file(&path).unwrap();
+    sandbox.record("a", "x");
+    assert_eq!(read(&sandbox, plugin), first);
+    let elsewhere = installed();
+    let old = std::mem::replace(&mut sandbox.binary, elsewhere.binary.clone());
+    std::fs::remove_file(old).unwrap();
+    let report = sandbox.run(&["doctor"]).stdout;
+    for check in ["opencode.binary", "opencode.mcp", "copilot.binary"] {
+        assert!(
+            report
+                .lines()
+                .any(|line| line.starts_with(check) && line.contains("which is gone")),
+            "{report}"
+        );
+    }
+    sandbox.json(&["install"]);
+    assert_eq!(
+        settings(&sandbox, servers)["mcp"]["relay"]["command"],
+        json!([sandbox.binary, "mcp"])
+    );
+    assert_eq!(
+        settings(&sandbox, ".copilot/hooks/relay.json")["hooks"]["agentStop"][0]["exec"],
+        json!(sandbox.binary)
+    );
+    let edited = sandbox.home.join(".pi/agent/extensions/relay.js");
+    write_file(&edited, "// Mine");
+    assert!(
+        sandbox
+            .run(&["install"])
+            .stdout
+            .contains("it has been edited")
+    );
+    std::fs::remove_file(sandbox.data.join("installed.json")).unwrap();
+    sandbox.json(&["uninstall"]);
+    assert!(!path.exists() && edited.exists());
 }
 
 #[test]
@@ -368,7 +452,7 @@ fn completions_offer_commands_and_values() {
                     .args(["-c", script, crate::support::RELAY])
             )
             .stdout,
-            "codex\n"
+            "codex copilot\n"
         );
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{RELAY, Run, Sandbox};
 
 const CLAUDE: &str = ".claude/settings.json";
 const CODEX: &str = ".codex/hooks.json";
@@ -65,8 +65,13 @@ fn installed_in(folder: &str) -> Sandbox {
     std::fs::create_dir_all(binary.parent().unwrap()).unwrap();
     // Unix will not run a copy that another test's child has inherited open, and Windows will not
     // delete a link to a program that another test is running.
-    if cfg!(windows) || std::fs::hard_link(crate::support::RELAY, &binary).is_err() {
-        std::fs::copy(crate::support::RELAY, &binary).unwrap();
+    if cfg!(windows) {
+        std::fs::copy(RELAY, &binary).unwrap();
+    } else if std::fs::hard_link(RELAY, &binary).is_err() {
+        assert_eq!(
+            Run::of(sandbox.program("cp").arg(RELAY).arg(&binary)).status,
+            0
+        );
     }
     (sandbox.path, sandbox.binary) = (sandbox.root.join(folder).into(), binary);
     sandbox

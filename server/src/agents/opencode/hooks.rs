@@ -1,0 +1,159 @@
+//! The events that `plugin.js` forwards, and OpenCode's tools.
+
+use app::story::Kind;
+use chrono::DateTime;
+
+use super::OpenCode;
+use super::transcripts::database;
+use crate::agents::hooks::{Hooks, Invocation, Moment, Payload, Report, StartedBy, ToolUse};
+use crate::agents::provider_error::turn_after;
+use crate::capture::{Fact, Turn, tools};
+use crate::json::{Fields, Json};
+
+const REFUSAL: &str =
+    "The user rejected permission to use this specific tool call with the following feedback: ";
+/// Any other tool words its own errors, which could pass for a refusal.
+const ASK_PERMISSION: [&str; 9] = [
+    "bash",
+    "edit",
+    "write",
+    "apply_patch",
+    "read",
+    "glob",
+    "grep",
+    "webfetch",
+    "task",
+];
+
+impl Hooks for OpenCode {
+    fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
+        let bare = |moment: Moment| Report::new(moment, Vec::new());
+        Some(match event {
+            "session.created" => bare(Moment::Start(StartedBy::New)),
+            "session.resumed" => bare(Moment::Start(StartedBy::Resumed)),
+            "session.continued" => bare(Moment::Start(StartedBy::Compacted)),
+            "chat.message" => Report::prompt(Some(typed(payload.get("parts").items()))),
+            "tool.execute.after" => Report::work(self.tool_facts(&ToolUse {
+                name: payload.get("tool").word(),
+                input: payload.get("input"),
+                result: payload.get("metadata"),
+                error: None,
+                cwd: payload.cwd,
+            })),
+            "session.idle" => match payload.text(&["answer"]) {
+                // It also comes after an error, twice.
+                None => bare(Moment::TurnEnd),
+                answer => Report::answer(answer),
+            },
+            "session.status" => Report::cut_short(limit_in(payload.get("status"))?),
+            // Giving up on the wait for a limit does not lift it.
+            "session.error" => Report::cut_short(
+                limit_in(payload.get("status"))
+                    .unwrap_or_else(|| turn_ended_by(payload.get("error"))),
+            ),
+            "session.compacted" => {
+                let recap = payload
+                    .text(&["answer"])
+                    .map(|text| Fact::Said(Kind::Recap, text));
+                Report::new(Moment::Compaction { trigger: None }, Vec::from_iter(recap))
+            }
+            "dispose" => bare(Moment::End { reason: None }),
+            _ => return None,
+        })
+    }
+
+    /// A tool's result is its `metadata`.
+    fn tool_facts(&self, tool: &ToolUse<'_>) -> Vec<Fact> {
+        if let Some(error) = tool.error {
+            let words = error.trim_start_matches("Error: ").strip_prefix(REFUSAL);
+            let words = words.filter(|_| ASK_PERMISSION.contains(&tool.name));
+            return Vec::from_iter(words.map(|words| Fact::Said(Kind::Refusal, words.to_owned())));
+        }
+        match tool.name {
+            "edit" | "write" => tool.edited_file(&["filePath"]),
+            "apply_patch" => {
+                let patch = tool.input.get("patchText").content();
+                tools::patched_files(&patch)
+                    .map(|path| tool.edited(path))
+                    .collect()
+            }
+            "bash" => {
+                let [exit, output] = tool.result.pick(["exit", "output"]);
+                exit.number()
+                    .map_or(Vec::new(), |code| tool.ran(code, || output.content()))
+            }
+            "todowrite" => tools::todos(tool.input),
+            "question" => {
+                let choice = |(question, answer): (Json<'_>, Json<'_>)| {
+                    let chosen = Vec::from_iter(answer.items().filter_map(Json::text)).join(", ");
+                    let question = question.get("question").content();
+                    (!chosen.is_empty()).then(|| Fact::choice(&question, &chosen))
+                };
+                let questions = tool.input.get("questions").items();
+                questions
+                    .zip(tool.result.get("answers").items())
+                    .filter_map(choice)
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn session_id(&self, payload: &Fields<'_>) -> Option<String> {
+        payload.text(&["sessionID"])
+    }
+
+    fn folders(&self, payload: &Fields<'_>) -> Vec<String> {
+        Vec::from_iter(payload.text(&["directory"]))
+    }
+
+    fn transcript_path(&self, _: &Fields<'_>, invocation: &Invocation) -> Option<String> {
+        let path = database(invocation.home.as_deref(), invocation.variable)?;
+        path.into_os_string().into_string().ok()
+    }
+}
+
+/// The text of a message's parts. Attached files and Relay's own replies are synthetic.
+pub(super) fn typed<'a>(parts: impl Iterator<Item = Json<'a>>) -> String {
+    let texts = parts.filter_map(|part| {
+        let [kind, text, synthetic, ignored] = part.pick(["type", "text", "synthetic", "ignored"]);
+        text.text()
+            .filter(|_| kind.word() == "text" && !synthetic.is_true() && !ignored.is_true())
+    });
+    Vec::from_iter(texts.map(unquoted)).join("\n")
+}
+
+/// `opencode run` puts quotes around an argument that has a space.
+fn unquoted(text: String) -> String {
+    let inside = text
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    match inside.filter(|inside| inside.contains(' ') && !inside.replace("\\\"", "").contains('"'))
+    {
+        Some(inside) => inside.replace("\\\"", "\""),
+        None => text,
+    }
+}
+
+pub(super) fn turn_ended_by(error: Json<'_>) -> Turn {
+    let [status, message, body] =
+        error.pick(["data.statusCode", "data.message", "data.responseBody"]);
+    turn_after(
+        status.number(),
+        &format!("{} {}", message.content(), body.content()),
+    )
+}
+
+/// Told to retry in an hour, OpenCode waits, and reports nothing but this.
+fn limit_in(retry: Json<'_>) -> Option<Turn> {
+    let [message, reason, next] = retry.pick(["message", "action.reason", "next"]);
+    let is_limit = reason.word().ends_with("_limit")
+        || turn_after(None, &message.content()) != Turn::Interrupted;
+    // Without a time from the provider, the next try is seconds away and says nothing of the reset.
+    let soon = chrono::Utc::now() + chrono::TimeDelta::minutes(1);
+    let next = next.number().and_then(DateTime::from_timestamp_millis);
+    let resets_at = next.filter(|next| (soon..soon + chrono::TimeDelta::days(366)).contains(next));
+    is_limit.then(|| Turn::Limit {
+        resets_at: resets_at.map(Into::into),
+    })
+}
