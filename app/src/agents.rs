@@ -15,6 +15,7 @@ pub enum AgentKind {
     OpenCode,
     Copilot,
     Pi,
+    Qwen,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -106,7 +107,7 @@ impl HookEvent {
 }
 
 /// In the order in which `install-hooks` reports them.
-pub static AGENTS: [Agent; 8] = [
+pub static AGENTS: [Agent; 9] = [
     Agent {
         kind: AgentKind::Claude,
         alias: "claude",
@@ -280,6 +281,28 @@ pub static AGENTS: [Agent; 8] = [
             on_light: "#41650a",
             tile: ["#8fc43f", "#4f7d10"],
             terminal: 70,
+        },
+        hook_file: "",
+        hook_events: &[],
+    },
+    Agent {
+        kind: AgentKind::Qwen,
+        alias: "qwen",
+        name: "Qwen Code",
+        provider: "alibaba",
+        agent: "qwen-code",
+        id_variable: "QWEN_CODE_SESSION_ID",
+        program: "qwen",
+        resume_args: &["--resume"],
+        prompt_args: &["-i"],
+        folder: ".qwen",
+        folder_override: FolderOverride::Folder("QWEN_HOME"),
+        badge: "Qw",
+        colours: Colours {
+            on_dark: "#e3a4f5",
+            on_light: "#8a2aa8",
+            tile: ["#d47df0", "#9631b8"],
+            terminal: 170,
         },
         hook_file: "",
         hook_events: &[],

@@ -4,6 +4,7 @@
 mod copilot;
 mod opencode;
 mod pi;
+mod qwen;
 
 use std::path::{Path, PathBuf};
 

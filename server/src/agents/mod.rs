@@ -14,6 +14,8 @@ mod opencode;
 mod pi;
 pub mod presence;
 mod provider_error;
+mod qwen;
+mod snapshot;
 pub mod transcripts;
 
 use app::AgentKind;
@@ -34,5 +36,6 @@ pub fn of(kind: AgentKind) -> &'static dyn Adapter {
         AgentKind::OpenCode => &opencode::OpenCode,
         AgentKind::Copilot => &copilot::Copilot,
         AgentKind::Pi => &pi::Pi,
+        AgentKind::Qwen => &qwen::Qwen,
     }
 }

@@ -28,6 +28,7 @@ fn with_every_agent() -> Sandbox {
         (".config/opencode/opencode.jsonc", "{\n  // mine\n}\n"),
         (".copilot/config.json", "{}"),
         (".pi/agent/settings.json", "{}"),
+        (".qwen/settings.json", "\u{feff}{}"),
     ] {
         write_file(&sandbox.home.join(file), text);
     }
@@ -81,6 +82,7 @@ fn install_connects_what_it_finds_and_uninstall_restores_every_byte() {
         (".copilot/mcp-config.json", "\"tools\""),
         (".pi/agent/extensions/relay.js", "before_agent_start"),
         (".pi/agent/mcp.json", "\"exposure\": \"direct\""),
+        (".qwen/settings.json", "Bash(relay recall *)"),
     ] {
         let text = read(&sandbox, file);
         assert!(
