@@ -47,6 +47,9 @@ step "Browser tests"
 has_firefox || skip "the run in Firefox (not installed)"
 (cd end2end && npm test)
 
+step "The agents' plugins"
+node --test cli/tests/plugins.test.mjs
+
 step "Install scripts and PowerShell"
 scripts/test-install.sh
 
