@@ -63,6 +63,16 @@ impl DataDir {
         self.path.join("hooks.log")
     }
 
+    /// Holds all that `sync` keeps outside the database.
+    pub fn sync(&self) -> PathBuf {
+        self.path.join("sync")
+    }
+
+    /// Exists while sync is set up.
+    pub fn sync_settings(&self) -> PathBuf {
+        self.sync().join("settings.json")
+    }
+
     pub fn create(&self) -> std::io::Result<()> {
         create_private_folder(&self.path)
     }
@@ -83,4 +93,11 @@ pub fn private_file() -> std::fs::OpenOptions {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.create(true);
     options
+}
+
+/// Writes the whole file or leaves the old one. Other accounts cannot read it.
+pub(crate) fn replace_private_file(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    std::io::Write::write_all(&mut file, content)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
 }

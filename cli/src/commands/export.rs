@@ -4,8 +4,9 @@ use std::process::ExitCode;
 
 use app::{Error, Result, t};
 use atomic_write_file::AtomicWriteFile;
+use server::Store;
 use server::store::Filter;
-use server::{Store, transfer};
+use server::transfer::Packer;
 
 use super::flags::FilterFlags;
 use crate::context::Context;
@@ -68,7 +69,8 @@ fn write(store: &Store, filter: &Filter, name: &Path, target: impl Write) -> Res
         _ => Ok(()),
     };
     let mut target = BufWriter::new(target);
+    let packer = Packer::new(store, !crate::env::is_on("RELAY_NO_GIT"));
     let count = store
-        .read(|view| transfer::export(view, filter, |line| checked(writeln!(target, "{line}"))))?;
+        .read(|view| packer.export(view, filter, |line| checked(writeln!(target, "{line}"))))?;
     checked(target.flush()).map(|()| count)
 }

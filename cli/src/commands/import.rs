@@ -1,9 +1,11 @@
 use std::process::ExitCode;
 
 use app::{Result, t};
-use server::transfer::{self, PathMap, Tally};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use server::transfer::{self, Checked, PathMap, Tally};
 
-use crate::context::Context;
+use crate::context::{self, Context};
 use crate::language::{lang, tr};
 
 #[derive(clap::Args)]
@@ -15,10 +17,18 @@ pub struct Args {
     map: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct Body {
+    #[serde(flatten)]
+    tally: Tally,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
+}
+
 pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
     let (map, store) = (PathMap::parse("--map", &map)?, context.store()?);
-    let lines = if file == "-" {
-        transfer::parse("stdin", std::io::stdin().lock())?
+    let checked = if file == "-" {
+        Checked::read("stdin", std::io::stdin().lock())?
     } else {
         let source =
             std::fs::File::open(&file).map_err(|cause| transfer::unreadable(&file, &cause))?;
@@ -28,16 +38,29 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
         {
             return Err(transfer::too_large(&file));
         }
-        transfer::parse(&file, source)?
+        Checked::read(&file, source)?
     };
+    let warning = (checked.sessions() == 0).then(|| {
+        tr(
+            "Warning: the file is empty, so there was nothing to import.",
+            "경고: 파일이 비어 있어 가져올 세션이 없습니다.",
+        )
+    });
+    if let Some(warning) = warning.filter(|_| !context.json) {
+        context::remark(warning);
+    }
+    let bar = progress_bar(context);
+    bar.set_length(checked.sessions() as u64);
+    let tally = checked.import(&store, &map, |done| bar.inc(done as u64));
+    bar.finish_and_clear();
     let tally @ Tally {
         added,
         updated,
         unchanged,
         ignored,
         expiring,
-    } = transfer::import(&store, lines, &map)?;
-    context.emit(&tally, || {
+    } = tally?;
+    context.emit(&Body { tally, warning }, || {
         let mut text = t!(
             lang(),
             "Sessions added: {added}. Updated: {updated}. Unchanged: {unchanged}.",
@@ -56,4 +79,13 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
         }
         text
     })
+}
+
+/// It draws only on a terminal.
+pub(super) fn progress_bar(context: &Context) -> ProgressBar {
+    if context.json {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{msg}{wide_bar} {pos}/{len}");
+    ProgressBar::new(0).with_style(style.expect("the template is fixed"))
 }

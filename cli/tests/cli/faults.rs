@@ -8,7 +8,10 @@ use serde_json::json;
 use crate::support::{Run, Sandbox, fixture, write_file};
 
 /// Times one whole run, then kills further runs at points spread over that time.
-fn kill_at_many_points(prepare: impl Fn() -> (Sandbox, Command), check: impl Fn(&Sandbox, bool)) {
+pub fn kill_at_many_points(
+    prepare: impl Fn() -> (Sandbox, Command),
+    check: impl Fn(&Sandbox, bool),
+) {
     let (sandbox, mut command) = prepare();
     let started = Instant::now();
     assert_eq!(Run::of(&mut command).status, 0);
@@ -60,7 +63,39 @@ fn a_kill_during_migration_loses_nothing() {
 }
 
 #[test]
-fn a_kill_during_import_leaves_all_or_nothing() {
+fn a_kill_during_the_step_from_version_1_loses_nothing() {
+    let exported = |sandbox: &Sandbox| sandbox.run(&["export", "--provider=anthropic"]).stdout;
+    let prepare = || {
+        let sandbox = Sandbox::with_store("formats/store-1.db");
+        let command = sandbox.command(&["pin", "third"]);
+        (sandbox, command)
+    };
+    kill_at_many_points(prepare, |sandbox, acknowledged| {
+        let before = exported(sandbox);
+        assert!(sandbox.session("third")["pinned"] == true || !acknowledged);
+        sandbox.record("after", "x");
+        assert_eq!((total(sandbox), exported(sandbox)), (4, before));
+    });
+}
+
+#[test]
+fn a_kill_during_delete_leaves_the_session_or_a_wipe_that_the_next_write_finishes() {
+    let prepare = || {
+        let sandbox = Sandbox::new();
+        sandbox.prompt("claude", "a", "Keep the marzipan recipe quiet");
+        let command = sandbox.command(&["delete", "a"]);
+        (sandbox, command)
+    };
+    kill_at_many_points(prepare, |sandbox, acknowledged| {
+        let is_kept = total(sandbox) == 1;
+        assert!(!is_kept || !acknowledged);
+        sandbox.prompt("claude", "b", "Add a basket");
+        assert_eq!(sandbox.data_holds("marzipan"), is_kept);
+    });
+}
+
+#[test]
+fn a_kill_during_import_is_made_good_by_repeating_it() {
     let line = std::fs::read_to_string(fixture("formats/export-1.jsonl"))
         .unwrap()
         .lines()
@@ -83,7 +118,13 @@ fn a_kill_during_import_leaves_all_or_nothing() {
         (sandbox, command)
     };
     kill_at_many_points(prepare, |sandbox, acknowledged| {
-        assert!(total(sandbox) == 101 || (total(sandbox) == 1 && !acknowledged))
+        let found = total(sandbox);
+        assert!(found == 101 || !acknowledged);
+        let tally = sandbox.json(&["import", "many.jsonl"]);
+        assert_eq!(
+            (&tally["added"], &tally["updated"]),
+            (&json!(101 - found), &json!(0))
+        );
     });
 }
 
@@ -139,10 +180,9 @@ fn a_damaged_database_is_reported_and_never_replaced() {
     }
 }
 
-/// Runs a script in which `relay` is the binary, with mounts of its own. None where the system
-/// allows no such thing.
+/// Runs a script in which `relay` is the binary, with mounts of its own.
 #[cfg(target_os = "linux")]
-fn with_own_mounts(sandbox: &Sandbox, script: &str) -> Option<Run> {
+fn with_own_mounts(sandbox: &Sandbox, script: &str) -> Run {
     let unshare = |script: &str| {
         let mut command = sandbox.program("unshare");
         command.args([
@@ -156,24 +196,23 @@ fn with_own_mounts(sandbox: &Sandbox, script: &str) -> Option<Run> {
         command.output().ok().map(Run::from)
     };
     let is_allowed = unshare("mount -t tmpfs none \"$HOME\"").is_some_and(|run| run.status == 0);
-    if !is_allowed {
-        eprintln!("skipped: this system allows no mount namespace");
-    }
-    is_allowed.then(|| unshare(script))?
+    assert!(
+        is_allowed,
+        "this test needs a mount namespace; leave it out with --skip needs_mounts"
+    );
+    unshare(script).unwrap()
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_read_only_store_can_be_read_and_says_what_to_approve() {
+fn a_read_only_store_can_be_read_and_says_what_to_approve_needs_mounts() {
     for sandbox in [Sandbox::new(), Sandbox::with_store("ts-relay/relay.db")] {
         if !sandbox.data.exists() {
             sandbox.record("01c0ffee-0001-4a5b-8c7d-000000000001", "로그인");
         }
         let script = "mount --bind ~/.relay ~/.relay && mount -o remount,bind,ro ~/.relay && relay list && relay search 로그인 \
             && relay show 01c0ffee-0001-4a5b-8c7d-000000000001 && relay pin 01c0ffee-0001-4a5b-8c7d-000000000001";
-        let Some(run) = with_own_mounts(&sandbox, script) else {
-            return;
-        };
+        let run = with_own_mounts(&sandbox, script);
         assert!(
             run.status == 5
                 && run.stdout.contains("Relay ID")
@@ -185,16 +224,14 @@ fn a_read_only_store_can_be_read_and_says_what_to_approve() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_refuses_the_write_and_keeps_the_rest() {
+fn a_full_disk_refuses_the_write_and_keeps_the_rest_needs_mounts() {
     let script = r#"mount -t tmpfs -o size=1m none ~ && mkdir ~/.claude && echo '{"mine":1}' > ~/.claude/settings.json
         relay record --provider=p --agent=a --session-id=a --summary=before && cat /dev/zero > ~/filler 2>/dev/null
         relay update --session-id a --summary during; echo "status $?"
         echo '{"session_id":"b"}' | relay hook codex > /dev/null; echo "hook $?"
         relay install-hooks; cat ~/.claude/settings.json; rm ~/filler
         relay update --session-id a --summary after && relay show a --history"#;
-    let Some(run) = with_own_mounts(&Sandbox::new(), script) else {
-        return;
-    };
+    let run = with_own_mounts(&Sandbox::new(), script);
     for expected in ["status 5", "hook 0", "{\"mine\":1}", "before", "after"] {
         assert!(run.stdout.contains(expected), "{expected}: {run:?}");
     }

@@ -96,8 +96,36 @@ fn other_versions_are_refused_and_left_alone() {
 
 #[test]
 fn format_1_opens_whole() {
-    let sandbox = Sandbox::with_store("formats/store-1.db");
-    for line in std::fs::read_to_string(fixture("formats/export-1.jsonl"))
+    let sandbox = opened_whole(1);
+    write_file(
+        &sandbox.data.join("spool/1.json"),
+        fixture_json("formats/spool-1.json").to_string(),
+    );
+    sandbox.record("new", "x");
+    assert_eq!(
+        sandbox.session("spooled")["title"],
+        "Kept while the store was locked"
+    );
+}
+
+#[test]
+fn format_2_opens_whole() {
+    let exported = opened_whole(2).run(&["export"]).stdout;
+    let expected = std::fs::read_to_string(fixture("formats/export-2.jsonl")).unwrap();
+    assert_eq!(exported.lines().count(), 2);
+    for lines in exported.lines().zip(expected.lines()) {
+        let [line, expected] =
+            [lines.0, lines.1].map(|it| serde_json::from_str::<serde_json::Value>(it).unwrap());
+        for key in ["story", "ties", "stamps", "repository", "parent"] {
+            assert_covers(&line[key], &expected[key], key);
+        }
+    }
+}
+
+/// A copy of that version's store, which shows all that its export holds.
+fn opened_whole(version: u32) -> Sandbox {
+    let sandbox = Sandbox::with_store(&format!("formats/store-{version}.db"));
+    for line in std::fs::read_to_string(fixture(&format!("formats/export-{version}.jsonl")))
         .unwrap()
         .lines()
     {
@@ -117,15 +145,7 @@ fn format_1_opens_whole() {
             line["history"].as_array().unwrap().len()
         );
     }
-    write_file(
-        &sandbox.data.join("spool/1.json"),
-        fixture_json("formats/spool-1.json").to_string(),
-    );
-    sandbox.record("new", "x");
-    assert_eq!(
-        sandbox.session("spooled")["title"],
-        "Kept while the store was locked"
-    );
+    sandbox
 }
 
 #[test]

@@ -17,15 +17,32 @@ fn counts(run: Run) -> [Value; 3] {
     ["added", "updated", "unchanged"].map(|key| run.json()[key].clone())
 }
 
-fn format_1() -> String {
-    std::fs::read_to_string(fixture("formats/export-1.jsonl"))
+fn format(version: u32) -> String {
+    std::fs::read_to_string(fixture(&format!("formats/export-{version}.jsonl")))
         .unwrap()
         .replace("\r\n", "\n")
 }
 
+fn lines(file: &str) -> Vec<Value> {
+    let parse = |line| serde_json::from_str(line).unwrap();
+    file.lines().map(parse).collect()
+}
+
+/// The store's export holds all that the file did.
+#[track_caller]
+fn assert_holds(sandbox: &Sandbox, file: &str) {
+    let mut expected = lines(file);
+    for line in &mut expected {
+        line["schemaVersion"] = json!(server::transfer::VERSION);
+    }
+    let exported = export(sandbox);
+    assert!(exported.is_ascii());
+    assert_covers(&json!(lines(&exported)), &json!(expected), "export");
+}
+
 #[test]
 fn sessions_arrive_whole_however_the_file_was_saved() {
-    let clean = format_1();
+    let clean = format(1);
     let reversed: String = clean
         .lines()
         .rev()
@@ -44,18 +61,28 @@ fn sessions_arrive_whole_however_the_file_was_saved() {
         let sandbox = Sandbox::new();
         assert_eq!(counts(import(&sandbox, &input)), [3, 0, 0]);
         assert_eq!(counts(import(&sandbox, &input)), [0, 0, 3]);
-        assert!(clean.is_ascii());
-        assert_eq!(export(&sandbox), clean);
+        assert_holds(&sandbox, &clean);
     }
 }
 
 #[test]
+fn version_2_arrives_whole_and_names_its_machine() {
+    let (sandbox, file) = (Sandbox::new(), format(2));
+    assert_eq!(counts(import(&sandbox, &file)), [2, 0, 0]);
+    assert_eq!(counts(import(&sandbox, &file)), [0, 0, 2]);
+    assert_holds(
+        &sandbox,
+        &file.replace("\"machine\":null", "\"machine\":\"desk\""),
+    );
+}
+
+#[test]
 fn a_child_finds_a_parent_that_comes_in_a_later_file() {
-    let (sandbox, clean) = (Sandbox::new(), format_1());
+    let (sandbox, clean) = (Sandbox::new(), format(1));
     for line in clean.lines().rev() {
         import(&sandbox, line).json();
     }
-    assert_eq!(export(&sandbox), clean);
+    assert_holds(&sandbox, &clean);
 }
 
 #[test]
@@ -70,10 +97,45 @@ fn two_stores_meet_and_then_stay_as_they_are() {
     assert_eq!(counts(import(&desk, export(&laptop))), [1, 1, 0]);
     assert_eq!(counts(import(&laptop, export(&desk))), [0, 1, 1]);
     assert_eq!(counts(import(&desk, export(&laptop))), [0, 0, 2]);
-    assert_eq!(export(&desk), export(&laptop));
+    let [at_desk, on_laptop] = [&desk, &laptop].map(|side| {
+        let mut lines = lines(&export(side));
+        for line in &mut lines {
+            line["session"]["machine"].take();
+        }
+        lines
+    });
+    assert_eq!(at_desk, on_laptop);
     let expected = json!({ "session": { "summary": "On the train", "pinned": true }, "updates": [{ "sequence": 3 }, { "summary": "At the desk" }, {}], "children": [{}] });
     assert_covers(&desk.json(&["show", "a", "--history"]), &expected, "a");
     assert_eq!(desk.run(&["export", "--pinned"]).stdout.lines().count(), 1);
+}
+
+#[test]
+fn an_empty_file_gets_a_warning_and_makes_no_store() {
+    let sandbox = Sandbox::new();
+    for empty in ["", "\u{feff}\r\n"] {
+        let run = Run::with_stdin(&mut sandbox.command(&["import", "-"]), empty);
+        assert!(run.status == 0 && run.stderr.contains("empty"), "{run:?}");
+        assert!(import(&sandbox, empty).json()["warning"].is_string());
+    }
+    assert!(!sandbox.data.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn whatever_folder_a_hook_ran_in_its_export_is_accepted() {
+    let mut sandbox = Sandbox::new();
+    for (id, name) in [" ", "\t", "a\nb", "\u{fffd}", "a:b"].iter().enumerate() {
+        sandbox.project = sandbox.root.join(name);
+        std::fs::create_dir(&sandbox.project).unwrap();
+        sandbox.prompt("claude", &id.to_string(), "Fix the login");
+    }
+    let recorded = sandbox.ids(&["list"]);
+    assert_eq!(recorded.last().unwrap(), "0");
+    assert_eq!(
+        import(&Sandbox::new(), export(&sandbox)).json()["added"],
+        recorded.len()
+    );
 }
 
 #[test]
@@ -102,12 +164,13 @@ fn paths_are_mapped() {
 
 #[test]
 fn a_bad_line_is_named_and_nothing_is_imported() {
-    let (sandbox, clean) = (Sandbox::new(), format_1());
+    let (sandbox, clean) = (Sandbox::new(), format(1));
     let first = clean.lines().next().unwrap();
     for bad in [
         first[..200].to_owned(),
+        "x".repeat(9 << 20),
         first.replace("Check Safari", "\u{fffd}"),
-        first.replace("\"schemaVersion\":1", "\"schemaVersion\":2"),
+        first.replace("\"schemaVersion\":1", "\"schemaVersion\":3"),
         first.replace("\"id\":\"ses_", "\"id\":\"ses & "),
         first.replace("\"updatedAt\":\"", "\"updatedAt\":\"x"),
     ] {

@@ -4,16 +4,18 @@ use std::time::{Duration, Instant};
 
 use app::Result;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use r2d2_sqlite::SqliteConnectionManager;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
 use super::failure::OrStorageError;
-use super::{LOCK_WAIT, Layout, Store};
+use super::{Layout, Store};
 use crate::{DataDir, data_dir};
 
 /// Each process that opens the store first reads the whole WAL, so it has to stay short.
 const MAX_WAL_BYTES: u64 = 512 << 10;
+/// A hook leaves a longer one to a command. Only another program, or a reader that stays for days,
+/// lets it grow so far.
+const MAX_HOOK_WAL_BYTES: u64 = 64 << 20;
 /// SQLite's own wait backs off to 100 ms, and a writer that sleeps that long starves in a crowd.
 const BUSY_SLICE: Duration = Duration::from_millis(20);
 pub(super) const SMALL_CACHE_PAGES: u32 = 64;
@@ -68,35 +70,28 @@ fn is_refused(error: &rusqlite::Error) -> bool {
     )
 }
 
-pub(super) fn pool(dir: &DataDir) -> r2d2::Pool<SqliteConnectionManager> {
-    let manager = SqliteConnectionManager::file(dir.database())
-        .with_flags(READ_ONLY)
-        .with_init(|connection| {
-            prepare(connection, LOCK_WAIT)?;
-            // Every write empties the cache anyway, and a full one would sit in an idle server.
-            connection.pragma_update(None, "cache_size", SMALL_CACHE_PAGES)
-        });
-    r2d2::Pool::builder()
-        .max_size(4)
-        .min_idle(Some(0))
-        .idle_timeout(Some(Duration::from_secs(60)))
-        .connection_timeout(Duration::from_millis(200))
-        .build_unchecked(manager)
+/// Unless it is a hook's, its commits wait for the disk.
+pub(crate) fn writer(store: &Store) -> Result<Connection> {
+    match store.hook_deadline {
+        Some(_) => hasty_writer(store),
+        None => writer_with(store, "FULL"),
+    }
 }
 
-pub(crate) fn writer(store: &Store) -> Result<Connection> {
+/// Its commits survive a killed process, but the last ones may not survive a power cut.
+pub(super) fn hasty_writer(store: &Store) -> Result<Connection> {
+    writer_with(store, "NORMAL")
+}
+
+fn writer_with(store: &Store, durability: &str) -> Result<Connection> {
     let dir = &store.dir;
     create_private_database(dir).or_write_error(dir)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = open(dir, flags).or_write_error(dir)?;
     let deadline = store.deadline();
-    let durability = if store.hook_deadline.is_some() {
-        "NORMAL"
-    } else {
-        "FULL"
-    };
+    // SQLite would otherwise empty a long WAL within a commit, ahead of a hook's reply.
     let settings = format!(
-        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = {durability}"
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = {durability}"
     );
     let journal: String = until(deadline, || {
         prepare(&connection, BUSY_SLICE)?;
@@ -174,13 +169,25 @@ pub(crate) fn until<T>(
 
 /// Moves the WAL into the database and empties it, and says whether readers allowed that.
 pub(crate) fn empty_wal(connection: &Connection) -> rusqlite::Result<bool> {
-    connection
-        .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))
-        .map(|blocked: bool| !blocked)
+    let checkpoint = |mode: &str| {
+        let sql = format!("PRAGMA wal_checkpoint({mode})");
+        connection.query_row(&sql, [], |row| row.get::<_, bool>("busy"))
+    };
+    // The first does the copying and keeps no writer out, which leaves little for the second.
+    checkpoint("PASSIVE")?;
+    checkpoint("TRUNCATE").map(|is_blocked| !is_blocked)
+}
+
+fn wal_bytes(dir: &DataDir) -> u64 {
+    std::fs::metadata(dir.wal()).map_or(0, |wal| wal.len())
+}
+
+pub(super) fn may_empty_wal(store: &Store) -> bool {
+    store.hook_deadline.is_none() || wal_bytes(&store.dir) <= MAX_HOOK_WAL_BYTES
 }
 
 pub(super) fn keep_wal_small(connection: &Connection, dir: &DataDir) {
-    if std::fs::metadata(dir.wal()).is_ok_and(|wal| wal.len() > MAX_WAL_BYTES) {
+    if wal_bytes(dir) > MAX_WAL_BYTES {
         // The write is already safe in the WAL, and the next one tries again.
         let _ = empty_wal(connection);
     }

@@ -2,7 +2,9 @@
 //! [`Store::write`] a [`Writer`].
 
 pub mod chain;
+mod clock;
 pub(crate) mod connection;
+mod exchange;
 mod failure;
 mod list;
 mod merge;
@@ -11,11 +13,17 @@ pub mod progress;
 pub mod projects;
 mod record;
 mod removal;
+mod replica;
 mod schema;
 mod search;
+mod stamps;
 mod story;
+#[cfg(test)]
+pub(crate) mod tests;
+mod upkeep;
 mod view;
 mod watch;
+mod wipe;
 mod writer;
 
 use std::cell::RefCell;
@@ -24,17 +32,20 @@ use std::time::{Duration, Instant};
 
 use app::Result;
 use chrono::{DateTime, Utc};
-use r2d2_sqlite::SqliteConnectionManager;
 use rusqlite::Connection;
 
+pub use exchange::{Memo, Topic};
 pub use list::Filter;
 pub use merge::Merged;
+pub(crate) use merge::{Placed, Source};
 pub use notes::{Change, NewSession};
 pub use progress::{Identity, Owed, Progress};
 pub use record::Record;
-pub use removal::Deletion;
+pub use removal::{Deletion, Tombstone};
+pub use replica::Replica;
 pub use schema::Layout;
 pub use search::fold;
+pub use stamps::{LeftBehind, Machine, Part, Stamp, Stamps};
 pub use view::{SessionRef, View};
 pub use watch::Watcher;
 pub use writer::Writer;
@@ -43,7 +54,8 @@ pub(crate) use self::failure::OrStorageError;
 use crate::{Config, DataDir};
 
 const LOCK_WAIT: Duration = Duration::from_secs(3);
-
+/// Between two transactions of a long job. A waiting writer looks at least this often.
+const SLICE_PAUSE: Duration = Duration::from_millis(12);
 const INDEXED_PER_WRITE: u32 = 200;
 const INDEXED_PER_TURN: u32 = 2;
 
@@ -63,7 +75,6 @@ pub struct Store {
     config: Config,
     fixed_time: Option<DateTime<Utc>>,
     hook_deadline: Option<Instant>,
-    pool: Option<r2d2::Pool<SqliteConnectionManager>>,
 }
 
 impl Store {
@@ -74,7 +85,6 @@ impl Store {
             config,
             fixed_time: None,
             hook_deadline: None,
-            pool: None,
         }
     }
 
@@ -95,12 +105,10 @@ impl Store {
         }
     }
 
-    /// Keeps read-only connections open, for a process that reads many times.
+    /// No connection outlives its read any more, since it would go on serving a replaced file.
+    #[doc(hidden)]
     pub fn pooled(self) -> Self {
-        Self {
-            pool: Some(connection::pool(&self.dir)),
-            ..self
-        }
+        self
     }
 
     pub fn dir(&self) -> &DataDir {
@@ -128,14 +136,8 @@ impl Store {
                 read,
             );
         }
-        // Where the pool cannot connect, a fresh connection either works or says why.
-        match self.pool.as_ref().and_then(|pool| pool.get().ok()) {
-            Some(pooled) => self.read_on(&pooled, read),
-            None => self.read_on(
-                &connection::reader(&self.dir, self.deadline()).or_read_error(&self.dir)?,
-                read,
-            ),
-        }
+        let connection = connection::reader(&self.dir, self.deadline()).or_read_error(&self.dir)?;
+        self.read_on(&connection, read)
     }
 
     fn read_on<T>(
@@ -153,9 +155,15 @@ impl Store {
     }
 
     /// Runs `write` in one immediate transaction, after any hook events that were kept waiting and
-    /// before retention. An error rolls all of it back.
+    /// before the housekeeping. An error rolls all of it back.
     pub fn write<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
-        self.write_on(&connection::writer(self)?, write)
+        let connection = connection::writer(self)?;
+        let indexed = self.hook_deadline.map_or(INDEXED_PER_WRITE, |_| 0);
+        let (result, remains) = self.transact(&connection, |writer| {
+            Ok((write(writer)?, writer.tidy(indexed)?))
+        })?;
+        self.tidy_wal(&connection, remains);
+        Ok(result)
     }
 
     /// One connection for a hook's read, write and housekeeping.
@@ -165,23 +173,6 @@ impl Store {
             connection: connection::writer(self)?,
             written: RefCell::default(),
         })
-    }
-
-    fn write_on<T>(
-        &self,
-        connection: &Connection,
-        write: impl FnOnce(&Writer<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let result = self.transact(connection, |writer| {
-            let result = write(writer)?;
-            writer.remove_expired()?;
-            if self.hook_deadline.is_none() {
-                writer.index(INDEXED_PER_WRITE)?;
-            }
-            Ok(result)
-        })?;
-        connection::keep_wal_small(connection, &self.dir);
-        Ok(result)
     }
 
     fn transact<T>(
@@ -228,20 +219,21 @@ impl OpenStore<'_> {
     /// Runs after the reply, in batches small enough for a hook. `has_time` is for a moment at which
     /// the user is not waiting for the agent to begin.
     pub fn keep_house(self, has_time: bool) -> Result<()> {
-        let kept = self.store.transact(&self.connection, |writer| {
+        let (store, connection) = (self.store, &self.connection);
+        // The agent waits for the process to end, so this waits for nobody: the next write does it.
+        connection
+            .busy_timeout(Duration::ZERO)
+            .or_write_error(&store.dir)?;
+        let hurried = store.clone().for_hook(Instant::now());
+        let tidied = hurried.transact(connection, |writer| {
             writer.written.swap(&self.written);
-            writer.remove_expired()?;
-            if has_time {
-                writer.index(INDEXED_PER_TURN)
-            } else {
-                Ok(())
-            }
+            writer.tidy(if has_time { INDEXED_PER_TURN } else { 0 })
         });
-        connection::keep_wal_small(&self.connection, &self.store.dir);
-        match kept {
-            // The next write does it.
-            Err(error) if error.code == app::ErrorCode::DbBusy => Ok(()),
-            other => other,
+        match tidied {
+            Ok(remains) => hurried.tidy_wal(connection, remains),
+            Err(error) if error.code == app::ErrorCode::DbBusy => {}
+            Err(error) => return Err(error),
         }
+        Ok(())
     }
 }

@@ -5,7 +5,8 @@ use app::session::Git;
 use app::{Error, ErrorCode, Result, Session, Shell, Status, Timestamp, lines, text};
 use serde_json::json;
 
-use super::{Record, SessionRef, Writer};
+use super::{Part, Record, SessionRef, Writer};
+use crate::capture::Turn;
 use crate::secrets;
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,12 @@ pub struct Change {
     pub model: Option<String>,
     pub status: Option<Status>,
     pub git: Option<Git>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    Itself,
+    Outsider,
 }
 
 fn masked(text: &str) -> String {
@@ -57,7 +64,13 @@ impl Writer<'_> {
 
     pub fn update(&self, target: &SessionRef, change: Change) -> Result<Session> {
         let mut record = self.record(self.find(target)?)?;
-        self.change(&mut record, change)
+        self.change(&mut record, change, Author::Itself)
+    }
+
+    /// For someone other than the session's own agent, whose note does not show that it works again.
+    pub fn update_from_outside(&self, target: &SessionRef, change: Change) -> Result<Session> {
+        let mut record = self.record(self.find(target)?)?;
+        self.change(&mut record, change, Author::Outsider)
     }
 
     /// Makes `child` continue `parent`, and returns both. Without a `folder`, a new child takes its
@@ -132,6 +145,7 @@ impl Writer<'_> {
                     status,
                     git,
                 },
+                Author::Itself,
             )?
         };
         Ok((session, self.get(&parent.id)?))
@@ -141,7 +155,7 @@ impl Writer<'_> {
     pub fn set_pinned(&self, target: &SessionRef, pinned: bool) -> Result<Session> {
         let mut record = self.record(self.find(target)?)?;
         record.session.pinned = pinned;
-        self.save_and_get(&mut record)
+        self.save_and_get(&mut record, &[Part::Pin])
     }
 
     fn create(&self, new: NewSession, folder: &str, parent: Option<&Session>) -> Result<Session> {
@@ -171,9 +185,25 @@ impl Writer<'_> {
         self.get(&record.session.id)
     }
 
-    fn change(&self, record: &mut Record, change: Change) -> Result<Session> {
+    fn change(&self, record: &mut Record, change: Change, author: Author) -> Result<Session> {
         self.refuse_ignored(&record.session.working_directory)?;
         let now = Timestamp::from(self.now());
+        let given = [
+            (Part::Name, change.name.is_some()),
+            (Part::Model, change.model.is_some()),
+            (Part::Status, change.status.is_some()),
+            (Part::Note, change.summary.is_some()),
+            (Part::End, change.summary.is_some()),
+        ];
+        let given: Vec<Part> = given
+            .into_iter()
+            .filter_map(|(part, is_given)| is_given.then_some(part))
+            .collect();
+        let was_cut_short = record.session.state.is_cut_short();
+        // The new time and a cleared end would make a turn that died look as if it ran.
+        if was_cut_short && record.notebook.turn == Some(Turn::Open) {
+            record.notebook.turn = Some(Turn::Interrupted);
+        }
         let session = &mut record.session;
         session.session_name = change
             .name
@@ -188,21 +218,21 @@ impl Writer<'_> {
             (session.ended_at, session.end_reason) = (None, None);
             self.append_history(&session.id, &session.summary, change.status, &now)?;
             // A session that writes a note is working again, whatever had stopped it.
-            if session.state.is_cut_short() {
+            if was_cut_short && author == Author::Itself {
                 record.resume(&now);
             }
         }
         record.session.updated_at = now;
-        self.save_and_get(record)
+        self.save_and_get(record, &given)
     }
 
     fn reopen(&self, record: &mut Record) -> Result<Session> {
         (record.session.ended_at, record.session.end_reason) = (None, None);
-        self.save_and_get(record)
+        self.save_and_get(record, &[])
     }
 
-    fn save_and_get(&self, record: &mut Record) -> Result<Session> {
-        self.save(record)?;
+    fn save_and_get(&self, record: &mut Record, restated: &[Part]) -> Result<Session> {
+        self.save_restating(record, restated)?;
         self.get(&record.session.id)
     }
 

@@ -1,19 +1,25 @@
 //! The ways a session leaves the store: retention, an empty session's end, and `delete`.
 
-use std::time::Instant;
-
 use app::session::AUTOMATIC_SUMMARY;
 use app::{Error, ErrorCode, Result, Session, Shell, Timestamp, lines, text};
 use chrono::TimeDelta;
 use rusqlite::params;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::failure::OrStorageError;
-use super::{LOCK_WAIT, Record, SessionRef, Store, View, Writer, connection};
+use super::clock::Clock;
+use super::{Identity, Record, SessionRef, Store, Topic, View, Writer, connection};
 
 /// After a long absence the backlog is worked off over several writes.
 const RETENTION_BATCH: usize = 200;
+/// All that a batch frees is overwritten, so long sessions make it shorter.
+const RETENTION_BYTES: u64 = 4 << 20;
+/// How long an import that has stopped reporting keeps retention waiting.
+const RETENTION_HOLD: TimeDelta = TimeDelta::minutes(2);
+const HOLD_KEY: &str = "retention held at";
+/// The time of a deletion by release 1, which noted none.
+const UNDATED: i64 = 1;
 const CHILDLESS: &str =
     "NOT EXISTS (SELECT 1 FROM sessions child WHERE child.parent_session_id = s.id)";
 
@@ -24,6 +30,20 @@ pub struct Deletion {
     pub detached: u64,
     /// False if a reader or a full disk kept the old text from being wiped from the files.
     pub wiped: bool,
+}
+
+/// All that is kept of a deleted session. It outdates every copy that was not made after it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tombstone {
+    pub hash: String,
+    /// In milliseconds, and later than any deletion of the same session that was known.
+    pub at: i64,
+}
+
+impl Identity {
+    pub(crate) fn hash(&self) -> String {
+        identity_hash(&self.provider, &self.provider_session_id)
+    }
 }
 
 fn identity_hash(provider: &str, session_id: &str) -> String {
@@ -44,6 +64,40 @@ impl View<'_> {
         )? > 0)
     }
 
+    pub(crate) fn deleted_at(&self, hash: &str) -> Result<Option<i64>> {
+        if self.count(
+            "SELECT count(*) FROM relay_deleted WHERE identity = ?",
+            [hash],
+        )? == 0
+        {
+            return Ok(None);
+        }
+        let at = self.memo(Topic::Deleted, hash)?;
+        Ok(Some(at.and_then(|at| at.parse().ok()).unwrap_or(UNDATED)))
+    }
+
+    pub(crate) fn tombstones(&self) -> Result<Vec<Tombstone>> {
+        let hashes: Vec<String> = self.column("SELECT identity FROM relay_deleted", [])?;
+        let dated = |hash: String| {
+            let at = self.deleted_at(&hash)?.unwrap_or(UNDATED);
+            Ok(Tombstone { hash, at })
+        };
+        hashes.into_iter().map(dated).collect()
+    }
+
+    /// The stored sessions with a hash that is wanted. It has to hash them all, so it is for a read.
+    pub(crate) fn identities(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Identity>> {
+        let sql = "SELECT provider, provider_session_id FROM sessions";
+        let found = self.rows(sql, [], |row| {
+            let identity = Identity {
+                provider: row.get("provider")?,
+                provider_session_id: row.get("provider_session_id")?,
+            };
+            Ok(is_wanted(&identity.hash()).then_some(identity))
+        })?;
+        Ok(found.into_iter().flatten().collect())
+    }
+
     /// Sessions last updated before this time expire. None when everything is kept.
     pub fn retention_cutoff(&self) -> Option<Timestamp> {
         let days = self.store.config().retention_days;
@@ -53,27 +107,46 @@ impl View<'_> {
 
 impl Writer<'_> {
     /// Takes childless sessions first, which spares every ancestor of a survivor.
-    pub(super) fn remove_expired(&self) -> Result<()> {
-        let Some(cutoff) = self.retention_cutoff() else {
+    pub(super) fn remove_expired(&self, clock: Clock) -> Result<()> {
+        let (now, days) = (self.now(), self.store.config().retention_days);
+        let Some(cutoff) = clock.cutoff(now, days) else {
             return Ok(());
         };
         let pinned = self.layout.pinned();
-        let expired = format!(
+        let sql = format!(
             "SELECT id FROM sessions s WHERE updated_at < ? AND id <> ? AND NOT {pinned} AND {CHILDLESS} LIMIT ?"
         );
-        let mut budget = RETENTION_BATCH;
-        while budget > 0 {
-            let ids: Vec<String> = self.column(
-                &expired,
-                params![cutoff.as_str(), *self.written.borrow(), budget as u32],
-            )?;
-            if ids.is_empty() {
+        let expired = |limit: usize| {
+            let values = params![cutoff.as_str(), *self.written.borrow(), limit as u32];
+            self.column::<String>(&sql, values)
+        };
+        let mut ids = expired(RETENTION_BATCH)?;
+        if ids.is_empty() || !clock.allows_expiry(now, days) || self.is_retention_held()? {
+            return Ok(());
+        }
+        let (mut budget, most_free) = (RETENTION_BATCH, self.free_bytes()? + RETENTION_BYTES);
+        while let Some(id) = ids.pop() {
+            self.remove(&id)?;
+            budget -= 1;
+            if self.free_bytes()? >= most_free {
                 break;
             }
-            budget -= ids.len();
-            ids.iter().try_for_each(|id| self.remove(id))?;
+            if ids.is_empty() {
+                ids = expired(budget)?;
+            }
         }
         Ok(())
+    }
+
+    /// While sessions arrive, an old one may be the ancestor of one that is still to come.
+    pub(crate) fn hold_retention(&self) -> Result<()> {
+        self.read_clock()?;
+        self.set_meta(HOLD_KEY, Timestamp::from(self.now()).as_str())
+    }
+
+    fn is_retention_held(&self) -> Result<bool> {
+        let since = self.meta(HOLD_KEY)?.and_then(|at| Timestamp(at).datetime());
+        Ok(since.is_some_and(|since| (self.now() - since).abs() < RETENTION_HOLD))
     }
 
     /// Removes a session that holds nothing worth keeping, and says whether it did.
@@ -132,38 +205,84 @@ impl Writer<'_> {
                 ))
                 .with_details(json!({ "children": children })));
         }
-        self.disinherit(&session.id)?;
-        self.execute(
-            "UPDATE sessions SET parent_session_id = NULL WHERE parent_session_id = ?",
-            [&session.id],
-        )?;
-        self.remove(&session.id)?;
-        self.execute(
-            "REPLACE INTO relay_deleted VALUES (?)",
-            [identity_hash(
-                &session.provider,
-                &session.provider_session_id,
-            )],
-        )?;
+        let hash = Identity::from(&session).hash();
+        let after_earlier = self.deleted_at(&hash)?.map_or(0, |at| at.saturating_add(1));
+        let at = self.now().timestamp_millis().max(after_earlier);
+        self.erase(&session.id)?;
+        self.bury(&Tombstone { hash, at })?;
         Ok((session, children))
+    }
+
+    /// Applies another machine's deletion, unless it is known. `identity` is the one that the hash
+    /// stands for, if that session may be here. Says whether a session was deleted.
+    pub(crate) fn take_deletion(
+        &self,
+        tombstone: &Tombstone,
+        identity: Option<&Identity>,
+    ) -> Result<bool> {
+        if self.deleted_at(&tombstone.hash)? >= Some(tombstone.at) {
+            return Ok(false);
+        }
+        self.bury(tombstone)?;
+        let stored = |it: &Identity| self.stored_record(&it.provider, &it.provider_session_id);
+        let Some(record) = identity.map(stored).transpose()?.flatten() else {
+            return Ok(false);
+        };
+        self.erase(&record.session.id).map(|()| true)
+    }
+
+    fn erase(&self, relay_id: &str) -> Result<()> {
+        self.disinherit(relay_id)?;
+        for (child, _) in self.stored_sessions("WHERE parent_session_id = ?", [relay_id])? {
+            self.unlink(self.record(child)?)?;
+        }
+        self.remove(relay_id)?;
+        self.forget_empty_projects()?;
+        self.begin_wipe()
+    }
+
+    fn bury(&self, Tombstone { hash, at }: &Tombstone) -> Result<()> {
+        self.note_outlived(hash, Some(*at))?;
+        self.remember(Topic::UnsentDeletion, hash, &at.to_string())
+    }
+
+    /// For a session that arrives having been made, or brought back, after a deletion.
+    pub(super) fn note_outlived(&self, hash: &str, deleted_at: Option<i64>) -> Result<()> {
+        if let Some(at) = deleted_at
+            && self.deleted_at(hash)? < deleted_at
+        {
+            self.execute("REPLACE INTO relay_deleted VALUES (?)", [hash])?;
+            self.remember(Topic::Deleted, hash, &at.to_string())?;
+        }
+        Ok(())
     }
 }
 
 impl Store {
-    /// Deletes a session, then rebuilds the file: old versions of its text can linger in free pages
-    /// that another program left, and in the WAL.
-    pub fn delete(&self, target: &SessionRef, force: bool) -> Result<Deletion> {
-        let connection = connection::writer(self)?;
-        let (session, detached) =
-            self.write_on(&connection, |writer| writer.delete(target, force))?;
-        let rebuilt = connection::until(Instant::now() + LOCK_WAIT, || {
-            connection.execute_batch("VACUUM")
+    /// Ends [`Writer::hold_retention`], and waits until all that arrived is on the disk.
+    pub(crate) fn release_retention(&self) -> Result<()> {
+        self.transact(&connection::writer(self)?, |writer| {
+            writer.execute("DELETE FROM relay_meta WHERE key = ?", [HOLD_KEY])
         })
-        .is_ok();
-        connection
-            .busy_timeout(LOCK_WAIT)
-            .or_write_error(&self.dir)?;
-        let wiped = connection::empty_wal(&connection).unwrap_or(false) && rebuilt;
+        .map(drop)
+    }
+
+    pub(super) fn delete_unwiped(
+        &self,
+        target: &SessionRef,
+        force: bool,
+    ) -> Result<(Session, u64)> {
+        self.transact(&connection::writer(self)?, |writer| {
+            writer.delete(target, force)
+        })
+    }
+
+    /// Deletes a session and wipes its text from the store's files.
+    pub fn delete(&self, target: &SessionRef, force: bool) -> Result<Deletion> {
+        let deleted = self.delete_unwiped(target, force);
+        // Also when there is no such session: this may repeat a `delete` that was killed.
+        let wiped = self.finish_wipe().unwrap_or(false);
+        let (session, detached) = deleted?;
         Ok(Deletion {
             session,
             detached,

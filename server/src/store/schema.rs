@@ -92,16 +92,18 @@ impl Layout {
 
     fn read(connection: &Connection) -> rusqlite::Result<(Self, bool)> {
         let base = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        let (has_tables, has_meta) = connection.query_row(
-            "SELECT count(*) > 0, total(name = 'relay_meta') > 0 FROM sqlite_schema",
-            [],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )?;
-        let version = "SELECT CAST(value AS INTEGER) FROM relay_meta WHERE key = 'version'";
-        let ours: u32 = if has_meta {
-            connection.query_row(version, [], |row| row.get(0))?
-        } else {
-            0
+        // Kept prepared, since a hook asks in each of its transactions.
+        let tables = "SELECT count(*) > 0 AS has_tables, total(name = 'relay_meta') > 0 AS has_meta FROM sqlite_schema";
+        let (has_tables, has_meta) = connection
+            .prepare_cached(tables)?
+            .query_row([], |row| Ok((row.get("has_tables")?, row.get("has_meta")?)))?;
+        let version =
+            "SELECT CAST(value AS INTEGER) AS version FROM relay_meta WHERE key = 'version'";
+        let ours: u32 = match has_meta {
+            true => connection
+                .prepare_cached(version)?
+                .query_row([], |row| row.get("version"))?,
+            false => 0,
         };
         Ok((
             Self {

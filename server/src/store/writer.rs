@@ -10,7 +10,7 @@ use serde_json::json;
 use uuid::Uuid;
 
 use super::failure::OrStorageError;
-use super::{Record, View};
+use super::{Part, Record, View};
 use crate::capture::Turn;
 use crate::git::Place;
 
@@ -85,6 +85,7 @@ impl<'a> Writer<'a> {
     pub fn insert(&self, record: &mut Record) -> Result<()> {
         self.insert_row(record)?;
         let session = &record.session;
+        self.mark_unsent(&session.id)?;
         self.append_history(
             &session.id,
             &session.summary,
@@ -94,6 +95,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn insert_row(&self, record: &mut Record) -> Result<()> {
+        record.settle();
         let (status, pinned) = self.layout.mark_columns();
         let sql = format!(
             "INSERT INTO sessions (id, session_name, model, summary, parent_session_id, updated_at, ended_at, end_reason,
@@ -117,6 +119,19 @@ impl<'a> Writer<'a> {
 
     /// Writes everything that can change about a session.
     pub fn save(&self, record: &mut Record) -> Result<()> {
+        self.save_restating(record, &[])
+    }
+
+    /// A part that the user sets to the value it has still outdates an earlier change elsewhere.
+    pub(super) fn save_restating(&self, record: &mut Record, restated: &[Part]) -> Result<()> {
+        record.settle();
+        self.stamp_changes(record, restated)?;
+        self.mark_unsent(&record.session.id)?;
+        self.update_row(record)
+    }
+
+    /// Leaves the stamps to the caller. The record is settled.
+    pub(super) fn update_row(&self, record: &Record) -> Result<()> {
         let (status, pinned) = self.layout.mark_columns();
         // Naming an indexed column rewrites its index even when the value stays the same.
         let stored_parent = self.column::<Option<String>>(
@@ -140,8 +155,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Runs `sql` with the values that can change, followed by `fixed`, and stores the clues.
-    fn write_row(&self, sql: &str, record: &mut Record, fixed: &[String]) -> Result<()> {
-        record.settle();
+    fn write_row(&self, sql: &str, record: &Record, fixed: &[String]) -> Result<()> {
         let Record {
             session,
             notebook,

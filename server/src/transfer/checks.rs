@@ -3,14 +3,17 @@
 use app::{Error, Result, Text, Timestamp, text};
 use serde::Deserialize;
 
-use super::{Line, VERSION};
-use crate::capture::{Fact, Notebook, Turn};
+use super::{VERSION, machine, packing};
+use crate::capture::{Turn, clip};
+use crate::store::Replica;
 use crate::{input, paths, secrets};
 
 /// Masking can lengthen text that was at its limit.
 const MASKED_GROWTH: usize = 4;
+const MAX_LINE: usize = 300;
+const MAX_REMOTES: usize = 16;
 
-pub(super) fn read(source: &str) -> std::result::Result<Line, Text> {
+pub(super) fn read(source: &str) -> std::result::Result<Replica, Text> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Versioned {
@@ -23,24 +26,26 @@ pub(super) fn read(source: &str) -> std::result::Result<Line, Text> {
             "UTF-8이 아닙니다. 파일을 UTF-8로 저장하세요"
         ));
     }
-    let malformed = |error: serde_json::Error| {
-        let (whole, column) = (error.to_string(), error.column());
-        let cause = whole.split(" at line ").next().unwrap_or("");
-        text!(
-            "not a line of a Relay export: {cause}, at column {column}",
-            "Relay 내보내기 형식이 아닙니다({column}번째 칸): {cause}"
-        )
-    };
     let Versioned { schema_version } = serde_json::from_str(source).map_err(malformed)?;
-    if schema_version != VERSION {
+    if !(1..=VERSION).contains(&schema_version) {
         return Err(text!(
             "format version {schema_version} needs a newer Relay",
             "형식 버전 {schema_version}에는 더 새로운 Relay가 필요합니다"
         ));
     }
-    let mut line: Line = serde_json::from_str(source).map_err(malformed)?;
-    check(&mut line).map_err(|error| error.message.clone())?;
-    Ok(line)
+    let mut replica: Replica = serde_json::from_str(source).map_err(malformed)?;
+    check(&mut replica).map_err(|error| error.message.clone())?;
+    mask(&mut replica);
+    Ok(replica)
+}
+
+fn malformed(error: serde_json::Error) -> Text {
+    let (whole, column) = (error.to_string(), error.column());
+    let cause = whole.split(" at line ").next().unwrap_or("");
+    text!(
+        "not a line of a Relay export: {cause}, at column {column}",
+        "Relay 내보내기 형식이 아닙니다({column}번째 칸): {cause}"
+    )
 }
 
 fn time(name: &str, at: &mut Timestamp) -> Result<()> {
@@ -51,15 +56,15 @@ fn time(name: &str, at: &mut Timestamp) -> Result<()> {
     Ok(())
 }
 
-fn stored_text(name: &str, text: &mut String, max_chars: usize) -> Result<()> {
-    if text.trim().is_empty() || text.chars().count() > max_chars * MASKED_GROWTH {
-        return Err(Error::invalid(text!(
-            "{name} is empty or too long",
-            "{name} 값이 비어 있거나 너무 깁니다"
-        )));
+/// Blank text passes, since a folder, and so a session's name, may be a single space.
+fn length(name: &str, text: &str, max_chars: usize) -> Result<()> {
+    if text.chars().nth(max_chars * MASKED_GROWTH).is_none() {
+        return Ok(());
     }
-    *text = secrets::mask(text).into_owned();
-    Ok(())
+    Err(Error::invalid(text!(
+        "{name} is too long",
+        "{name} 값이 너무 깁니다"
+    )))
 }
 
 /// A Relay ID goes into a URL and onto the command line of `relay pass`.
@@ -67,111 +72,125 @@ fn relay_id(name: &str, id: &str) -> Result<()> {
     input::slug(name, &id.replace('_', "-")).map(drop)
 }
 
-fn check(
-    Line {
-        session,
-        parent,
-        worktree,
-        notebook,
-        history,
-        ..
-    }: &mut Line,
-) -> Result<()> {
+/// Refuses what no write would store, and puts names, paths and times into their usual form.
+pub(crate) fn check(replica: &mut Replica) -> Result<()> {
+    let session = &mut replica.session;
     relay_id("id", &session.id)?;
     session.provider = input::slug("provider", &session.provider)?;
     session.agent = input::slug("agent", &session.agent)?;
     input::session_id("providerSessionId", &session.provider_session_id)?;
-    if let Some(parent) = parent {
+    if let Some(parent) = &mut replica.parent {
         parent.provider = input::slug("parent.provider", &parent.provider)?;
         input::session_id("parent.providerSessionId", &parent.provider_session_id)?;
     }
     for (name, path) in [
         ("workingDirectory", &mut session.working_directory),
         ("project", &mut session.project),
-        ("worktree", worktree),
+        ("worktree", &mut replica.worktree),
     ] {
-        stored_text(name, &mut path.clone(), input::MAX_PATH)?;
+        length(name, path, input::MAX_PATH)?;
         *path = paths::normalize_any(path).ok_or_else(|| paths::not_absolute(name, path))?;
     }
-    stored_text("summary", &mut session.summary, input::MAX_SUMMARY)?;
-    for (name, text) in [
-        ("sessionName", &mut session.session_name),
-        ("model", &mut session.model),
-        ("endReason", &mut session.end_reason),
-    ] {
-        text.iter_mut()
-            .try_for_each(|text| stored_text(name, text, input::MAX_NAME))?;
+    for update in &replica.history {
+        relay_id("history.id", &update.id)?;
     }
-    time("createdAt", &mut session.created_at)?;
-    time("updatedAt", &mut session.updated_at)?;
-    session
-        .ended_at
-        .iter_mut()
-        .try_for_each(|at| time("endedAt", at))?;
-    if let Some(Turn::Limit {
-        resets_at: Some(at),
-    }) = &mut notebook.turn
+    let notes = replica.history.iter().map(|update| &update.summary);
+    if notes
+        .chain([&session.summary])
+        .any(|note| note.trim().is_empty())
     {
-        time("resets_at", at)?;
-    }
-    if let Some(git) = &mut session.git {
-        time("git.at", &mut git.at)?;
-        let mut names = git.branch.iter_mut().chain(&mut git.commit);
-        names.try_for_each(|name| stored_text("git", name, input::MAX_PATH))?;
-    }
-    if let Some(compaction) = &mut session.compaction {
-        time("compaction.lastAt", &mut compaction.last_at)?;
-        let mut trigger = compaction.trigger.iter_mut();
-        trigger
-            .try_for_each(|trigger| stored_text("compaction.trigger", trigger, input::MAX_NAME))?;
-    }
-    if history.is_empty() {
         return Err(Error::invalid(text!(
-            "history is empty",
-            "history가 비어 있습니다"
+            "a summary is empty",
+            "summary 값이 비어 있습니다"
         )));
     }
-    for update in history {
-        relay_id("history.id", &update.id)?;
-        stored_text("history.summary", &mut update.summary, input::MAX_SUMMARY)?;
-        time("history.createdAt", &mut update.created_at)?;
+    if let Some(machine) = &replica.machine {
+        input::slug("machine.id", &machine.id)?;
     }
-    sanitize(notebook);
-    Ok(())
+    if let Some(repository) = &mut replica.repository {
+        repository.remotes.truncate(MAX_REMOTES);
+    }
+    for (name, text, max_chars) in texts(replica) {
+        length(name, text, max_chars)?;
+    }
+    check_times(replica)
 }
 
-/// Masks and cuts each clue as a hook would have. Text that is already so stays the same.
-fn sanitize(notebook: &mut Notebook) {
-    let clues = &mut notebook.clues;
-    let texts = [
-        &mut clues.first_request,
-        &mut clues.last_answer,
-        &mut notebook.given_title,
-        &mut notebook.inherited_title,
-    ]
-    .into_iter()
-    .flatten();
-    let lists = [
-        &mut clues.recent_requests,
-        &mut clues.files,
-        &mut notebook.passed_commands,
-    ]
-    .into_iter()
-    .flatten();
-    for text in texts
-        .chain(lists)
-        .chain(clues.todos.iter_mut().map(|todo| &mut todo.text))
-    {
-        if let Fact::Request(safe) = Fact::Request(std::mem::take(text)).sanitized() {
-            *text = safe;
-        }
+fn check_times(replica: &mut Replica) -> Result<()> {
+    let session = &mut replica.session;
+    let resets_at = match &mut replica.notebook.turn {
+        Some(Turn::Limit { resets_at }) => resets_at.as_mut(),
+        _ => None,
+    };
+    let compacted_at = session.compaction.as_mut().map(|it| &mut it.last_at);
+    let left_at = replica.left_behind.as_mut().map(|it| &mut it.at);
+    for (name, at) in [
+        ("createdAt", Some(&mut session.created_at)),
+        ("updatedAt", Some(&mut session.updated_at)),
+        ("endedAt", session.ended_at.as_mut()),
+        ("resets_at", resets_at),
+        ("git.at", session.git.as_mut().map(|git| &mut git.at)),
+        ("compaction.lastAt", compacted_at),
+        ("leftBehind.at", left_at),
+    ] {
+        at.map_or(Ok(()), |at| time(name, at))?;
     }
-    if let Some(Fact::CommandFailed(safe)) = clues
-        .last_failure
-        .take()
-        .map(|failure| Fact::CommandFailed(failure).sanitized())
-    {
-        clues.last_failure = Some(safe);
+    let mut history = replica.history.iter_mut();
+    history.try_for_each(|update| time("history.createdAt", &mut update.created_at))
+}
+
+/// The free text outside the clues and the story, each with its name and its limit.
+fn texts(replica: &mut Replica) -> Vec<(&'static str, &mut String, usize)> {
+    let session = &mut replica.session;
+    let mut texts = vec![("summary", &mut session.summary, input::MAX_SUMMARY)];
+    let notes = replica.history.iter_mut().map(|update| &mut update.summary);
+    texts.extend(notes.map(|note| ("history.summary", note, input::MAX_SUMMARY)));
+    let trigger = session
+        .compaction
+        .as_mut()
+        .and_then(|it| it.trigger.as_mut());
+    let commit = replica
+        .left_behind
+        .as_mut()
+        .and_then(|it| it.commit.as_mut());
+    for (name, text) in [
+        ("sessionName", session.session_name.as_mut()),
+        ("model", session.model.as_mut()),
+        ("endReason", session.end_reason.as_mut()),
+        ("compaction.trigger", trigger),
+        ("leftBehind.commit", commit),
+    ] {
+        texts.extend(text.map(|text| (name, text, input::MAX_NAME)));
     }
-    notebook.fit();
+    let head = session.git.iter_mut();
+    let head = head.flat_map(|git| git.branch.iter_mut().chain(&mut git.commit));
+    let repository = replica.repository.iter_mut();
+    let repository = repository.flat_map(|it| it.remotes.iter_mut().chain(&mut it.root));
+    texts.extend(
+        head.chain(repository)
+            .map(|name| ("git", name, input::MAX_PATH)),
+    );
+    texts
+}
+
+/// Text that is masked and cut already stays the same.
+pub(crate) fn mask(replica: &mut Replica) {
+    for (_, text, _) in texts(replica) {
+        *text = secrets::mask(text).into_owned();
+    }
+    if let Some(machine) = &mut replica.machine {
+        machine.name = machine::clean_name(&machine.name);
+    }
+    if let Some(left) = &mut replica.left_behind {
+        let kept = left.paths.iter().take(packing::MAX_PATHS_LEFT);
+        left.paths = kept.map(|path| safe_line(path)).collect();
+    }
+    replica.notebook.sanitize();
+    let story = std::mem::take(&mut replica.story);
+    replica.story.join(story);
+}
+
+/// For a path, or for what another program said.
+pub(crate) fn safe_line(text: &str) -> String {
+    clip::one_line(&secrets::mask(text), MAX_LINE)
 }

@@ -2,9 +2,9 @@
 
 use app::{Error, Result, text};
 
-use super::Line;
 use crate::git::Place;
 use crate::paths;
+use crate::store::Replica;
 
 #[derive(Debug, Default)]
 pub struct PathMap(Vec<(String, String)>);
@@ -28,8 +28,18 @@ impl PathMap {
             })
         };
         let mut pairs = rules.iter().map(pair).collect::<Result<Vec<_>>>()?;
+        // Of two rules for one path, the later holds.
+        pairs.reverse();
+        pairs.sort_by(|one, other| one.0.cmp(&other.0));
+        pairs.dedup_by(|one, other| one.0 == other.0);
         pairs.sort_by_key(|(old, _)| std::cmp::Reverse(old.len()));
         Ok(Self(pairs))
+    }
+
+    /// As [`Self::parse`] takes them.
+    pub(crate) fn rules(&self) -> Vec<String> {
+        let rule = |(old, new): &(String, String)| format!("{old}={new}");
+        self.0.iter().map(rule).collect()
     }
 
     fn rewrite(&self, path: &mut String) -> bool {
@@ -46,15 +56,16 @@ impl PathMap {
         moved.map(|moved| *path = moved).is_some()
     }
 
+    /// Says whether a rule moved the session's folder.
     pub(super) fn apply(
         &self,
-        Line {
+        Replica {
             session,
             worktree,
             notebook,
             ..
-        }: &mut Line,
-    ) {
+        }: &mut Replica,
+    ) -> bool {
         let clues = &mut notebook.clues;
         let others = clues.files.iter_mut().chain(&mut clues.transcript_path);
         for path in others.chain([&mut session.project, &mut *worktree]) {
@@ -62,9 +73,11 @@ impl PathMap {
         }
         let folder = &mut session.working_directory;
         // The repository's root may lie above the folder that was mapped.
-        if self.rewrite(folder) && std::path::Path::new(folder).is_dir() {
+        let is_moved = self.rewrite(folder);
+        if is_moved && std::path::Path::new(folder).is_dir() {
             let place = Place::of(folder);
             (session.project, *worktree) = (place.project, place.worktree);
         }
+        is_moved
     }
 }

@@ -1,0 +1,134 @@
+//! What the store remembers for `import` and `sync`. It lies in the database so that it commits
+//! with the sessions it is about, and goes back with them in a restore.
+
+use app::{Result, Timestamp};
+use chrono::TimeDelta;
+use rusqlite::params;
+
+use super::{View, Writer};
+
+const WATCHED_FOR: TimeDelta = TimeDelta::days(3);
+/// Each can cost a sync a run of git.
+const MAX_WATCHED: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// By Relay ID: a count of the writes since the session was sent.
+    Unsent,
+    /// By Relay ID: the session's parent has not arrived.
+    Orphan,
+    /// By Relay ID: its takeovers of sessions that have not arrived.
+    LooseTies,
+    /// By the hash of an identity: when the session was deleted, in milliseconds.
+    Deleted,
+    /// By the hash of an identity: the remote may still hold that session's text.
+    UnsentDeletion,
+    /// By git's object name: a file of the remote that is in the store.
+    Read,
+    /// Single values, by name.
+    State,
+}
+
+impl Topic {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Unsent => "unsent",
+            Self::Orphan => "orphan",
+            Self::LooseTies => "loose ties",
+            Self::Deleted => "deleted",
+            Self::UnsentDeletion => "unsent deletion",
+            Self::Read => "read",
+            Self::State => "state",
+        }
+    }
+}
+
+/// A key and its value.
+pub type Memo = (String, String);
+
+impl View<'_> {
+    pub fn memo(&self, topic: Topic, key: &str) -> Result<Option<String>> {
+        let sql = "SELECT value FROM relay_exchange WHERE topic = ? AND key = ?";
+        Ok(self.column(sql, [topic.as_str(), key])?.pop())
+    }
+
+    pub fn memos(&self, topic: Topic) -> Result<Vec<Memo>> {
+        let sql = "SELECT key, value FROM relay_exchange WHERE topic = ?";
+        self.rows(sql, [topic.as_str()], |row| {
+            Ok((row.get("key")?, row.get("value")?))
+        })
+    }
+
+    /// The Relay IDs of all sessions but those that other machines sent in `round`, oldest first.
+    pub fn ids_to_send(&self, round: &str) -> Result<Vec<String>> {
+        let sql = "SELECT id FROM sessions LEFT JOIN relay_stamps ON session_id = id
+                   WHERE lineage_json ->> 'fetchedIn' IS NOT ? ORDER BY updated_at, id";
+        self.column(sql, [round])
+    }
+
+    /// The Relay IDs of this machine's latest session and its latest unfinished ones. Their
+    /// transcript and worktree can change what there is to tell, with no write to mark it.
+    pub fn ids_to_watch(&self) -> Result<Vec<String>> {
+        let status = self.layout.status();
+        let sql = format!(
+            "WITH recent AS (SELECT id, updated_at, relay_turn IS NOT NULL OR {status} IS 'handoff' AS is_unfinished
+               FROM sessions WHERE updated_at > ? ORDER BY updated_at DESC, id DESC LIMIT 50)
+             SELECT id, is_unfinished FROM recent LEFT JOIN relay_stamps ON session_id = id
+             WHERE machine IS NULL ORDER BY updated_at DESC, id DESC"
+        );
+        let since = Timestamp::from(self.now() - WATCHED_FOR);
+        let recent: Vec<(String, bool)> = self.rows(&sql, [since.as_str()], |row| {
+            Ok((row.get("id")?, row.get("is_unfinished")?))
+        })?;
+        let watched = (0..).zip(recent);
+        let watched =
+            watched.filter_map(|(rank, (id, is_open))| (rank == 0 || is_open).then_some(id));
+        Ok(watched.take(MAX_WATCHED).collect())
+    }
+
+    /// The Relay IDs of the sessions that may have changed after `since` with no write of ours to
+    /// mark them, as the TypeScript Relay's do.
+    pub fn ids_changed_unmarked(&self, since: &Timestamp) -> Result<Vec<String>> {
+        let now = Timestamp::from(self.now());
+        let recent = "WHERE updated_at > ? AND updated_at <= ?";
+        let mut ids = Vec::new();
+        for (session, _) in self.stored_sessions(recent, [since.as_str(), now.as_str()])? {
+            let record = self.record(session)?;
+            let lineage = self.stored_lineage(&record.session.id)?;
+            if lineage.is_none_or(|mut lineage| lineage.catch_up(&record, 0)) {
+                ids.push(record.session.id);
+            }
+        }
+        Ok(ids)
+    }
+}
+
+impl Writer<'_> {
+    pub fn remember(&self, topic: Topic, key: &str, value: &str) -> Result<()> {
+        let sql = "REPLACE INTO relay_exchange VALUES (?, ?, ?)";
+        self.execute(sql, [topic.as_str(), key, value]).map(drop)
+    }
+
+    /// With a `value`, only if the memo still has it.
+    pub fn forget(&self, topic: Topic, key: &str, value: Option<&str>) -> Result<()> {
+        let sql =
+            "DELETE FROM relay_exchange WHERE topic = ? AND key = ? AND value = coalesce(?, value)";
+        self.execute(sql, params![topic.as_str(), key, value])
+            .map(drop)
+    }
+
+    pub fn forget_all(&self, topic: Topic) -> Result<()> {
+        let sql = "DELETE FROM relay_exchange WHERE topic = ?";
+        self.execute(sql, [topic.as_str()]).map(drop)
+    }
+
+    /// The count lets a sync tell a write that came while it was sending.
+    pub(super) fn mark_unsent(&self, relay_id: &str) -> Result<()> {
+        if !self.store.dir().sync_settings().exists() {
+            return Ok(());
+        }
+        let sql = "INSERT INTO relay_exchange VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET value = value + 1";
+        self.execute(sql, [Topic::Unsent.as_str(), relay_id])
+            .map(drop)
+    }
+}

@@ -1,0 +1,106 @@
+//! What this machine is called, and how it knows its own sessions when they come back.
+
+use std::io;
+
+use app::api::to_json;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::store::Machine;
+use crate::{DataDir, data_dir, secrets};
+
+pub(crate) const FILE: &str = "machine.json";
+const MAX_NAME: usize = 40;
+
+/// Host names change and repeat, so a machine that syncs gets a random ID. It outlasts `sync leave`,
+/// so that joining again takes up the same ref.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Enrolled {
+    machine: Machine,
+    /// Tells a data folder that was copied to another machine.
+    made_on: String,
+}
+
+fn enrolled(dir: &DataDir) -> Option<Enrolled> {
+    let bytes = std::fs::read(dir.sync().join(FILE)).ok()?;
+    let enrolled: Enrolled = serde_json::from_slice(&bytes).ok()?;
+    is_id(&enrolled.machine.id).then_some(enrolled)
+}
+
+pub(crate) fn here(dir: &DataDir) -> Machine {
+    enrolled(dir).map_or_else(|| unenrolled(dir), |enrolled| enrolled.machine)
+}
+
+/// An export made before sync was set up has the second.
+pub(crate) fn own_ids(dir: &DataDir) -> [String; 2] {
+    [here(dir).id, unenrolled(dir).id]
+}
+
+pub(crate) fn enrol(dir: &DataDir, name: Option<&str>) -> io::Result<Machine> {
+    let host = unenrolled(dir);
+    let earlier = enrolled(dir).filter(|earlier| earlier.made_on == host.id);
+    let mut machine = earlier.map_or_else(
+        || Machine {
+            id: short_hash(uuid::Uuid::new_v4().as_bytes()),
+            name: host.name,
+        },
+        |earlier| earlier.machine,
+    );
+    if let Some(name) = name {
+        machine.name = clean_name(name);
+    }
+    let enrolled = Enrolled {
+        machine,
+        made_on: host.id,
+    };
+    data_dir::replace_private_file(&dir.sync().join(FILE), to_json(&enrolled).as_bytes())?;
+    Ok(enrolled.machine)
+}
+
+fn unenrolled(dir: &DataDir) -> Machine {
+    let name = host_name();
+    Machine {
+        id: short_hash(format!("{name}\n{}", dir.normalized()).as_bytes()),
+        name: clean_name(&name),
+    }
+}
+
+pub(crate) fn short_hash(bytes: &[u8]) -> String {
+    let hash = Sha256::digest(bytes);
+    hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// It becomes part of a ref's name.
+pub(crate) fn is_id(id: &str) -> bool {
+    id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// A name goes into tables and agents' context, so it keeps only what a name needs.
+pub(crate) fn clean_name(name: &str) -> String {
+    let is_allowed = |letter: &char| letter.is_alphanumeric() || " -_.'()".contains(*letter);
+    let masked = secrets::mask(name);
+    let kept: String = masked.chars().filter(is_allowed).take(MAX_NAME).collect();
+    match kept.trim() {
+        "" => "unnamed".to_owned(),
+        name => name.to_owned(),
+    }
+}
+
+#[cfg(unix)]
+fn host_name() -> String {
+    let system = rustix::system::uname();
+    let host = system.nodename().to_string_lossy();
+    let host = host.split('.').next().unwrap_or_default();
+    // WSL goes by the name of its Windows.
+    let release = system.release().to_string_lossy().to_lowercase();
+    match release.contains("microsoft") {
+        true => format!("{host} (WSL)"),
+        false => host.to_owned(),
+    }
+}
+
+#[cfg(not(unix))]
+fn host_name() -> String {
+    std::env::var("COMPUTERNAME").unwrap_or_default()
+}

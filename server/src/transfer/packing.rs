@@ -1,0 +1,109 @@
+//! Adds to a session what another machine cannot find out: whose it is, which repository it belongs
+//! to, and what stayed uncommitted.
+
+use std::collections::HashMap;
+
+use app::Result;
+use app::api::to_ascii_json;
+use chrono::TimeDelta;
+
+use super::{Line, machine};
+use crate::git::{self, Place};
+use crate::store::{Filter, LeftBehind, Machine, Replica, View};
+use crate::{Store, paths};
+
+/// An older session has little to do with how its worktree stands today.
+const RECENT: TimeDelta = TimeDelta::days(7);
+/// Each costs a run of git.
+const MAX_WORKTREES: usize = 40;
+pub(super) const MAX_PATHS_LEFT: usize = 20;
+
+pub struct Packer {
+    asks_git: bool,
+    here: Machine,
+    repositories: HashMap<String, Option<git::Identity>>,
+    worktrees: HashMap<String, Option<LeftBehind>>,
+}
+
+impl Packer {
+    /// Without `asks_git`, it does not look for uncommitted changes.
+    pub fn new(store: &Store, asks_git: bool) -> Self {
+        Self {
+            asks_git,
+            here: machine::here(store.dir()),
+            repositories: HashMap::new(),
+            worktrees: HashMap::new(),
+        }
+    }
+
+    /// Gives `write` a line for each session, oldest first, and returns how many.
+    pub fn export(
+        mut self,
+        view: &View<'_>,
+        filter: &Filter,
+        mut write: impl FnMut(&str) -> Result<()>,
+    ) -> Result<usize> {
+        let ids = view.ids(filter)?;
+        for id in ids.iter().rev() {
+            if let Some(replica) = self.pack(view, id)? {
+                write(&to_ascii_json(&Line::from(replica)))?;
+            }
+        }
+        Ok(ids.len())
+    }
+
+    pub(crate) fn pack(&mut self, view: &View<'_>, relay_id: &str) -> Result<Option<Replica>> {
+        let Some(mut replica) = view.replica(relay_id)? else {
+            return Ok(None);
+        };
+        let project = &replica.session.project;
+        if !self.repositories.contains_key(project) {
+            let identity = view.identity(project)?;
+            self.repositories.insert(project.clone(), identity);
+        }
+        replica.repository.clone_from(&self.repositories[project]);
+        if replica.machine.is_none() {
+            replica.left_behind = self.left_behind(view, &replica);
+            replica.machine = Some(self.here.clone());
+        }
+        for path in [&mut replica.session.project, &mut replica.worktree] {
+            *path = super::placing::path_abroad(path).to_owned();
+        }
+        Ok(Some(replica))
+    }
+
+    fn left_behind(&mut self, view: &View<'_>, replica: &Replica) -> Option<LeftBehind> {
+        let (session, worktree) = (&replica.session, &replica.worktree);
+        let is_recent = view.now() - session.updated_at.datetime()? < RECENT;
+        let may_look = self.asks_git && view.store().config().capture;
+        if !is_recent || !may_look || paths::normalize(worktree).is_none() {
+            return None;
+        }
+        if !self.worktrees.contains_key(worktree) && self.worktrees.len() < MAX_WORKTREES {
+            self.worktrees
+                .insert(worktree.clone(), uncommitted(worktree));
+        }
+        let found = self.worktrees.get(worktree)?.clone()?;
+        // Not the present, so that exporting an unchanged store gives the same file again.
+        Some(LeftBehind {
+            at: session.updated_at.clone(),
+            ..found
+        })
+    }
+}
+
+fn uncommitted(worktree: &str) -> Option<LeftBehind> {
+    let place = Place::of(worktree);
+    let head = place.head(app::Timestamp::default())?;
+    let status = ["status", "--porcelain=v1", "-z", "--no-renames"];
+    let output = place.git(&status, git::DEADLINE)?;
+    // Two letters of status and a space come first.
+    let mut changed = output.split('\0').filter_map(|entry| entry.get(3..));
+    let paths = changed.by_ref().take(MAX_PATHS_LEFT);
+    Some(LeftBehind {
+        paths: paths.map(super::checks::safe_line).collect(),
+        more: changed.count() as u32,
+        commit: head.commit,
+        at: head.at,
+    })
+}
