@@ -30,6 +30,7 @@ pub enum ErrorCode {
     ServerLegacy,
     ServerStopFailed,
     AgentStartFailed,
+    SyncFailed,
 }
 
 impl ErrorCode {
@@ -53,7 +54,7 @@ impl ErrorCode {
             AmbiguousSessionId | SessionExists | ParentConflict | SessionLinked => (4, 409),
             DbBusy | SchemaMismatch | StorageError => (5, 503),
             PortInUse | ServerStartFailed | ServerForeign | ServerLegacy | ServerStopFailed
-            | AgentStartFailed => (6, 500),
+            | AgentStartFailed | SyncFailed => (6, 500),
         }
     }
 }

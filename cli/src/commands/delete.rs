@@ -2,6 +2,8 @@ use std::process::ExitCode;
 
 use app::{Result, Session, t};
 use serde::Serialize;
+use server::backup;
+use server::sync::{self, Occasion};
 
 use super::flags::Target;
 use crate::context::{self, Context};
@@ -26,13 +28,19 @@ struct Body<'a> {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
-    let deletion = context
-        .store()?
-        .delete(&args.target.checked()?, args.force)?;
+    let store = context.store()?;
+    let deletion = backup::delete(&store, &args.target.checked()?, args.force)?;
+    super::sync::in_background(&store, Occasion::Deletion);
+    if !store.config().auto_sync && sync::is_set_up(store.dir()) && !context.json {
+        context::remark(tr(
+            "To delete it from the remote and your other machines too, run: relay sync",
+            "원격 저장소와 다른 컴퓨터에서도 지우려면 실행하세요: relay sync",
+        ));
+    }
     if !deletion.wiped && !context.json {
         context::remark(tr(
-            "The store was busy or the disk full, so traces of the text may stay in its files until the next delete.",
-            "저장소가 사용 중이거나 디스크가 가득 차서, 다음 삭제 때까지 파일에 내용의 흔적이 남을 수 있습니다.",
+            "The store was busy or the disk full, so traces of the text may stay in its files until a later write finishes the wipe.",
+            "저장소가 사용 중이거나 디스크가 가득 차서, 다음 기록 때 정리를 마치기 전까지 파일에 내용의 흔적이 남을 수 있습니다.",
         ));
     }
     let name = render::mention(&deletion.session);

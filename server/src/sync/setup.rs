@@ -1,0 +1,313 @@
+//! Starting, joining and leaving, and the files in `sync/` that say how this machine syncs.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use age::secrecy::ExposeSecret;
+use age::x25519;
+use app::api::{Paging, to_json};
+use app::{Error, ErrorCode, Result, text};
+use serde::{Deserialize, Serialize};
+
+use super::remote::{self, Remote};
+use super::{DEADLINE, Exchange, Options, Report, Step, health, problems};
+use crate::store::Filter;
+use crate::transfer::{PathMap, machine};
+use crate::{DataDir, Store, data_dir, input, paths};
+
+const VERSION: u32 = 1;
+const KEY_FILE: &str = "key";
+pub(super) const LOCK_FILE: &str = "lock";
+const QUEUE_FILE: &str = "queue";
+pub(super) const LOCK_POLL: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Settings {
+    schema_version: u32,
+    pub url: String,
+    /// New at each `init` or `join`, since writes are not marked while sync is off.
+    pub enrolment: String,
+    pub map: Vec<String>,
+}
+
+pub(super) struct Setup {
+    pub settings: Settings,
+    pub key: x25519::Identity,
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+}
+
+fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        ErrorCode::InvalidConfig,
+        Error::file(path, cause).message.clone(),
+    )
+    .with_hint(text!(
+        "Run `relay sync leave`, then `relay sync join URL` with the key from another machine.",
+        "`relay sync leave`를 실행한 뒤, 다른 컴퓨터의 키로 `relay sync join URL`을 실행하세요."
+    ))
+}
+
+/// Every version of `age` reads this kind. A quantum computer's attack on it starts from the public
+/// half, which is never stored or sent.
+#[expect(deprecated)]
+pub(super) fn new_key() -> x25519::Identity {
+    x25519::Identity::generate()
+}
+
+/// Also takes a file as `age-keygen` writes it, with comments.
+fn parse_key(text: &str) -> Option<x25519::Identity> {
+    let mut words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-');
+    words.find_map(|word| word.to_uppercase().parse().ok())
+}
+
+impl Settings {
+    fn load(dir: &DataDir) -> Result<Self> {
+        let path = dir.sync_settings();
+        let text = read_text(&path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => problems::not_set_up(),
+            _ => unusable(&path, cause),
+        })?;
+        let settings: Self = serde_json::from_str(&text).map_err(|cause| unusable(&path, cause))?;
+        if settings.schema_version > VERSION {
+            return Err(unusable(&path, "it was written by a newer Relay"));
+        }
+        Ok(settings)
+    }
+
+    fn save(&self, dir: &DataDir) -> Result<()> {
+        let path = dir.sync_settings();
+        data_dir::replace_private_file(&path, to_json(self).as_bytes())
+            .map_err(|cause| Error::file(&path, cause))
+    }
+}
+
+impl Setup {
+    pub fn load(dir: &DataDir) -> Result<Self> {
+        let (settings, path) = (Settings::load(dir)?, dir.sync().join(KEY_FILE));
+        let text = read_text(&path).map_err(|cause| unusable(&path, cause))?;
+        let key = parse_key(&text).ok_or_else(|| unusable(&path, "it holds no key"))?;
+        Ok(Self { settings, key })
+    }
+
+    /// Keeps the rules. One for the same old path takes the place of the earlier.
+    pub fn with_map(mut self, dir: &DataDir, rules: &[String]) -> Result<Self> {
+        if !rules.is_empty() {
+            let all = [&self.settings.map, rules].concat();
+            self.settings.map = PathMap::parse("--map", &all)?.rules();
+            self.settings.save(dir)?;
+        }
+        Ok(self)
+    }
+
+    /// The settings come last, since they are what turns sync on.
+    fn save(&self, dir: &DataDir) -> Result<()> {
+        let (path, key) = (dir.sync().join(KEY_FILE), self.key.to_string());
+        let line = format!("{}\n", key.expose_secret());
+        data_dir::replace_private_file(&path, line.as_bytes())
+            // Without the key, what is about to be pushed could never be read.
+            .and_then(|()| File::options().append(true).open(&path)?.sync_all())
+            .map_err(|cause| Error::file(&path, cause))?;
+        self.settings.save(dir)
+    }
+}
+
+/// Lets one sync run at a time. The system releases it when the process ends.
+pub(super) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    /// None if it is held.
+    pub fn try_file(dir: &DataDir, name: &str) -> Result<Option<Self>> {
+        let path = dir.sync().join(name);
+        let file = data_dir::private_file().write(true).open(&path);
+        let file = file.map_err(|cause| Error::file(&path, cause))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(Error::file(&path, cause)),
+        }
+    }
+
+    /// Outwaits a background sync.
+    pub fn wait(dir: &DataDir) -> Result<Self> {
+        let deadline = Instant::now() + DEADLINE + Duration::from_secs(5);
+        while Instant::now() < deadline {
+            if let Some(lock) = Self::try_file(dir, LOCK_FILE)? {
+                return Ok(lock);
+            }
+            std::thread::sleep(LOCK_POLL);
+        }
+        Err(problems::busy())
+    }
+
+    /// None if another process is waiting already.
+    pub fn queue(dir: &DataDir) -> Result<Option<Self>> {
+        let place = Self::try_file(dir, QUEUE_FILE)?;
+        place.map(|_place| Self::wait(dir)).transpose()
+    }
+}
+
+/// What `init` and `join` are told.
+#[derive(Clone, Copy, Debug)]
+pub struct Enrolment<'a> {
+    /// A git URL, or a folder's path.
+    pub url: &'a str,
+    /// What a relative path starts from, normalised.
+    pub cwd: &'a str,
+    /// What other machines call this one, if not by its host name.
+    pub name: Option<&'a str>,
+}
+
+impl Enrolment<'_> {
+    fn checked_url(&self) -> Result<String> {
+        let url = input::line("URL", self.url, input::MAX_PATH)?;
+        // As for git, a colon before any slash marks a host.
+        let host = url.split_once(':').map(|(host, _)| host);
+        let is_hosted = host.is_some_and(|host| !host.contains(['/', '\\']));
+        Ok(match paths::normalize(&url) {
+            Some(path) => path,
+            None if is_hosted => url,
+            None => paths::resolve(self.cwd, &url),
+        })
+    }
+}
+
+/// Makes a key, and sends this machine's sessions to a remote that Relay does not use yet.
+pub fn init(store: &Store, enrolment: &Enrolment<'_>, options: &Options<'_>) -> Result<Report> {
+    enrol(store, enrolment, options, None)
+}
+
+/// Joins the machines that sync through a remote, if the key opens their files.
+pub fn join(
+    store: &Store,
+    enrolment: &Enrolment<'_>,
+    key: &str,
+    options: &Options<'_>,
+) -> Result<Report> {
+    let key = parse_key(key).ok_or_else(problems::not_a_key)?;
+    // Repeating a join finishes one that was interrupted.
+    if let Ok(setup) = Setup::load(store.dir())
+        && setup.settings.url == enrolment.checked_url()?
+        && setup.key.to_public() == key.to_public()
+    {
+        return super::run(store, options);
+    }
+    enrol(store, enrolment, options, Some(key))
+}
+
+fn enrol(
+    store: &Store,
+    enrolment: &Enrolment<'_>,
+    options: &Options<'_>,
+    key: Option<x25519::Identity>,
+) -> Result<Report> {
+    let (dir, is_first) = (store.dir(), key.is_none());
+    let setup = Setup {
+        settings: Settings {
+            schema_version: VERSION,
+            url: enrolment.checked_url()?,
+            enrolment: uuid::Uuid::new_v4().to_string(),
+            map: PathMap::parse("--map", options.map)?.rules(),
+        },
+        key: key.unwrap_or_else(new_key),
+    };
+    let is_first_time = !dir.sync().exists();
+    data_dir::create_private_folder(&dir.sync())
+        .map_err(|cause| Error::file(&dir.sync(), cause))?;
+    let lock = Lock::wait(dir)?;
+    if dir.sync_settings().exists() {
+        return Err(problems::set_up_already(&Settings::load(dir)?.url));
+    }
+    let outcome = first_sync(store, &setup, enrolment.name, options, is_first);
+    if dir.sync_settings().exists() {
+        health::note(store, outcome.as_ref().err());
+    } else {
+        remove_files(dir)?;
+        drop(lock);
+        if is_first_time {
+            let _ = fs::remove_dir_all(dir.sync());
+        }
+    }
+    outcome
+}
+
+/// Leaves no settings behind if the remote or the key turns out to be unfit.
+fn first_sync(
+    store: &Store,
+    setup: &Setup,
+    name: Option<&str>,
+    options: &Options<'_>,
+    is_first: bool,
+) -> Result<Report> {
+    let (dir, url) = (store.dir(), &setup.settings.url);
+    (options.progress)(Step::Connecting);
+    match (
+        is_first,
+        Remote::open(dir, url, options.may_prompt)?
+            .tips()?
+            .is_empty(),
+    ) {
+        (true, false) => return Err(problems::remote_in_use(url)),
+        (false, true) => return Err(problems::remote_unused(url)),
+        _ => {}
+    }
+    machine::enrol(dir, name).map_err(|cause| Error::file(&dir.sync(), cause))?;
+    let exchange = Exchange::start(store, setup, options)?;
+    let listed = store.read(|view| view.list(&Filter::default(), Paging::first(1)))?;
+    (options.progress)(Step::Starting(listed.page.total as usize));
+    setup.save(dir)?;
+    let outcome = exchange.finish();
+    // The answer may have been lost after the push arrived, and then the key is needed.
+    let is_unused = || {
+        Remote::open(dir, url, options.may_prompt)?
+            .tips()
+            .map(|it| it.is_empty())
+    };
+    if is_first && outcome.is_err() && is_unused().unwrap_or(false) {
+        remove_files(dir)?;
+    }
+    outcome
+}
+
+/// The key, for the next machine.
+pub fn key(dir: &DataDir) -> Result<String> {
+    Ok(Setup::load(dir)?.key.to_string().expose_secret().to_owned())
+}
+
+/// Stops syncing, without the network. Returns the remote, and this machine's ref on it.
+pub fn leave(dir: &DataDir) -> Result<(Option<String>, String)> {
+    if !dir.sync_settings().exists() {
+        return Err(problems::not_set_up());
+    }
+    let _lock = Lock::wait(dir)?;
+    let url = Settings::load(dir).ok().map(|it| remote::shown(&it.url));
+    remove_files(dir)?;
+    Ok((url, format!("{}{}", remote::REFS, machine::here(dir).id)))
+}
+
+fn remove_files(dir: &DataDir) -> Result<()> {
+    let remove_all = || -> io::Result<()> {
+        if dir.sync_settings().exists() {
+            fs::remove_file(dir.sync_settings())?;
+        }
+        for entry in fs::read_dir(dir.sync())? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                fs::remove_dir_all(entry.path())?;
+            } else if ![machine::FILE, LOCK_FILE, QUEUE_FILE]
+                .contains(&&*entry.file_name().to_string_lossy())
+            {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
+    };
+    remove_all().map_err(|cause| Error::file(&dir.sync(), cause))
+}
