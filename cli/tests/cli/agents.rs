@@ -102,6 +102,8 @@ fn assert_whole_session(sandbox: &Sandbox, id: &str, resume: &str, has_todo: boo
         assert!(handoff.contains(fact), "{fact}: {handoff}");
     }
     assert_eq!(handoff.contains("Check mobile"), has_todo, "{handoff}");
+    let recalled = sandbox.run(&["recall", "--session", id, "saved", "page"]);
+    assert!(recalled.stdout.contains(ANSWER), "{recalled:?}");
     assert!(!sandbox.data_holds("note added to the prompt"));
 }
 

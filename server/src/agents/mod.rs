@@ -6,6 +6,8 @@ mod copilot;
 mod cursor;
 mod database;
 mod folders;
+#[cfg(test)]
+mod fuzz_tests;
 mod gemini;
 pub(crate) mod grok;
 pub mod hooks;

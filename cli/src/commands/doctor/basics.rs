@@ -83,8 +83,8 @@ pub fn store(store: &Store) -> Finding {
                     "{path}이(가) 손상되었습니다: {first}"
                 ),
                 tr(
-                    "Restore a backup, or save what is readable with `relay export` and move the file away",
-                    "백업을 복원하거나, `relay export`로 읽을 수 있는 내용을 저장한 뒤 파일을 옮기세요",
+                    "Run `relay restore FILE` with a backup, or save what is readable with `relay export` and move the file away",
+                    "`relay restore FILE`로 백업을 복원하거나, `relay export`로 읽을 수 있는 내용을 저장한 뒤 파일을 옮기세요",
                 ),
             )
         }

@@ -5,6 +5,7 @@ use chrono::DateTime;
 
 use super::OpenCode;
 use super::transcripts::database;
+use crate::agents::database::keep_open_for_hook;
 use crate::agents::hooks::{Hooks, Invocation, Moment, Payload, Report, StartedBy, ToolUse};
 use crate::agents::provider_error::turn_after;
 use crate::capture::{Fact, Turn, tools};
@@ -108,6 +109,7 @@ impl Hooks for OpenCode {
     }
 
     fn transcript_path(&self, _: &Fields<'_>, invocation: &Invocation) -> Option<String> {
+        keep_open_for_hook();
         let path = database(invocation.home.as_deref(), invocation.variable)?;
         path.into_os_string().into_string().ok()
     }

@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use app::story::Kind;
 use chrono::DateTime;
@@ -59,7 +60,7 @@ impl Transcripts for OpenCode {
                     .unwrap_or_default(),
             })
         };
-        let all = |database: Connection| {
+        let all = |database: Rc<Connection>| {
             let sql = "SELECT id, time_updated FROM session WHERE parent_id IS NULL";
             let mut query = database.prepare(sql).ok()?;
             Some(query.query_map([], source).ok()?.flatten().collect())
@@ -145,7 +146,7 @@ impl Step {
 }
 
 struct Session<'a> {
-    database: Connection,
+    database: Rc<Connection>,
     id: &'a str,
     folder: String,
     title: String,
