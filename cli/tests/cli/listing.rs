@@ -243,7 +243,6 @@ fn projects_of_the_same_name_are_told_apart() {
 }
 
 #[test]
-#[ignore = "needs stored stories"]
 fn nothing_printed_changes_the_direction_of_text() {
     let marks = "\u{61c}\u{200e}\u{200f}\u{202b}\u{202e}\u{2067}";
     let sandbox = Sandbox::new();

@@ -103,7 +103,8 @@ fn words(text: &str) -> (Vec<Term<'_>>, usize) {
         let rest = &text[at..];
         let starts_word = words.last().is_none_or(|last| last.span.end < at);
         let quoted = quotation(rest, first).filter(|_| starts_word);
-        let is_marked = starts_word && is_flag_or_path(rest);
+        let is_marked = is_flag_or_path(rest)
+            && !text[..at].ends_with(|mark: char| mark != '(' && !mark.is_whitespace());
         if quoted.is_none() && !is_marked && !first.is_alphanumeric() {
             if let Some(last) = words.last_mut() {
                 last.gap = last.gap.max(gap_of(first));

@@ -111,6 +111,15 @@ fn a_word_deep_in_a_pasted_log_asks_for_nothing() {
     assert_eq!(read(&format!("{log}continue")).kind, Kind::OwnTask);
 }
 
+#[test]
+fn fuzz_prompts() {
+    let seeds: Vec<String> = table().into_iter().map(|(_, prompt, _)| prompt).collect();
+    crate::fuzz::run(&seeds, |bytes| {
+        let reading = read(&String::from_utf8_lossy(bytes));
+        assert_ne!(reading.instruction.as_deref(), Some(""));
+    });
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(11), ..ProptestConfig::default() })]
 
