@@ -29,6 +29,11 @@ pub trait Presence {
         false
     }
 
+    /// Whether it was started from the shell of a session of the same agent, whose ID it has overwritten.
+    fn was_started_by_own_kind(&self, _sighting: &Sighting<'_>) -> bool {
+        false
+    }
+
     /// A variable that marks the agent's shell, where none holds the session's ID.
     fn shell_marker(&self) -> Option<&'static str> {
         None

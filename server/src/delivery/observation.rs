@@ -77,26 +77,31 @@ impl<'a> Situation<'a> {
                 found.extend(self.view.try_find(kind.agent().provider, id)?);
             }
         }
-        for agent in AGENTS.iter().filter(|it| it.kind != self.occasion.agent) {
+        let (adapter, sighting) = (agents::of(self.occasion.agent), self.sighting());
+        for agent in &AGENTS {
             let marker = agents::of(agent.kind).shell_marker();
-            if marker.and_then(invocation.variable).is_some() {
+            let is_in_its_shell = match agent.kind == self.occasion.agent {
+                true => adapter.was_started_by_own_kind(&sighting),
+                false => marker.and_then(invocation.variable).is_some(),
+            };
+            if is_in_its_shell {
                 found.extend(self.active_session_of(agent)?);
             }
         }
         found.retain(|session| session.ended_at.is_none());
         let starter = found.into_iter().max_by_key(|it| it.created_at.clone());
-        let adapter = agents::of(self.occasion.agent);
-        Ok(starter.filter(|_| !adapter.was_opened_by_user(&self.sighting())))
+        Ok(starter.filter(|_| !adapter.was_opened_by_user(&sighting)))
     }
 
     fn active_session_of(self, agent: &Agent) -> Result<Option<Session>> {
         let latest = Latest {
             agent: Some(agent),
-            limit: 1,
+            limit: 2,
             ..Latest::default()
         };
-        let mut found = self.view.latest_in(&self.record.session.project, latest)?;
-        Ok(found.pop().filter(|session| session.state == State::Active))
+        let own = &self.record.session;
+        let mut found = self.view.latest_in(&own.project, latest)?.into_iter();
+        Ok(found.find(|session| session.id != own.id && session.state == State::Active))
     }
 
     /// Warns once until the quota starts anew.

@@ -20,8 +20,12 @@ const MAX_NEWS: usize = 3;
 impl Situation<'_> {
     pub(super) fn answer(self, prompt: &Prompt, decision: &mut Decision) -> Result<()> {
         decision.pending.retain(PendingMessage::outlasts_its_turn);
-        let stage = self.stage(prompt);
+        let mut stage = self.stage(prompt);
         let reading = prompt.words.as_deref().map(intent::read);
+        let is_about_other_work = reading.as_ref().is_some_and(|it| it.kind != Kind::OwnTask);
+        if stage == Stage::Chatting && is_about_other_work && self.chat_has_become_a_task()? {
+            stage = Stage::Working;
+        }
         let mut reply = Reply {
             view: self.view,
             own: self.record,

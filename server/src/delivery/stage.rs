@@ -1,13 +1,19 @@
 //! Whether a session has a task of its own, which "continue" would then mean.
 
+use app::Result;
+use app::story::{Entry, Kind};
+
 use super::Situation;
 use crate::capture::Turn;
 use crate::capture::prompt::Prompt;
 use crate::store::Record;
 
-/// More requests than this, or a longer one, are a task.
+/// More requests than this, or a longer request or answer, are a task.
 const FEW_EXCHANGES: usize = 3;
 const SHORT_REQUEST: usize = 300;
+const SHORT_ANSWER: usize = 1400;
+/// An answer that ends by asking for one of these is what "go ahead" then replies to.
+const OFFERS: [&str; 9] = ["apply", "continue", "go ahead", "implement", "proceed", "계속", "구현", "적용", "진행"];
 
 /// How far a session has got with a task of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +26,7 @@ pub(super) enum Stage {
 }
 
 impl Situation<'_> {
+    /// From the record alone, so that it costs an ordinary prompt no query.
     pub(super) fn stage(self, prompt: &Prompt) -> Stage {
         let Record {
             session,
@@ -37,33 +44,51 @@ impl Situation<'_> {
         }
         // The transcript may hold this very prompt already.
         let words = prompt.words.as_deref().unwrap_or_default();
-        let is_earlier = |request: &&String| !words.contains(request.as_str());
+        let is_earlier = |request: &str| !words.contains(request);
         let requests = clues.first_request.iter().chain(&clues.recent_requests);
-        let requests: Vec<&String> = requests.filter(is_earlier).collect();
+        let requests: Vec<&String> = requests.filter(|it| is_earlier(it)).collect();
         if progress.outlook.is_blank || (!progress.prompted && requests.is_empty()) {
             return Stage::Blank;
         }
         let was_cut_short = match notebook.turn {
             Some(Turn::Limit { .. } | Turn::Interrupted) => true,
-            // Several agents report no interruption, so a request without its answer counts as one.
+            // Several agents report no interruption, so a request without its answer counts as one,
+            // unless it is a single word such as "hi".
             Some(Turn::Open) => {
-                let is_unanswered = clues.last_request().is_some_and(|it| !words.contains(it));
-                notebook.awaits_answer
-                    && is_unanswered
-                    && requests.iter().any(|it| it.contains(' '))
+                let is_task = |request: &str| is_earlier(request) && request.contains(' ');
+                notebook.awaits_answer && clues.last_request().is_some_and(is_task)
             }
             Some(Turn::Finished) | None => false,
         };
-        let is_chat = self.view.store().config().capture
+        let bookmark = progress.transcript.as_ref();
+        let is_all_known = self.view.store().config().capture
+            && bookmark.is_none_or(|bookmark| !bookmark.has_withheld);
+        let is_chat = is_all_known
             && !was_cut_short
             && requests.len() <= FEW_EXCHANGES
-            && requests
-                .iter()
-                .all(|it| it.chars().count() <= SHORT_REQUEST);
-        if is_chat {
-            Stage::Chatting
-        } else {
-            Stage::Working
+            && requests.iter().all(|it| it.chars().count() <= SHORT_REQUEST);
+        match is_chat {
+            true => Stage::Chatting,
+            false => Stage::Working,
         }
     }
+
+    /// Whether short requests have led to a plan, a long answer, or an offer to go ahead.
+    pub(super) fn chat_has_become_a_task(self) -> Result<bool> {
+        let story = self.view.story_so_far(self.record)?;
+        let is_work = |entry: &Entry| match entry.kind {
+            Kind::Plan | Kind::Goal | Kind::Choice | Kind::Refusal => true,
+            Kind::Answer => entry.text.chars().count() > SHORT_ANSWER,
+            _ => false,
+        };
+        let last_answer = self.record.notebook.clues.last_answer.as_deref();
+        Ok(story.entries().any(is_work) || last_answer.is_some_and(offers_to_go_ahead))
+    }
+}
+
+fn offers_to_go_ahead(answer: &str) -> bool {
+    let question = answer.trim_end().strip_suffix('?').unwrap_or_default();
+    let question = question.rsplit(['.', '!', '?', '\n']).next();
+    let question = question.unwrap_or_default().to_lowercase();
+    OFFERS.iter().any(|offer| question.contains(offer))
 }

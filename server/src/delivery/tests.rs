@@ -31,7 +31,7 @@ fn assert_one_line(told: &str) {
 #[test]
 fn a_window_with_no_task_yet_takes_waiting_work() {
     let scene = Scene::new();
-    let codex = scene.window("codex-open").ask("hi").answer("Hello.");
+    let codex = scene.window("codex-open").ask("hi").answer("How can I help?");
     login_at_limit(&scene);
     assert_eq!(codex.say("how do I list worktrees?"), "");
     codex.answer("With git worktree list.");
@@ -52,10 +52,12 @@ fn a_window_under_way_takes_nothing_that_does_not_wait() {
 
 #[test]
 fn a_window_with_its_own_task_hears_one_line_once() {
-    let own_tasks: [fn(Window<'_>) -> Window<'_>; 5] = [
+    let own_tasks: [fn(Window<'_>) -> Window<'_>; 7] = [
         |it| it.ask("Write the docs").edit("README.md").answer("Half."),
         |it| it.ask("Write the docs").hit_limit(),
         |it| it.ask("Write the docs"),
+        |it| it.ask("Plan the docs").answer(&"A step. ".repeat(300)),
+        |it| it.ask("Plan the docs").answer("Two pages. Shall I go ahead?"),
         |it| it.ask(&"Think about this. ".repeat(30)).answer("Well."),
         |it| {
             ["a?", "b?", "x?", "d?"]

@@ -6,7 +6,7 @@ use app::api::AgentStatus;
 use app::{AGENTS, Agent, AgentKind, Result, Timestamp};
 use chrono::TimeDelta;
 
-use super::recency;
+use super::{is_ahead, recency};
 use crate::agents;
 use crate::capture::Turn;
 use crate::store::{Record, View};
@@ -28,9 +28,18 @@ pub fn agent_statuses(view: &View<'_>, installed: &[AgentKind]) -> Result<Vec<Ag
 }
 
 fn status_of(view: &View<'_>, agent: &Agent) -> Result<AgentStatus> {
-    let sessions = view.latest_by(agent, LATEST_SESSIONS)?.into_iter();
-    let records = sessions.map(|session| view.current_record(session));
-    let mut records = records.collect::<Result<Vec<Record>>>()?;
+    let mut records = Vec::new();
+    for session in view.latest_by(agent, LATEST_SESSIONS)? {
+        let record = view.current_record(session)?;
+        let at = last_turn_at(&record);
+        let outdates_the_rest = record.notebook.turn == Some(Turn::Finished)
+            && *at == record.session.updated_at
+            && !is_ahead(view, at);
+        records.push(record);
+        if outdates_the_rest {
+            break;
+        }
+    }
     records.sort_by_cached_key(|record| recency(view, last_turn_at(record)));
     let quota = records.iter().find_map(|record| {
         let bookmark = record.progress.transcript.as_ref();

@@ -183,6 +183,8 @@ impl Chooser<'_> {
         if self.wanted.reach == Reach::Latest {
             return Ok(records.into_iter().next().map(take));
         }
+        let given_up: Vec<String> = records.iter().filter(|it| self.was_given_up(it, &records)).map(|it| it.session.id.clone()).collect();
+        records.retain(|record| !given_up.contains(&record.session.id));
         let waiting = self.waiting_work(&records)?;
         let Some(newest) = waiting.first().map(|index| records[*index].session.clone()) else {
             let latest = records.into_iter().next();
@@ -191,9 +193,6 @@ impl Chooser<'_> {
         let rival = records.iter().position(|other| self.rivals(other, &newest));
         Ok(Some(match (waiting.len(), rival) {
             (1, None) => Choice::Take(newest),
-            (1, Some(rival)) if self.was_given_up(&newest, &records[rival].session) => {
-                take(records.swap_remove(rival))
-            }
             _ => {
                 let is_listed = |index: &usize| waiting.contains(index) || rival == Some(*index);
                 let indexed = records.into_iter().enumerate();
@@ -233,14 +232,19 @@ impl Chooser<'_> {
             && session.status != Some(Status::Done)
     }
 
-    fn was_given_up(&self, waiting: &Session, later: &Session) -> bool {
-        let times = waiting
-            .updated_at
-            .datetime()
-            .zip(later.updated_at.datetime());
-        waiting.status != Some(Status::Handoff)
-            && !is_ahead(self.view, &later.updated_at)
-            && times.is_some_and(|(stopped, edited)| edited - stopped > GIVEN_UP_AFTER)
+    fn was_given_up(&self, Record { session, .. }: &Record, others: &[Record]) -> bool {
+        let edited_much_later = |other: &Record| {
+            let at = &other.session.updated_at;
+            let times = session.updated_at.datetime().zip(at.datetime());
+            !other.notebook.clues.files.is_empty()
+                && !other.is_in_mid_turn()
+                && other.session.status != Some(Status::Done)
+                && !is_ahead(self.view, at)
+                && times.is_some_and(|(stopped, edited)| edited - stopped > GIVEN_UP_AFTER)
+        };
+        session.waiting
+            && session.status != Some(Status::Handoff)
+            && others.iter().any(edited_much_later)
     }
 
     /// The session that has got furthest with this one's work, unless an agent was named.

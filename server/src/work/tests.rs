@@ -65,6 +65,8 @@ fn work_that_was_left_for_days_of_other_edits_gives_way() {
     let docs = scene.window("codex-docs");
     docs.ask("Write the docs").edit("README.md").answer("Done.");
     assert_eq!(chosen(&scene), "codex-docs");
+    docs.ask("Add a changelog").hit_limit();
+    assert_eq!(chosen(&scene), "codex-docs");
 }
 
 #[test]
@@ -112,6 +114,15 @@ fn a_run_gives_way_to_the_session_that_started_it() {
     outer.event("SessionEnd", json!({}));
     scene.window("codex-later").ask("Write the docs");
     assert_eq!(chosen(&scene), "codex-later");
+}
+
+#[test]
+fn a_run_is_known_by_its_shell_where_no_id_is_inherited() {
+    let scene = Scene::new();
+    scene.window("claude-outer").ask("Build the coupons");
+    scene.variable.set(|name| (name == "CLAUDE_CODE_EXECPATH").then(|| "claude".to_owned()));
+    scene.window("claude-review").ask("Judge this diff").answer("Fine.");
+    assert_eq!(chosen(&scene), "claude-outer");
 }
 
 #[test]

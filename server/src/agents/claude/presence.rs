@@ -6,6 +6,15 @@ impl Presence for Claude {
         LifeSign::process((sighting.variable)("CLAUDE_PID")?.parse().ok()?)
     }
 
+    fn was_opened_by_user(&self, sighting: &Sighting<'_>) -> bool {
+        (sighting.variable)("CLAUDE_CODE_SESSION_ATTENDED").as_deref() == Some("1")
+    }
+
+    /// Only its shell tool sets this, so a hook has it only by inheritance.
+    fn was_started_by_own_kind(&self, sighting: &Sighting<'_>) -> bool {
+        (sighting.variable)("CLAUDE_CODE_EXECPATH").is_some()
+    }
+
     fn greedy_options(&self) -> &'static [&'static str] {
         &[
             "--add-dir",

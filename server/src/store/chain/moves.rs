@@ -113,7 +113,7 @@ impl Writer<'_> {
     }
 
     /// [`Self::continue_session`], with its time on record. Work that a hook had linked by mistake
-    /// waits again.
+    /// waits again, unless the child has edited files since.
     pub fn take_over(
         &self,
         parent: &SessionRef,
@@ -126,7 +126,8 @@ impl Writer<'_> {
         if before.as_ref() == Some(&parent.id) && parent.taken_up {
             return Ok((child, parent));
         }
-        if let Some(mistaken) = before.filter(|id| *id != parent.id) {
+        let has_edited = !self.record(child.clone())?.notebook.clues.files.is_empty();
+        if let Some(mistaken) = before.filter(|id| *id != parent.id && !has_edited) {
             self.remove_takeover(&mistaken, &child.id)?;
         }
         let at = Timestamp::from(self.now()).max(parent.updated_at);
