@@ -24,7 +24,7 @@ pub struct Args {
     message: Option<String>,
     #[arg(long, help = tr("Show the command instead of running it", "실행하지 않고 명령만 표시"))]
     print: bool,
-    #[arg(last = true, value_name = "ARGUMENTS", help = tr("Given to the agent as they are", "에이전트에 그대로 전달할 인수"))]
+    #[arg(index = 3, last = true, value_name = "ARGUMENTS", help = tr("Given to the agent as they are", "에이전트에 그대로 전달할 인수"))]
     arguments: Vec<String>,
 }
 

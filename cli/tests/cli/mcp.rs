@@ -88,6 +88,7 @@ fn tools_say_truthfully_what_they_do() {
         ("handoff", true),
         ("note", false),
         ("continue", false),
+        ("recall", true),
     ]
     .map(|(name, reads)| json!([name, reads, false, false]));
     assert_eq!(
@@ -153,6 +154,8 @@ fn codex_takes_over_with_no_hook_and_no_variable() {
             )
             .is_err()
     );
+    let recalled = codex.call("recall", json!({ "query": "로그인" }), Some("b"));
+    assert!(recalled.unwrap().contains("> 로그인 수정"));
     let expected = json!({ "agent": "codex", "summary": "Half done", "status": "blocked", "parentSessionId": sandbox.session("a")["id"] });
     crate::contract::assert_covers(&sandbox.session("b"), &expected, "b");
 }

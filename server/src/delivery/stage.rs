@@ -13,7 +13,17 @@ const FEW_EXCHANGES: usize = 3;
 const SHORT_REQUEST: usize = 300;
 const SHORT_ANSWER: usize = 1400;
 /// An answer that ends by asking for one of these is what "go ahead" then replies to.
-const OFFERS: [&str; 9] = ["apply", "continue", "go ahead", "implement", "proceed", "계속", "구현", "적용", "진행"];
+const OFFERS: [&str; 9] = [
+    "apply",
+    "continue",
+    "go ahead",
+    "implement",
+    "proceed",
+    "계속",
+    "구현",
+    "적용",
+    "진행",
+];
 
 /// How far a session has got with a task of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +76,9 @@ impl Situation<'_> {
         let is_chat = is_all_known
             && !was_cut_short
             && requests.len() <= FEW_EXCHANGES
-            && requests.iter().all(|it| it.chars().count() <= SHORT_REQUEST);
+            && requests
+                .iter()
+                .all(|it| it.chars().count() <= SHORT_REQUEST);
         match is_chat {
             true => Stage::Chatting,
             false => Stage::Working,

@@ -5,14 +5,9 @@ use super::Decision;
 use crate::capture::prompt::pass_prompt;
 use crate::store::Progress;
 use crate::store::progress::PendingMessage;
-use crate::work::scene::{Scene, Window};
+use crate::work::scene::{Scene, Window, login_at_limit};
 
 const HANDOFF: &str = "<relay-handoff>";
-
-fn login_at_limit(scene: &Scene) -> Window<'_> {
-    let claude = scene.window("claude-login");
-    claude.ask("Fix the login").edit("login.js").hit_limit()
-}
 
 fn busy_with_docs(scene: &Scene) -> Window<'_> {
     let codex = scene.window("codex-docs");
@@ -31,7 +26,10 @@ fn assert_one_line(told: &str) {
 #[test]
 fn a_window_with_no_task_yet_takes_waiting_work() {
     let scene = Scene::new();
-    let codex = scene.window("codex-open").ask("hi").answer("How can I help?");
+    let codex = scene
+        .window("codex-open")
+        .ask("hi")
+        .answer("How can I help?");
     login_at_limit(&scene);
     assert_eq!(codex.say("how do I list worktrees?"), "");
     codex.answer("With git worktree list.");
@@ -57,7 +55,10 @@ fn a_window_with_its_own_task_hears_one_line_once() {
         |it| it.ask("Write the docs").hit_limit(),
         |it| it.ask("Write the docs"),
         |it| it.ask("Plan the docs").answer(&"A step. ".repeat(300)),
-        |it| it.ask("Plan the docs").answer("Two pages. Shall I go ahead?"),
+        |it| {
+            it.ask("Plan the docs")
+                .answer("Two pages. Shall I go ahead?")
+        },
         |it| it.ask(&"Think about this. ".repeat(30)).answer("Well."),
         |it| {
             ["a?", "b?", "x?", "d?"]

@@ -183,7 +183,11 @@ impl Chooser<'_> {
         if self.wanted.reach == Reach::Latest {
             return Ok(records.into_iter().next().map(take));
         }
-        let given_up: Vec<String> = records.iter().filter(|it| self.was_given_up(it, &records)).map(|it| it.session.id.clone()).collect();
+        let given_up: Vec<String> = records
+            .iter()
+            .filter(|it| self.was_given_up(it, &records))
+            .map(|it| it.session.id.clone())
+            .collect();
         records.retain(|record| !given_up.contains(&record.session.id));
         let waiting = self.waiting_work(&records)?;
         let Some(newest) = waiting.first().map(|index| records[*index].session.clone()) else {

@@ -101,6 +101,11 @@ impl Scene {
     }
 }
 
+pub fn login_at_limit(scene: &Scene) -> Window<'_> {
+    let claude = scene.window("claude-login");
+    claude.ask("Fix the login").edit("login.js").hit_limit()
+}
+
 pub fn ids(sessions: &[Session]) -> Vec<String> {
     let ids = sessions.iter().map(|it| it.provider_session_id.clone());
     ids.collect()

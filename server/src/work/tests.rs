@@ -3,7 +3,7 @@ use app::{AgentKind, ErrorCode, State, Status};
 use chrono::TimeDelta;
 use serde_json::json;
 
-use super::scene::{Scene, Window, ids};
+use super::scene::{Scene, ids, login_at_limit};
 use super::*;
 use crate::git::Identity;
 use crate::store::{Record, SessionRef};
@@ -20,11 +20,6 @@ fn chosen_for(scene: &Scene, wanted: &Wanted<'_>) -> String {
 
 fn chosen(scene: &Scene) -> String {
     chosen_for(scene, &Wanted::default())
-}
-
-fn login_at_limit(scene: &Scene) -> Window<'_> {
-    let claude = scene.window("claude-login");
-    claude.ask("Fix the login").edit("login.js").hit_limit()
 }
 
 #[test]
@@ -120,8 +115,13 @@ fn a_run_gives_way_to_the_session_that_started_it() {
 fn a_run_is_known_by_its_shell_where_no_id_is_inherited() {
     let scene = Scene::new();
     scene.window("claude-outer").ask("Build the coupons");
-    scene.variable.set(|name| (name == "CLAUDE_CODE_EXECPATH").then(|| "claude".to_owned()));
-    scene.window("claude-review").ask("Judge this diff").answer("Fine.");
+    scene
+        .variable
+        .set(|name| (name == "CLAUDE_CODE_EXECPATH").then(|| "claude".to_owned()));
+    scene
+        .window("claude-review")
+        .ask("Judge this diff")
+        .answer("Fine.");
     assert_eq!(chosen(&scene), "claude-outer");
 }
 

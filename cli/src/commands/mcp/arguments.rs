@@ -59,6 +59,19 @@ pub struct Continue {
     pub session_id: Option<String>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[schemars(transform = single_types)]
+pub struct Recall {
+    /// Words to look for. Other forms and parts of words match too.
+    pub query: String,
+    /// The session to search, with its ancestors. By default, the one that you continue.
+    pub id: Option<String>,
+    #[schemars(description = PROVIDER)]
+    pub provider: Option<String>,
+    #[schemars(description = OWN_ID)]
+    pub session_id: Option<String>,
+}
+
 /// Some models' APIs refuse a list of types, such as `["string", "null"]`, or a format of Rust's.
 fn single_types(schema: &mut Schema) {
     let properties = schema.get_mut("properties").and_then(Value::as_object_mut);

@@ -12,7 +12,7 @@ use server::handoff::quoting;
 use server::input::{self, optional};
 use server::store::{Change, Filter, NewSession};
 
-use super::arguments::{Continue, Handoff, Note, Search};
+use super::arguments::{Continue, Handoff, Note, Recall, Search};
 use super::caller::{Caller, Own};
 use crate::actions;
 use crate::language::lang;
@@ -121,6 +121,28 @@ impl Tools {
         Ok(format!(
             "Linked. Tell the user which session you are continuing.\n{handoff}"
         ))
+    }
+
+    /// Find what the user and the agent said in a session that its handoff left out.
+    #[tool(annotations(
+        read_only_hint = true,
+        idempotent_hint = true,
+        destructive_hint = false,
+        open_world_hint = false
+    ))]
+    pub fn recall(&self, Parameters(given): Parameters<Recall>) -> Result<String> {
+        let own_id = given.session_id.as_deref();
+        let named = |id| actions::session_ref("id", id, "provider", given.provider.as_deref());
+        let session = given.id.as_deref().map(named).transpose()?;
+        let (folder, caller) = (self.folder(own_id)?, self.caller.id(own_id));
+        let found = actions::recall(
+            &self.store,
+            &folder,
+            &given.query,
+            session.as_ref(),
+            caller.as_slice(),
+        );
+        Ok(found?.markdown)
     }
 
     fn folder(&self, own_id: Option<&str>) -> Result<String> {
