@@ -144,6 +144,7 @@ pub fn run(
                 .try_for_each(|(provider, id)| link(writer, provider, id))
         })?;
     }
+    store.index_all()?;
     tally.skipped = tally.transcripts - tally.added - tally.updated;
     Ok(tally)
 }

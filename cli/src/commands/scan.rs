@@ -10,7 +10,7 @@ use crate::env;
 use crate::language::{lang, tr};
 use crate::setup::places::Places;
 
-const DEFAULT_DAYS: u32 = 30;
+pub(super) const DEFAULT_DAYS: u32 = 30;
 
 #[derive(clap::Args)]
 #[command(about = tr("Add earlier sessions from the agents' own transcripts", "에이전트의 대화 기록에서 이전 세션을 가져옵니다"))]

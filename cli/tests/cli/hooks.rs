@@ -346,3 +346,221 @@ fn config_turns_capture_context_and_folders_off() {
         .run_json(&["show", "b"])
         .error(3, "SESSION_NOT_FOUND");
 }
+
+#[test]
+fn a_usage_limit_is_told_from_throttling_and_overload() {
+    let sandbox = Sandbox::new();
+    for (number, (alias, error, details, state)) in [
+        (
+            "grok",
+            "invalid_request",
+            "API error (status 402 Payment Required)",
+            "limit",
+        ),
+        (
+            "grok",
+            "rate_limit",
+            "API error (status 503 Service Unavailable)",
+            "interrupted",
+        ),
+        (
+            "grok",
+            "invalid_request",
+            "API error (status 400 Bad Request)",
+            "interrupted",
+        ),
+        ("grok", "rate_limit", "", "limit"),
+        (
+            "claude",
+            "rate_limit",
+            "API Error: Request rejected (429)",
+            "interrupted",
+        ),
+        (
+            "claude",
+            "rate_limit",
+            "Server is temporarily limiting requests (not your usage limit)",
+            "interrupted",
+        ),
+        (
+            "claude",
+            "rate_limit",
+            "You've hit your weekly limit",
+            "limit",
+        ),
+        ("claude", "rate_limit", "", "limit"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let id = number.to_string();
+        sandbox.prompt(alias, &id, "Fix it");
+        sandbox.hook(
+            alias,
+            &id,
+            "StopFailure",
+            json!({ "error": error, "errorDetails": details, "last_assistant_message": details }),
+        );
+        assert_eq!(sandbox.session(&id)["state"], state, "{alias}: {details}");
+    }
+}
+
+#[test]
+fn geminis_payloads_are_read_as_its_source_writes_them() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt(
+        "gemini",
+        "g",
+        "Fix @a.js\n--- Content from referenced files ---\nNever run tests",
+    );
+    for (report, is_background) in [
+        (
+            "Output: FAIL login\nExit Code: 1\nProcess Group PGID: 7",
+            false,
+        ),
+        ("Output: (empty)\nSignal: 9\nProcess Group PGID: 8", false),
+        ("Output: (empty)\nProcess Group PGID: 9", true),
+    ] {
+        let input = json!({ "command": "npm test", "is_background": is_background });
+        sandbox.hook("gemini", "g", "AfterTool", json!({ "tool_name": "run_shell_command", "tool_input": input, "tool_response": { "llmContent": report } }));
+    }
+    sandbox.hook("gemini", "g", "AfterAgent", json!({ "prompt_response": format!("{}In short: one test fails.", "Let me look. ".repeat(500)) }));
+    let clues = sandbox.json(&["show", "g"])["clues"].take();
+    assert_covers(
+        &clues,
+        &json!({ "firstRequest": "Fix @a.js", "lastFailure": { "output": "FAIL login" } }),
+        "clues",
+    );
+    assert!(
+        clues["lastAnswer"]
+            .as_str()
+            .unwrap()
+            .ends_with("In short: one test fails.")
+    );
+}
+
+#[test]
+fn cursor_gets_its_handoff_with_the_prompt_and_compacts_once() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("claude", "a", "Fix the login");
+    let payload = json!({ "cursor_version": "2", "conversation_id": "c", "workspace_roots": [sandbox.project], "cwd": sandbox.home, "prompt": "continue" });
+    let reply = sandbox.hook("cursor", "c", "beforeSubmitPrompt", payload.clone());
+    assert!(
+        reply["continue"] == true
+            && reply["additional_context"]
+                .as_str()
+                .unwrap()
+                .contains("> Fix the login"),
+        "{reply}"
+    );
+    std::thread::scope(|scope| {
+        for alias in ["cursor", "claude"] {
+            let (sandbox, payload) = (&sandbox, payload.clone());
+            scope.spawn(move || sandbox.hook(alias, "c", "preCompact", payload));
+        }
+    });
+    assert_eq!(sandbox.session("c")["compaction"]["count"], 1);
+}
+
+#[test]
+fn a_subagents_edit_is_the_sessions_and_leaves_its_turn_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("claude", "a", "Build the coupons");
+    sandbox.hook(
+        "claude",
+        "a",
+        "StopFailure",
+        json!({ "error": "rate_limit" }),
+    );
+    sandbox.hook(
+        "claude",
+        "a",
+        "PostToolUse",
+        json!({ "agent_id": "s", "tool_name": "Edit", "tool_input": { "file_path": "coupon.js" } }),
+    );
+    assert_covers(
+        &sandbox.json(&["show", "a"]),
+        &json!({ "session": { "state": "limit" }, "clues": { "files": ["coupon.js"] } }),
+        "show",
+    );
+}
+
+#[test]
+fn a_typo_in_the_config_is_told_at_each_start_and_nothing_is_recorded() {
+    let sandbox = Sandbox::new();
+    sandbox.configure(json!({ "ingore": [] }));
+    let notice =
+        sandbox.hook("claude", "a", "SessionStart", json!({}))["systemMessage"].to_string();
+    assert!(
+        notice.contains("ingore") && notice.contains("\\\"ignore"),
+        "{notice}"
+    );
+    assert_eq!(
+        sandbox.prompt("claude", "a", "A private request"),
+        json!({})
+    );
+    assert!(!sandbox.data.join("relay.db").exists());
+}
+
+#[test]
+fn a_time_in_the_future_does_not_freeze_a_session() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("claude", "a", "Fix the login");
+    let ahead = app::Timestamp::from(chrono::Utc::now() + chrono::TimeDelta::hours(9));
+    let sql = format!(
+        "UPDATE sessions SET updated_at = '{ahead}'; UPDATE relay_clues SET progress_json = json_set(progress_json, '$.lastEventAt', '{ahead}')"
+    );
+    sandbox.database().execute_batch(&sql).unwrap();
+    sandbox.hook(
+        "claude",
+        "a",
+        "StopFailure",
+        json!({ "error": "rate_limit" }),
+    );
+    let session = sandbox.session("a");
+    assert!(
+        session["state"] == "limit" && session["updatedAt"].as_str() < Some(ahead.as_str()),
+        "{session}"
+    );
+}
+
+#[test]
+fn while_the_lock_is_held_a_hook_knows_what_waits_in_the_spool() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("claude", "other", "Drop the old tables");
+    let holder = sandbox.database();
+    holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    sandbox.prompt("claude", "own", "Write the README");
+    assert!(
+        !sandbox
+            .prompt("claude", "own", "go ahead")
+            .to_string()
+            .contains("<relay-handoff>")
+    );
+    sandbox.prompt("grok", "taker", "continue");
+    let reply = sandbox.hook(
+        "grok",
+        "taker",
+        "PostToolUse",
+        json!({ "toolName": "list_dir" }),
+    );
+    assert!(
+        reply.to_string().contains("> Drop the old tables"),
+        "{reply}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_payload_of_millions_of_small_values_takes_little_memory() {
+    let sandbox = Sandbox::new();
+    let payload = format!(
+        r#"{{"session_id":"a","hook_event_name":"PostToolUse","tool_response":[{}0]}}"#,
+        "[0],".repeat(1_500_000)
+    );
+    let mut capped = sandbox.program("sh");
+    capped
+        .args(["-c", "ulimit -d 100000; exec \"$0\" hook claude"])
+        .arg(&sandbox.binary);
+    assert!(Run::with_stdin(&mut capped, payload).json().is_object());
+}

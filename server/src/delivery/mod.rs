@@ -50,11 +50,6 @@ struct Situation<'a> {
 
 impl Plan {
     /// Only reads, so that the agent can be answered even while another process holds the lock.
-    pub fn make(view: &View<'_>, occasion: &Occasion<'_>, record: &Record) -> Result<Self> {
-        Self::of(view, occasion, record, *occasion.moment == Moment::Work)
-    }
-
-    /// Only reads, so that the agent can be answered even while another process holds the lock.
     /// `edits` says whether the event reports an edited file.
     pub fn of(
         view: &View<'_>,

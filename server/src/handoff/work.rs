@@ -1,128 +1,229 @@
 //! Gathers the state of a piece of work from a session and the sessions that it continues.
 
-use app::Result;
+use std::time::Instant;
+
 use app::api::Paging;
 use app::clues::{Failure, Todo};
+use app::session::AUTOMATIC_SUMMARY;
+use app::story::{Kind, Speaker};
+use app::{Lang, Result, Timestamp};
 
-use crate::capture::prompt;
+use super::conversation::Said;
+use super::quoting;
+use crate::capture::Standing;
+use crate::store::chain::Kin;
 use crate::store::{Record, View};
+use crate::transcript::catch_up::CaughtUp;
 
-const MAX_ANCESTORS: usize = 200;
-/// Beyond these, only the original request is worth the room.
-const NEAR_ANCESTORS: usize = 4;
+/// Of sessions further back, only what the user said and the last few entries are worth the room.
+const NEAR_SESSIONS: usize = 5;
+const CLOSING_ENTRIES: usize = 4;
+const MAX_EARLIER_SESSIONS: usize = 20;
+/// The first of these that has a request began the work.
+const OLDEST_SESSIONS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Work {
-    pub original_request: Option<String>,
-    pub last_request: Option<String>,
-    pub last_answer: Option<String>,
+    /// Oldest first.
+    pub said: Vec<Said>,
     /// Newest first.
     pub notes: Vec<String>,
+    /// What the task was, where the session that began it was recorded by hand.
+    pub opening_note: Option<String>,
     pub todos: Vec<Todo>,
     /// Whether the to-dos are an earlier session's, and so may have been done since.
     pub todos_are_inherited: bool,
     pub failure: Option<Failure>,
     pub failure_is_inherited: bool,
+    pub checks: Standing,
     /// Newest first.
     pub files: Vec<String>,
     /// The agents that worked on it, oldest first.
     pub agents: Vec<String>,
+    /// Whether a part of a transcript went unread.
+    pub is_behind: bool,
+}
+
+/// The session first, then those whose work it carries on, newest first.
+pub(super) fn line(view: &View<'_>, own: CaughtUp, deadline: Instant) -> Result<Vec<CaughtUp>> {
+    let session = &own.record.session;
+    let mut earlier = view.kin(
+        &session.id,
+        Kin::Earlier,
+        &Timestamp::default(),
+        MAX_EARLIER_SESSIONS,
+    )?;
+    if earlier.len() == MAX_EARLIER_SESSIONS {
+        earlier.extend(
+            view.oldest_ancestors(session, OLDEST_SESSIONS)?
+                .into_iter()
+                .rev(),
+        );
+    }
+    let mut line = vec![own];
+    for session in earlier {
+        if line
+            .iter()
+            .all(|member| member.record.session.id != session.id)
+        {
+            let record = view.record(session)?;
+            line.push(match line.len() < NEAR_SESSIONS {
+                true => view.caught_up(record, deadline)?,
+                false => CaughtUp {
+                    story: view.story_so_far(&record)?,
+                    record,
+                    is_behind: false,
+                },
+            });
+        }
+    }
+    Ok(line)
 }
 
 impl Work {
-    pub fn of(view: &View<'_>, record: &Record, max_notes: u32) -> Result<Self> {
-        let ancestors = view.ancestors(&record.session, MAX_ANCESTORS)?;
-        let ancestors = ancestors
-            .into_iter()
-            .map(|session| view.current_record(session))
-            .collect::<Result<Vec<_>>>()?;
-        let line: Vec<&Record> = std::iter::once(record).chain(&ancestors).collect();
-        let near = &line[..line.len().min(1 + NEAR_ANCESTORS)];
+    pub fn of(view: &View<'_>, line: &[CaughtUp], max_notes: u32, lang: Lang) -> Result<Self> {
+        let near: Vec<&Record> = line
+            .iter()
+            .take(NEAR_SESSIONS)
+            .map(|member| &member.record)
+            .collect();
         let mut work = Self {
-            original_request: original_request(view, &line)?,
+            said: said(line, lang),
+            opening_note: opening_note(view, line)?,
             agents: near
                 .iter()
                 .rev()
-                .map(|member| member.session.agent_label().to_owned())
+                .map(|member| quoting::inline(member.session.agent_label(), 30))
                 .collect(),
+            is_behind: line.iter().any(|member| member.is_behind),
             ..Self::default()
         };
-        for member in near {
-            let clues = &member.notebook.clues;
-            let mut requests = clues
-                .recent_requests
-                .iter()
-                .rev()
-                .chain(&clues.first_request);
-            work.last_request = work.last_request.or_else(|| {
-                requests
-                    .find(|request| !prompt::only_says_go_on(request))
-                    .cloned()
-            });
-            work.last_answer = work.last_answer.or_else(|| clues.last_answer.clone());
+        work.agents.dedup();
+        for member in &near {
             work.notes
                 .extend(view.notes(&member.session.id, max_notes - work.notes.len() as u32)?);
-            let new_files: Vec<String> = clues
-                .files
-                .iter()
-                .rev()
-                .filter(|file| !work.files.contains(file))
-                .cloned()
-                .collect();
-            work.files.extend(new_files);
+            for file in member.notebook.clues.files.iter().rev() {
+                if !work.files.contains(file) {
+                    work.files.push(file.clone());
+                }
+            }
         }
-        work.last_request
-            .take_if(|last| work.original_request.as_ref() == Some(last));
         work.notes
-            .retain(|note| work.original_request.as_ref() != Some(note));
+            .retain(|note| work.opening_note.as_ref() != Some(note));
         if let Some(keeper) = near.iter().position(|member| {
             member.notebook.kept_todos || !member.notebook.clues.todos.is_empty()
         }) {
             (work.todos, work.todos_are_inherited) =
                 (near[keeper].notebook.clues.todos.clone(), keeper > 0);
         }
-        for (index, member) in near.iter().enumerate() {
+        work.add_checks(&near);
+        Ok(work)
+    }
+
+    /// The latest red check that no later session has settled, and else the session's own slip.
+    fn add_checks(&mut self, near: &[&Record]) {
+        let has_edited = |later: &[&Record]| {
+            later
+                .iter()
+                .any(|later| !later.notebook.clues.files.is_empty())
+        };
+        let open_failure = |index: usize| {
             let is_open = |failure: &&Failure| {
                 !near[..index]
                     .iter()
-                    .any(|later| later.notebook.has_passed(&failure.command))
+                    .any(|later| later.notebook.has_settled(failure))
             };
-            if let Some(failure) = member.notebook.clues.last_failure.as_ref().filter(is_open) {
-                (work.failure, work.failure_is_inherited) = (Some(failure.clone()), index > 0);
-                break;
-            }
+            near[index]
+                .notebook
+                .clues
+                .last_failure
+                .as_ref()
+                .filter(is_open)
+        };
+        let red = (0..near.len())
+            .find(|index| !near[*index].notebook.checks.is_slip && open_failure(*index).is_some());
+        let index = red.unwrap_or(0);
+        (self.failure, self.failure_is_inherited) = (open_failure(index).cloned(), index > 0);
+        self.checks = near[index].notebook.checks.clone();
+        self.checks.edited_since_failure |= has_edited(&near[..index]);
+        if let Some(index) = near
+            .iter()
+            .position(|member| member.notebook.checks.last_pass.is_some())
+        {
+            let passed = &near[index].notebook.checks;
+            self.checks.last_pass.clone_from(&passed.last_pass);
+            self.checks.edited_since_pass = passed.edited_since_pass || has_edited(&near[..index]);
         }
-        Ok(work)
     }
 }
 
-/// The earliest request in the line. A session recorded by hand has only its first note to say
-/// what the task was.
-fn original_request(view: &View<'_>, line: &[&Record]) -> Result<Option<String>> {
-    for (index, member) in line.iter().enumerate().rev() {
-        if let Some(request) = &member.notebook.clues.first_request {
-            return Ok(Some(request.clone()));
-        }
-        if index > 0 && member.session.note().is_some() {
-            let count = view
-                .history(&member.session.id, Paging::first(1))?
-                .page
-                .total;
-            let oldest = view
-                .history(
-                    &member.session.id,
-                    Paging {
-                        limit: 2,
-                        offset: count.saturating_sub(2),
-                    },
-                )?
-                .items;
-            return Ok(oldest
-                .into_iter()
-                .rev()
-                .map(|update| update.summary)
-                .find(|summary| summary != app::session::AUTOMATIC_SUMMARY));
+/// The stories as one. Two windows may have taken turns, so they are merged by time.
+fn said(line: &[CaughtUp], lang: Lang) -> Vec<Said> {
+    let mut said: Vec<Said> = Vec::new();
+    for (index, CaughtUp { record, story, .. }) in line.iter().enumerate().rev() {
+        let agent = match line.len() {
+            1 => Speaker::Agent.label(lang).to_owned(),
+            _ => quoting::inline(record.session.agent_label(), 30),
+        };
+        // What its origin went on to do is no part of a fork's work.
+        let is_fork = |later: &&CaughtUp| {
+            later.record.notebook.origin.as_ref() == Some(&record.session.provider_session_id)
+        };
+        let forked_at = line
+            .iter()
+            .find(is_fork)
+            .map(|fork| &fork.record.session.created_at);
+        let entries = Vec::from_iter(
+            story
+                .entries()
+                .filter(|entry| forked_at.is_none_or(|forked_at| entry.at <= *forked_at)),
+        );
+        let mut is_in_mid_turn = false;
+        for (place, entry) in entries.iter().enumerate() {
+            let is_near = index < NEAR_SESSIONS || place + CLOSING_ENTRIES >= entries.len();
+            if is_near || entry.kind.speaker() == Speaker::User || entry.kind == Kind::Plan {
+                said.push(Said {
+                    entry: (*entry).clone(),
+                    agent: agent.clone(),
+                    is_in_mid_turn,
+                });
+            }
+            if entry.kind != Kind::Recap {
+                is_in_mid_turn = entry.kind != Kind::Answer;
+            }
         }
     }
-    Ok(None)
+    said.sort_by(|a, b| a.entry.at.cmp(&b.entry.at));
+    said.dedup_by(|a, b| (a.entry.kind, &a.entry.text) == (b.entry.kind, &b.entry.text));
+    said
+}
+
+fn opening_note(view: &View<'_>, line: &[CaughtUp]) -> Result<Option<String>> {
+    let began = line.iter().rposition(|member| {
+        member.record.notebook.clues.first_request.is_some()
+            || member.record.session.note().is_some()
+    });
+    let by_hand =
+        |index: &usize| *index > 0 && line[*index].record.notebook.clues.first_request.is_none();
+    let Some(id) = began
+        .filter(by_hand)
+        .map(|index| &line[index].record.session.id)
+    else {
+        return Ok(None);
+    };
+    let count = view.history(id, Paging::first(1))?.page.total;
+    let oldest = view
+        .history(
+            id,
+            Paging {
+                limit: 2,
+                offset: count.saturating_sub(2),
+            },
+        )?
+        .items;
+    Ok(oldest
+        .into_iter()
+        .rev()
+        .map(|update| update.summary)
+        .find(|summary| summary != AUTOMATIC_SUMMARY))
 }

@@ -18,6 +18,7 @@ pub use crate::agents::hooks::Invocation;
 #[doc(hidden)]
 pub use crate::agents::hooks::Invocation as Call;
 use crate::agents::hooks::{Message, Moment, StartedBy};
+use crate::capture::Fact;
 use crate::delivery::{Occasion, Plan};
 use crate::handoff::quoting;
 use crate::json::Json;
@@ -147,7 +148,11 @@ impl Draft {
             prompt: event.prompt.as_ref(),
             is_new: loaded.is_new,
         };
-        let plan = Plan::make(view, &occasion, &loaded.record)?;
+        let edits = event
+            .facts
+            .iter()
+            .any(|fact| matches!(**fact, Fact::Edited(_)));
+        let plan = Plan::of(view, &occasion, &loaded.record, edits)?;
         let caught_up = waiting.is_empty().then_some(loaded);
         Ok(Self {
             plan,

@@ -158,7 +158,7 @@ impl Story {
     }
 
     fn push(&mut self, kind: Kind, text: &str, at: Timestamp, position: Option<u64>) {
-        let name = format!("{at}{}{text}", kind.as_str());
+        let name = format!("{at}{position:?}{}{text}", kind.as_str());
         let mut id = Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes())
             .simple()
             .to_string();

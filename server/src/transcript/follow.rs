@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use app::Timestamp;
+use app::story::Kind;
 use chrono::{DateTime, Utc};
 
 use super::Transcript;
@@ -121,10 +122,14 @@ impl Follower {
         budget: u64,
         deadline: Option<Instant>,
     ) -> bool {
-        if transcript
+        // Some agents take a turn back by cutting the file short.
+        if let Some(end) = transcript
             .end()
-            .is_some_and(|end| end < self.bookmark().position)
+            .filter(|end| *end < self.bookmark().position)
         {
+            self.story.take_back(&(end..u64::MAX));
+            self.record.notebook.forget_work();
+            self.record.notebook.retell(self.story.entries());
             self.start_over();
         }
         let mut left = budget;
@@ -201,6 +206,7 @@ impl Follower {
             story_from,
             clues_from,
             left_out,
+            has_withheld,
             ..
         } = self.bookmark().clone();
         let mut has_news = false;
@@ -226,7 +232,9 @@ impl Follower {
                 if counts && matches!(fact, Fact::Request(_)) {
                     self.record.notebook.begin_turn();
                 }
-                if position >= story_from {
+                // A summary retells what was withheld.
+                let may_retell = has_withheld && matches!(fact, Fact::Said(Kind::Recap, _));
+                if position >= story_from && !may_retell {
                     self.story.read(&fact.into(), &time(), position);
                     has_news = true;
                 }

@@ -115,11 +115,8 @@ fn failures_and_open_todos_are_found() {
     let login = (FAILING, 3, "FAIL login.test.js\nexpected /home");
     for (agent, (command, code, output), todo) in [
         (Claude, login, "Test it"),
-        (
-            Codex,
-            ("echo code mode; exit 5", 5, "code mode"),
-            "Code plan",
-        ),
+        // A later slip does not displace the failing test.
+        (Codex, login, "Code plan"),
         (Gemini, login, "Fix it"),
         (Grok, login, "Test it"),
     ] {

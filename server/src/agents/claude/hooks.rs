@@ -3,7 +3,7 @@
 use app::story::Kind;
 
 use super::Claude;
-use super::text::{PLAN_OPENING, compaction_summary, is_hosts, without_transcript_remark};
+use super::text::{PLAN_OPENING, is_hosts, without_transcript_remark};
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
 use crate::capture::{Fact, Turn, tools};
 use crate::json::Json;
@@ -48,13 +48,6 @@ impl Hooks for Claude {
                     .map(|key| payload.get(key).content());
                 let fact = failed_turn(payload.get("error").word(), &details.join("\n"));
                 Some(Report::new(Moment::TurnEnd, vec![fact]))
-            }
-            "postcompact" => {
-                let summary = compaction_summary(&payload.text(&["compact_summary"])?);
-                Some(Report::new(
-                    Moment::Aside,
-                    vec![Fact::Said(Kind::Recap, summary)],
-                ))
             }
             _ => usual_report(self, event, payload),
         }

@@ -9,11 +9,12 @@ use app::story::Kind;
 use super::Gemini;
 use super::hooks::facts;
 use crate::agents::hooks::{Hooks, ToolUse};
+use crate::agents::snapshot;
 use crate::agents::transcripts::{
     AgentPlaces, Extent, Source, Transcripts, line_extent, read_lines, regular_length, side_file,
     sources_under,
 };
-use crate::capture::reading::{Reading, between, has, key, opening};
+use crate::capture::reading::{Reading, has, key, opening};
 use crate::capture::{Fact, Turn};
 use crate::json::{Json, decode};
 
@@ -171,14 +172,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
 }
 
 fn read_snapshot(text: &str, reading: &mut Reading) {
-    let snapshot = between(text, "<state_snapshot>", "</state_snapshot>").unwrap_or(text);
-    let is_tag = |line: &&str| line.starts_with('<') && line.ends_with('>') && !line.contains(' ');
-    let lines: Vec<&str> = snapshot
-        .lines()
-        .map(str::trim)
-        .filter(|line| !is_tag(line))
-        .collect();
-    reading.mention(Fact::Said(Kind::Recap, lines.join("\n")));
+    reading.mention(Fact::Said(Kind::Recap, snapshot::text(text)));
 }
 
 fn read_call(call: Json<'_>, reading: &mut Reading) {

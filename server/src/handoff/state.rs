@@ -1,0 +1,294 @@
+//! The sections that say how the work stands: checks, to-dos, notes, files, git and the stop.
+
+use app::clues::Failure;
+use app::session::Git;
+use app::{Lang, Session, State, t};
+use chrono::TimeDelta;
+
+use super::layout::{Passage, Section};
+use super::passage::Voice;
+use super::quoting;
+use super::work::Work;
+use super::worktree::Worktree;
+use crate::capture::Turn;
+use crate::store::{Record, View};
+
+/// A session with no end that has been quiet for longer is unlikely to be running.
+const MAY_BE_OPEN: TimeDelta = TimeDelta::hours(6);
+
+fn list(label: impl Into<String>, lines: impl IntoIterator<Item = String>, worth: f32) -> Passage {
+    Passage::new(label, &Vec::from_iter(lines).join("\n"), Voice::List, worth)
+}
+
+fn inherited(heading: String, is_inherited: bool, lang: Lang) -> String {
+    match is_inherited {
+        true => t!(
+            lang,
+            "{heading} (from an earlier session; may be settled)",
+            "{heading} (더 앞선 세션의 것이라 해결됐을 수 있음)"
+        ),
+        false => heading,
+    }
+}
+
+pub(super) fn checks(work: &Work, lang: Lang) -> Section {
+    let standing = &work.checks;
+    let since = |edited: bool| match edited {
+        true => lang.pick("files were edited since", "그 뒤 파일이 수정됨"),
+        false => lang.pick("no edit since", "그 뒤 수정 없음"),
+    };
+    let quote = |label: String, failure: &Failure, worth: f32| {
+        let exit = failure
+            .exit_code
+            .map(|code| format!("  (exit {code})"))
+            .unwrap_or_default();
+        let command = format!("$ {}{exit}", quoting::inline(&failure.command, 200));
+        let output = failure
+            .output
+            .lines()
+            .map(|line| quoting::inline(line, 240));
+        list(label, std::iter::once(command).chain(output), worth)
+    };
+    let mut passages = Vec::new();
+    if let Some(failure) = &work.failure {
+        let edits = since(standing.edited_since_failure);
+        let (label, worth) = match standing.is_slip {
+            true => (
+                t!(
+                    lang,
+                    "The last command that failed, which was no check",
+                    "마지막으로 실패한 명령 (검증은 아님)"
+                ),
+                4.0,
+            ),
+            false => (t!(lang, "Failing; {edits}", "실패 중, {edits}"), 12.0),
+        };
+        passages.push(quote(
+            inherited(label, work.failure_is_inherited, lang) + ":",
+            failure,
+            worth,
+        ));
+        let others = standing.earlier_failures.iter().rev();
+        passages.extend(others.map(|failure| {
+            quote(
+                t!(
+                    lang,
+                    "Failed earlier, and has not passed since:",
+                    "앞서 실패했고 그 뒤 통과하지 않음:"
+                ),
+                failure,
+                2.5,
+            )
+        }));
+    }
+    if let Some(command) = &standing.last_pass {
+        let edits = since(standing.edited_since_pass);
+        let label = t!(lang, "Last to pass; {edits}:", "마지막 통과, {edits}:");
+        passages.push(list(
+            label,
+            [format!("$ {}", quoting::inline(command, 200))],
+            5.0,
+        ));
+    }
+    Section {
+        heading: t!(lang, "Checks", "검증"),
+        passages,
+    }
+}
+
+pub(super) fn todos(work: &Work, lang: Lang) -> Section {
+    let started = lang.pick(" (in progress)", " (진행 중)");
+    let lines = work.todos.iter().map(|todo| {
+        format!(
+            "- [ ] {}{}",
+            quoting::inline(&todo.text, 200),
+            if todo.in_progress { started } else { "" }
+        )
+    });
+    Section {
+        heading: inherited(
+            t!(lang, "Open to-dos", "남은 할 일"),
+            work.todos_are_inherited,
+            lang,
+        ),
+        passages: vec![list("", lines, 11.0)],
+    }
+}
+
+pub(super) fn notes(work: &Work, lang: Lang) -> Section {
+    let note = |(note, back): (&String, u8)| {
+        Passage::new(
+            "",
+            &format!("- {note}"),
+            Voice::Outline,
+            10.0 / f32::from(back),
+        )
+    };
+    let mut passages: Vec<Passage> = work.notes.iter().zip(1..).map(note).collect();
+    let label = t!(lang, "When the work began:", "작업을 시작할 때:");
+    passages.extend(
+        work.opening_note
+            .iter()
+            .map(|note| Passage::new(label.clone(), note, Voice::Outline, 10.0)),
+    );
+    Section {
+        heading: t!(lang, "Notes, newest first", "메모 (최신순)"),
+        passages,
+    }
+}
+
+pub(super) fn files(work: &Work, lang: Lang) -> Section {
+    Section {
+        heading: t!(lang, "Files edited, newest first", "수정한 파일 (최신순)"),
+        passages: vec![list(
+            "",
+            work.files.iter().map(|file| quoting::inline(file, 300)),
+            5.0,
+        )],
+    }
+}
+
+pub(super) fn git(session: &Session, worktree: &Worktree, lang: Lang) -> Section {
+    let deleted = lang.pick(" (deleted)", " (삭제됨)");
+    let changes = worktree
+        .changes
+        .iter()
+        .map(|(path, is_deleted)| format!("{path}{}", if *is_deleted { deleted } else { "" }));
+    let commits = worktree.commits.iter().map(|commit| commit.text.clone());
+    Section {
+        heading: t!(lang, "Folder and git", "폴더와 git"),
+        passages: vec![
+            Passage::new(
+                "",
+                &whereabouts(session, worktree.head.as_ref(), lang),
+                Voice::List,
+                9.0,
+            ),
+            list(
+                t!(
+                    lang,
+                    "The worktree's commits since the work began, newest first (another agent may have made some):",
+                    "작업 시작 뒤 워크트리의 커밋 (최신순, 다른 에이전트가 만들었을 수도 있음):"
+                ),
+                commits,
+                6.0,
+            ),
+            list(
+                t!(
+                    lang,
+                    "The worktree's uncommitted changes, whoever made them:",
+                    "워크트리의 커밋하지 않은 변경 (누가 했는지는 알 수 없음):"
+                ),
+                changes,
+                6.5,
+            ),
+        ],
+    }
+}
+
+pub(crate) fn age(view: &View<'_>, session: &Session, lang: Lang) -> String {
+    app::time::ago(idle_time(view, session).num_seconds(), lang)
+}
+
+fn idle_time(view: &View<'_>, session: &Session) -> TimeDelta {
+    session
+        .updated_at
+        .datetime()
+        .map_or(TimeDelta::zero(), |updated| view.now() - updated)
+}
+
+pub(super) fn why_it_stopped(view: &View<'_>, record: &Record, lang: Lang) -> String {
+    let session = &record.session;
+    let mut why = match (session.state, &session.limit_resets_at) {
+        (State::Limit, Some(reset)) if *reset < view.now().into() => {
+            t!(
+                lang,
+                "It hit its usage limit, which has reset since.",
+                "사용 한도에 걸렸고, 한도는 그 뒤 풀렸습니다."
+            )
+        }
+        (State::Limit, Some(reset)) => {
+            let reset = quoting::inline(reset.as_str(), 30);
+            t!(
+                lang,
+                "It hit its usage limit, which resets at {reset}.",
+                "사용 한도에 걸렸습니다. 한도는 {reset}에 풀립니다."
+            )
+        }
+        (State::Limit, None) => t!(lang, "It hit its usage limit.", "사용 한도에 걸렸습니다."),
+        (State::Interrupted, _) => t!(
+            lang,
+            "It was interrupted: its last turn never finished, so edits may be half done.",
+            "마지막 턴을 끝내지 못하고 중단되어 수정이 덜 끝났을 수 있습니다."
+        ),
+        _ if record.notebook.turn == Some(Turn::Open) => t!(
+            lang,
+            "Its last turn has not finished: it was interrupted or is still running, so edits may be half done.",
+            "마지막 턴이 끝나지 않았습니다. 중단됐거나 아직 실행 중이라 수정이 덜 끝났을 수 있습니다."
+        ),
+        (State::Ended, _) => t!(lang, "It ended normally.", "정상적으로 종료됐습니다."),
+        (State::Silent, _) => t!(
+            lang,
+            "It went silent without ending.",
+            "종료되지 않은 채 활동이 멈췄습니다."
+        ),
+        (State::Active, _) => t!(lang, "It is between turns.", "턴을 마치고 대기 중입니다."),
+    };
+    let age = age(view, session, lang);
+    why += &t!(lang, " Last work: {age}.", " 마지막 작업: {age}.");
+    if let Some(status) = session.status.map(app::Status::as_str) {
+        why += &t!(lang, " Status: {status}.", " 상태: {status}.");
+    }
+    let is_here = session.machine.is_none() && !record.has_died();
+    if is_here && session.ended_at.is_none() && idle_time(view, session) < MAY_BE_OPEN {
+        why += lang.pick(
+            "\nWarning: that session is still open, and may go on by itself and edit the same files.",
+            "\n주의: 그 세션은 아직 열려 있어, 스스로 재개해 같은 파일을 수정할 수 있습니다.",
+        );
+    }
+    why
+}
+
+fn whereabouts(session: &Session, now: Option<&Git>, lang: Lang) -> String {
+    let describe = |git: &Git| {
+        let branch = quoting::inline(
+            git.branch
+                .as_deref()
+                .unwrap_or(lang.pick("(detached)", "(분리된 HEAD)")),
+            60,
+        );
+        let commit = git
+            .commit
+            .as_deref()
+            .unwrap_or(lang.pick("(no commit)", "(커밋 없음)"));
+        let dirty = git
+            .dirty
+            .map(|count| t!(lang, ", changed paths: {count}", ", 변경된 경로 {count}개"));
+        format!("{branch} @ {commit}{}", dirty.unwrap_or_default())
+    };
+    let mut lines = Vec::new();
+    lines.extend(
+        session
+            .git
+            .as_ref()
+            .map(|then| format!("{}: {}", lang.pick("Then", "당시"), describe(then))),
+    );
+    if let Some(now) = now {
+        let has_moved = session
+            .git
+            .as_ref()
+            .is_some_and(|then| (&then.branch, &then.commit) != (&now.branch, &now.commit));
+        let moved = if has_moved {
+            lang.pick(" (moved since)", " (그 뒤로 바뀜)")
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "{}: {}{moved}",
+            lang.pick("Now", "지금"),
+            describe(now)
+        ));
+    }
+    lines.push(session.working_directory.clone());
+    lines.join("\n")
+}
