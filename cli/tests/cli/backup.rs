@@ -208,7 +208,28 @@ fn a_damaged_store_is_no_backup_and_can_be_restored_over() {
         let kept = PathBuf::from(restore(&sandbox, &name()));
         assert_eq!(sorted_ids(&sandbox), ["one", "two"]);
         assert_eq!(std::fs::read(&kept).unwrap().get(100..), bytes.get(100..));
+        assert_eq!(sandbox.json(&["delete", "one"])["wiped"], true);
+        assert!(!kept.exists() && !sandbox.data_holds("Rounded"));
     }
+}
+
+#[test]
+fn delete_and_purge_cover_the_kept_copy() {
+    let sandbox = backed_up();
+    let kept = restore(&sandbox, &name());
+    // The second is in the copy alone.
+    for (id, text) in [("one", "Rounded"), ("later", "Translated")] {
+        assert!(sandbox.data_holds(text));
+        assert_eq!(sandbox.json(&["delete", id])["wiped"], true);
+        assert!(!sandbox.data_holds(text) && !sandbox.data_holds(&text.to_lowercase()));
+    }
+    sandbox
+        .run_json(&["delete", "later"])
+        .error(3, "SESSION_NOT_FOUND");
+    restore(&sandbox, &kept);
+    assert_eq!(sorted_ids(&sandbox), ["two"]);
+    sandbox.json(&["uninstall", "--purge", "--yes"]);
+    assert!(!sandbox.data.exists());
 }
 
 #[test]

@@ -1,242 +1,210 @@
-//! Values given to a name that speaks of a secret, in a variable, a flag, JSON, YAML or a sentence.
+//! Whether the value beside a name is a secret. The surer the name and the link, the less the value
+//! has to look like one.
 
-use std::ops::Range;
+use super::links::{FORMS, Link};
+use super::names::{self, Kind, Name};
+use super::shapes::{self, Shape};
+use super::values::Value;
+use super::{Span, has_digit, lists, pieces, span_of};
 
-use super::{MASK, has_digit, is_placeholder, run_length};
+/// Words of a label, a message or a rule, which a passphrase seldom has.
+const INTERFACE_WORDS: &str = "a an the is are was be to of in for and or not no must should can \
+    cannot your you please enter required invalid wrong new current old confirm at too least min max \
+    password passwords token key secret characters string field input user de la";
+/// What a Korean number counts, when it is not a password.
+const COUNTERS: [char; 9] = ['개', '자', '번', '회', '년', '초', '건', '명', '줄'];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    /// People choose these, so any word can be one.
-    Password,
-    /// Machines make these, and the same names are common in code.
-    Token,
+pub(super) fn value_of(text: &str, name: &Name<'_>) -> Option<Span> {
+    let mut linked = FORMS.iter().filter_map(|form| form(name));
+    let secret = linked.find_map(|(link, value)| match value.after_scheme() {
+        Some(credential) => looks_secret(&credential, 8).then_some(credential),
+        None => is_secret(name, link, &value).then_some(value),
+    })?;
+    Some(span_of(text, secret.whole()))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Link {
-    /// `NAME=value` and `--name=value`, where the value is never code.
-    Setting,
-    /// `name = value` and `name: value`.
-    Assignment,
-    /// `--name value` and "the name is value".
-    Sentence,
+/// Whether a value would pass for a secret under no name at all.
+pub(super) fn looks_secret(value: &Value<'_>, shortest: usize) -> bool {
+    let is_made_up = matches!(shapes::of(value.text), Shape::Generated | Shape::Chosen);
+    is_made_up && value.text.len() >= shortest && !value.is_code()
 }
 
-const PASSWORD_ENDINGS: [&str; 8] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "pwd",
-    "_pass",
-    ".pass",
-    "_pw",
-    "secret",
-];
-const TOKEN_ENDINGS: [&str; 5] = ["token", "credential", "credentials", "_auth", "key_base"];
-const KEY_KINDS: [&str; 13] = [
-    "api",
-    "access",
-    "secret",
-    "private",
-    "account",
-    "auth",
-    "signing",
-    "encryption",
-    "license",
-    "master",
-    "service",
-    "role",
-    "subscription",
-];
-const KOREAN_NAMES: [(&str, Kind); 8] = [
-    ("비밀번호", Kind::Password),
-    ("비밀 번호", Kind::Password),
-    ("비번", Kind::Password),
-    ("암호", Kind::Password),
-    ("패스워드", Kind::Password),
-    ("토큰", Kind::Token),
-    ("시크릿", Kind::Token),
-    ("키", Kind::Token),
-];
-/// Types, keywords and what is said about a password.
-const COMMON_WORDS: &str = "true false null nil none undefined yes no str string text int number \
-    bool boolean any bytes required optional missing invalid incorrect empty unset hidden redacted \
-    sha1 sha256 sha-256 sha512 md5 argon2 argon2id pbkdf2 base64 utf-8 aes256 aes-256";
-/// Judging only the start of a value keeps the time linear when names follow each other closely.
-const JUDGED_BYTES: usize = 200;
-
-pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let in_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    let mut spans = Vec::new();
-    let mut position = 0;
-    while let Some(first) = text[position..].chars().next() {
-        let (start, rest) = (position, &text[position..]);
-        let korean = || KOREAN_NAMES.iter().find(|(name, _)| rest.starts_with(name));
-        let (name, kind) = match run_length(rest, in_name) {
-            0 => korean().map_or((&rest[..first.len_utf8()], None), |(name, kind)| {
-                (*name, Some(*kind))
-            }),
-            length => (&rest[..length], kind_of(&rest[..length])),
-        };
-        position += name.len();
-        let found = kind.and_then(|kind| value_after(text, start..position, kind));
-        if let Some(span) = found {
-            position = span.end;
-            spans.push(span);
+fn is_secret(name: &Name<'_>, link: Link, value: &Value<'_>) -> bool {
+    let text = value.text;
+    // The quote closes a string that ends in the name, as in `input("Password: ")`.
+    if text.is_empty() || (value.is_quoted() && text.starts_with([' ', ')', ',', ';'])) {
+        return false;
+    }
+    let is_literal = link == Link::Setting
+        && (name.word.starts_with('-') || !name.word.contains(char::is_lowercase))
+        && !name.before.ends_with(['(', ','])
+        && !name.before.ends_with(", ");
+    if (!is_literal && value.is_code()) || (link == Link::Flag && text.starts_with('-')) {
+        return false;
+    }
+    let shape = shapes::of(text);
+    match name.kind {
+        Kind::Password => is_password(name, link, value, shape),
+        Kind::Token | Kind::Doubtful => is_token(name, link, value, shape),
+        Kind::Vague => {
+            let is_qualified = pieces(name.word).count() > 1;
+            let is_long_password = shape == Shape::Chosen
+                && text.len() >= 24
+                && text.chars().all(char::is_alphanumeric);
+            (link != Link::Neighbour || (value.is_string() && name.after.starts_with('(')))
+                && (shape == Shape::Generated || is_long_password)
+                && (is_qualified || !text.contains([':', '.', '-']))
+                && (is_long_password
+                    || shapes::has_long_random_run(text)
+                    || (is_qualified && shapes::is_uuid(text)))
         }
-    }
-    spans
-}
-
-fn kind_of(name: &str) -> Option<Kind> {
-    let shouts = !name.contains(char::is_lowercase);
-    let lower = name.to_ascii_lowercase();
-    let lower = lower.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-    let ends_in = |endings: &[&str]| endings.iter().any(|ending| lower.ends_with(ending));
-    let is_key = lower.strip_suffix("key").is_some_and(|before| {
-        let kind = before.trim_end_matches(['_', '-', '.']);
-        (shouts && before.ends_with('_')) || KEY_KINDS.iter().any(|known| kind.ends_with(known))
-    });
-    let has_suffix = shouts
-        && ["password_", "secret_", "token_", "api_key_"]
-            .iter()
-            .any(|word| lower.contains(word));
-    if ends_in(&PASSWORD_ENDINGS) || lower == "pw" {
-        Some(Kind::Password)
-    } else {
-        (ends_in(&TOKEN_ENDINGS) || is_key || has_suffix || lower == "key").then_some(Kind::Token)
+        Kind::Pin => shape == Shape::Number && (4..=8).contains(&text.len()),
     }
 }
 
-/// How a name is tied to its value, and the text from that value on.
-fn link<'a>(name: &str, after: &'a str) -> Option<(Link, &'a str)> {
-    let blank = [' ', '\t'];
-    if let Some(value) = after
-        .strip_prefix('=')
-        .filter(|v| !v.starts_with(['=', '>']))
-    {
-        let is_setting = name.starts_with('-') || !name.contains(char::is_lowercase);
-        let link = if is_setting {
-            Link::Setting
-        } else {
-            Link::Assignment
-        };
-        return Some((link, value));
+fn is_password(name: &Name<'_>, link: Link, value: &Value<'_>, shape: Shape) -> bool {
+    let text = value.text;
+    // A test runner's verdict, or the verb.
+    if name.word.eq_ignore_ascii_case("pass") && !value.is_string() && link != Link::Setting {
+        let is_verdict = name.word != "pass" && !name.before.ends_with(", ");
+        return link == Link::Assignment && !is_verdict && looks_secret(value, 6);
     }
-    let particle = ["는", "은", "가", "이", "를", "을"]
-        .iter()
-        .find_map(|particle| after.strip_prefix(particle));
-    let spaced = particle.unwrap_or(after);
-    let closed = spaced.trim_start_matches(['\\', '"', '\'', '`', ']', '*', ' ', '\t']);
-    if closed.starts_with("==") || closed.starts_with("::") {
-        return None;
+    // Kubernetes and its like call what holds a secret a secret: `describe secret shop-tls-x7k2p`.
+    let is_resource = name.word == "secret"
+        && name.after.starts_with(' ')
+        && name.after[1..].starts_with(|c: char| c == '"' || c.is_ascii_lowercase())
+        && text.contains('-')
+        && !name.after.starts_with(" is ");
+    match (shape, link) {
+        _ if is_resource && shape != Shape::Generated => false,
+        (Shape::Harmless, _) => false,
+        (Shape::Generated, _) => true,
+        (Shape::Chosen, Link::Neighbour) => {
+            text.len() >= 6 && !is_variable(value) && !is_mentioned(value)
+        }
+        (Shape::Chosen, _) => text.len() >= 4 && (link == Link::Setting || !is_variable(value)),
+        (Shape::Number, Link::Neighbour) if name.word.is_ascii() => text.len() >= 6,
+        (Shape::Number, _) => text.len() >= 4 && !value.after().starts_with(COUNTERS),
+        (_, Link::Neighbour) => false,
+        (Shape::Phrase, _) => value.is_string() && is_passphrase(name, text),
+        (_, Link::Setting) => shape == Shape::Word || !is_label(name, text),
+        (_, Link::Statement) if value.is_string() => !is_label(name, text),
+        // Words with hyphens and a number, as password managers make them.
+        (_, Link::Statement) => {
+            text.matches('-').count() >= 2 && has_digit(text) && !name.word.ends_with("ecret")
+        }
+        (_, Link::Flag) => text.len() >= 4 && !is_label(name, text) && !is_sentence(value),
+        (_, Link::Assignment) if value.is_string() => !is_label(name, text),
+        (_, Link::Assignment) => is_plain_setting(name, value, shape),
     }
-    let signs = [":=", "=>", "=", ":", "："];
-    if let Some(value) = signs.iter().find_map(|sign| closed.strip_prefix(sign)) {
-        return Some((Link::Assignment, value.trim_start_matches(blank)));
-    }
-    let is_said = name.starts_with("--") || !name.is_ascii() || particle.is_some();
-    let value = after
-        .strip_prefix(" is ")
-        .or_else(|| spaced.strip_prefix(' ').filter(|_| is_said))?;
-    Some((Link::Sentence, value.trim_start_matches(blank)))
 }
 
-fn value_after(text: &str, name: Range<usize>, kind: Kind) -> Option<Range<usize>> {
-    let (before, name, after) = (&text[..name.start], &text[name.clone()], &text[name.end..]);
-    let (link, rest) = link(name, after)?;
-    let quote = ["\\\"", "\"", "'", "`"]
-        .into_iter()
-        .find(|quote| rest.starts_with(quote));
-    let rest = &rest[quote.map_or(0, str::len)..];
-    let in_list = before.ends_with(['?', '&', ';']);
-    let read = |rest| match quote {
-        Some(quote) => quoted(rest, quote),
-        None => bare(rest, in_list),
+fn is_token(name: &Name<'_>, link: Link, value: &Value<'_>, shape: Shape) -> bool {
+    let text = value.text;
+    let is_loose = matches!(link, Link::Statement | Link::Neighbour);
+    match shape {
+        // "Fix auth 9fceb02d0ae5" names a commit.
+        Shape::Generated => !(is_loose && name.word.eq_ignore_ascii_case("auth")),
+        Shape::Chosen if is_loose && !value.is_string() => {
+            text.len() >= 10 && has_digit(text) && !is_mentioned(value)
+        }
+        Shape::Chosen => {
+            text.len() >= 6 && !is_variable(value) && (has_digit(text) || text.len() >= 10)
+        }
+        Shape::Number => text.len() >= 12 && !is_loose,
+        Shape::Word | Shape::Identifier if name.kind == Kind::Token && !is_label(name, text) => {
+            let is_qualified = pieces(name.word).count() > 1;
+            let is_given = link == Link::Assignment && value.is_string() && is_qualified;
+            (link == Link::Setting && text.len() >= 6)
+                || (is_given && text.len() >= 16 && !text.contains(['.', '/']))
+        }
+        _ => false,
+    }
+}
+
+/// A value that repeats the name, as a label, a constant or a variable does.
+fn is_label(name: &Name<'_>, text: &str) -> bool {
+    let is_in_name = |piece: &str| pieces(name.word).any(|own| own.eq_ignore_ascii_case(piece));
+    let is_variable_name = text.contains('_') && !text.contains(char::is_lowercase);
+    let is_translated = lists("passwort kennwort contrasena senha wachtwoord", text);
+    is_variable_name
+        || is_translated
+        || pieces(text).all(|piece| is_in_name(piece) || lists(INTERFACE_WORDS, piece))
+}
+
+/// `password2` and `user1Token`, where `password123` is a password.
+fn is_variable(value: &Value<'_>) -> bool {
+    let letters = value
+        .text
+        .strip_suffix(|c: char| c.is_ascii_digit())
+        .unwrap_or(value.text);
+    let is_name = letters
+        .split(char::is_numeric)
+        .enumerate()
+        .all(|(index, part)| {
+            (index == 0 || part.starts_with(char::is_uppercase))
+                && part.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
+        });
+    !value.is_string()
+        && is_name
+        && letters.starts_with(char::is_lowercase)
+        && names::has_stem(letters)
+}
+
+/// `password: hunter`, but no variable, type or remark.
+fn is_plain_setting(name: &Name<'_>, value: &Value<'_>, shape: Shape) -> bool {
+    let text = value.text;
+    let is_variable =
+        name.word.contains(char::is_lowercase) && names::has_stem(text) && text.len() <= 8;
+    let is_plain = match shape {
+        Shape::Word => !(text.ends_with("ed") || text.ends_with("ing")),
+        // Kubernetes refers to its secrets by such names.
+        _ => text.contains('-') && !name.word.ends_with("ecret") && !text.ends_with("-key"),
     };
-    let value = read(&rest[..rest.floor_char_boundary(JUDGED_BYTES)]);
-    let is_common = |word: &str| word.eq_ignore_ascii_case(value);
-    if is_placeholder(value) || value.contains(MASK) || COMMON_WORDS.split(' ').any(is_common) {
-        return None;
-    }
-    let is_secret = match (kind, quote) {
-        // The quote closes a string that ends in the name, as in `input("Password: ")`.
-        (_, Some(_)) if value.starts_with([' ', ')', ',', ';']) => false,
-        (Kind::Password, Some(_)) => link != Link::Sentence || !value.contains(' '),
-        (_, None) if is_path(value) || (link != Link::Setting && is_code(value)) => false,
-        (Kind::Password, None) => is_password(name, link, value, &rest[value.len()..], in_list),
-        (Kind::Token, _) => is_token(name, link, value),
-    };
-    let start = text.len() - rest.len();
-    is_secret.then(|| start..start + read(rest).len())
+    let is_listed = name.before.ends_with([';', '&', '?'])
+        || (name.after.starts_with('=') && name.before.ends_with(['"', '\'']));
+    is_plain
+        && !is_variable
+        && !value.is_quoted()
+        && text.len() >= 4
+        && (value.ends_its_line() || is_listed)
 }
 
-fn quoted<'a>(rest: &'a str, quote: &str) -> &'a str {
-    let mut escaped = false;
-    let end = rest.char_indices().find(|&(index, character)| {
-        let ends = character == '\n' || (!escaped && rest[index..].starts_with(quote));
-        escaped = !escaped && character == '\\';
-        ends
-    });
-    &rest[..end.map_or(rest.len(), |(index, _)| index)]
-}
-
-/// `in_list` is for a query or a connection string, whose next field follows without a space.
-fn bare(rest: &str, in_list: bool) -> &str {
-    let ends = if in_list { "\"'`\\&;" } else { "\"'`\\" };
-    let length = run_length(rest, |c| c.is_ascii_graphic() && !ends.contains(c));
-    let value = rest[..length].trim_end_matches([',', ';', '.']);
-    if value.contains(['(', '{']) {
-        value
-    } else {
-        value.trim_end_matches([')', '}'])
+fn is_passphrase(name: &Name<'_>, text: &str) -> bool {
+    let is_named_so = pieces(name.word).any(|piece| lists("passphrase mnemonic", piece));
+    let has_interface_word = pieces(text).any(|piece| lists(INTERFACE_WORDS, piece));
+    let starts_small = text.starts_with(|c: char| c.is_ascii_lowercase());
+    match is_named_so {
+        true => text.is_ascii() && (starts_small || !has_interface_word),
+        false => starts_small && !has_interface_word && !text.contains(['|', ':', '{', '=', '-']),
     }
 }
 
-fn is_path(value: &str) -> bool {
-    let is_absolute = value.starts_with('/') && value[1..].starts_with(char::is_lowercase);
-    is_absolute
-        || ["./", "../", "~/", "http://", "https://"]
-            .iter()
-            .any(|opening| value.starts_with(opening))
+/// A word of a sentence that goes on: "the --password flag is".
+fn is_sentence(value: &Value<'_>) -> bool {
+    !value.is_quoted()
+        && lists(
+            "flag option argument parameter switch instead when with from that",
+            value.text,
+        )
 }
 
-/// A call, an index, a type, a field or a literal that is no string.
-fn is_code(value: &str) -> bool {
-    let path = &value[..run_length(value, |c| c.is_ascii_alphanumeric() || "_.:&?".contains(c))];
-    let rest = &value[path.len()..];
-    let is_field = rest.is_empty() && path.contains(['.', ':', '&']) && !has_digit(path);
-    is_field
-        || rest.starts_with("!(")
-        || (rest.starts_with(['(', '[', '{', '<']) && (!has_digit(path) || path.contains('.')))
-        || rest.starts_with("()")
-}
-
-fn is_password(name: &str, link: Link, value: &str, after: &str, in_list: bool) -> bool {
-    let is_word = value.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
-    let line_ends = after.is_empty() || after.starts_with(['\r', '\n']);
-    let is_variable = kind_of(value).is_some() && name.contains(char::is_lowercase);
-    match link {
-        Link::Setting => true,
-        Link::Sentence if name.starts_with("--") => !value.starts_with('-') && value.len() >= 4,
-        Link::Sentence => value.len() >= 4 && (has_digit(value) || value.contains(['!', '@', '#'])),
-        Link::Assignment if is_word => (line_ends || in_list) && !is_variable,
-        Link::Assignment => value.len() >= 4,
-    }
-}
-
-fn is_token(name: &str, link: Link, value: &str) -> bool {
-    let has_letter = value.contains(|c: char| c.is_ascii_alphabetic());
-    let is_one_word = value.chars().all(|c| c.is_ascii_graphic());
-    let is_generated = is_one_word && has_letter && has_digit(value) && !is_path(value);
-    // A bare "key" is mostly a cache's or a map's, and often a UUID.
-    if name.eq_ignore_ascii_case("key") || name == "키" {
-        return is_generated && value.len() >= 24 && value.chars().all(char::is_alphanumeric);
-    }
-    let is_long_word = value.len() >= 32 && value.chars().all(|c| c.is_ascii_alphabetic());
-    match link {
-        Link::Setting => is_one_word && has_letter && value.len() >= 6 && !is_path(value),
-        Link::Assignment => (is_generated && value.len() >= 6) || is_long_word,
-        Link::Sentence => is_generated && value.len() >= 10,
-    }
+/// What a sentence about passwords mentions: `wrong!`, `(optional)`, `#1234`, `ERR_401`.
+fn is_mentioned(value: &Value<'_>) -> bool {
+    let text = value.text;
+    let has_inner_symbol = text
+        .trim_matches(|c: char| !c.is_alphanumeric())
+        .contains(['@', '$', '#', '!', '%', '^']);
+    let is_constant = text.contains(['_', '-']) && !text.contains(char::is_lowercase);
+    let is_function = !value.is_string()
+        && text.starts_with(char::is_lowercase)
+        && names::has_stem(text)
+        && pieces(text).count() > 1
+        && shapes::digit_run(text) == 1
+        && text.ends_with(|c: char| c.is_ascii_digit());
+    is_constant
+        || is_function
+        || text.starts_with(['(', '#', '[', '<'])
+        || text.contains(['=', '(', '/'])
+        || !(has_digit(text) || has_inner_symbol)
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use app::{Error, ErrorCode, Result, text};
 use server::Store;
+use server::web::Installed;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
@@ -78,7 +79,11 @@ impl Server {
                 false => Poll::Pending,
             }
         });
-        let serving = server::web::serve(self.listener, store, crate::assets::embedded(), lang());
+        let (assets, installed) = (
+            crate::assets::embedded(),
+            Installed(crate::actions::installed_agents),
+        );
+        let serving = server::web::serve_with(self.listener, store, assets, lang(), installed);
         // Requests only read and change streams never end, so none is waited for.
         let served = self.runtime.block_on(async {
             tokio::select! {
