@@ -14,6 +14,10 @@ const BROWSERS = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
+export const FIREFOX =
+  process.env.FIREFOX ??
+  [...["firefox-esr", "firefox"].flatMap((name) => FOLDERS.map((folder) => join(folder, name))), "/Applications/Firefox.app/Contents/MacOS/firefox"].find(existsSync);
+
 export const launchOptions = {
   executablePath: process.env.CHROMIUM ?? BROWSERS.find(existsSync),
   args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
@@ -21,6 +25,7 @@ export const launchOptions = {
 
 export interface Session {
   id: string;
+  providerSessionId: string;
   createdAt: string;
 }
 
@@ -35,7 +40,7 @@ async function freePort(): Promise<number> {
 export class Relay {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "relay-e2e-")));
   readonly project = join(this.home, "shop");
-  readonly env: NodeJS.ProcessEnv = { HOME: this.home, TMPDIR: this.home, PATH: process.env.PATH, LANG: "C.UTF-8", TZ: "UTC" };
+  readonly env: NodeJS.ProcessEnv = { HOME: this.home, TMPDIR: this.home, PATH: "/usr/bin:/bin", LANG: "C.UTF-8", TZ: "UTC" };
   server?: ChildProcess;
   private port?: number;
 
@@ -68,10 +73,23 @@ export class Relay {
     this.run(["hook", alias], JSON.stringify({ session_id: id, hook_event_name: event, ...fields }));
   }
 
+  /** A turn that edits a file and then stops at a usage limit. */
+  hitLimit(id: string, prompt: string, cwd = this.project): Session {
+    this.hook("claude", id, "UserPromptSubmit", { cwd, prompt });
+    this.hook("claude", id, "PostToolUse", { cwd, tool_name: "Edit", tool_input: { file_path: `${id}.ts` } });
+    this.hook("claude", id, "StopFailure", { cwd, error: "rate_limit" });
+    return this.write("show", id);
+  }
+
+  /** Makes Relay take these agents for installed. */
+  install(...aliases: string[]): void {
+    for (const alias of aliases) mkdirSync(join(this.home, `.${alias}`), { recursive: true });
+  }
+
   /** Starts on the same port each time, so that an open page can reconnect. */
-  async start(command: "web" | "demo"): Promise<string> {
+  async start(command: "web" | "demo", ...flags: string[]): Promise<string> {
     this.port ??= await freePort();
-    const args = [command, `--port=${this.port}`, ...(command === "demo" ? ["--no-open"] : [])];
+    const args = [command, `--port=${this.port}`, ...flags, ...(command === "demo" ? ["--no-open"] : [])];
     this.server = spawn(BINARY, args, { cwd: this.project, env: this.env, stdio: ["ignore", "ignore", "pipe"] });
     const [greeting] = (await once(this.server.stderr!, "data")) as [Buffer];
     if (!greeting.toString().includes(this.url)) throw new Error(greeting.toString());

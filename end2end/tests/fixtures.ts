@@ -1,7 +1,8 @@
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { Relay } from "../relay.js";
+import { settled } from "../screens.js";
 
-export { expect };
+export { expect, settled };
 
 export const NARROW = { width: 390, height: 844 };
 export const NEWEST = "Sign in with a passkey";
@@ -35,21 +36,44 @@ export const windowOf = (page: Page, name: string) => page.getByRole("dialog", {
 export const names = (page: Page) => page.locator(".row strong");
 export const heading = (page: Page) => page.locator(".heading h3");
 
-export async function launch(page: Page, name: string) {
-  await button(page.locator(".dock"), name).click();
-  await expect(windowOf(page, name)).toBeFocused();
-  await settled(page);
-  return windowOf(page, name);
+export const row = (page: Page, name: string) => page.locator(".row", { has: page.locator("strong", { hasText: name }) });
+export const tab = (page: Page, name: string) => page.getByRole("tab", { name: new RegExp(`^${name}`) });
+export const filter = (page: Page, name: string) => page.locator(".sidebar").getByRole("button", { name });
+export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
+
+export async function expectFocusIn(part: Locator) {
+  await expect(part.locator(":focus")).toHaveCount(1);
 }
 
-export async function settled(page: Page) {
-  await page.waitForFunction(() => document.getAnimations().every((animation) => animation.playState !== "running"));
+export async function open(page: Page, name: string) {
+  await row(page, name).click();
+  await expect(heading(page)).toContainText(name);
+}
+
+/** Chooses from one of the detail's menus. */
+export async function choose(page: Page, menu: string, item: string) {
+  await button(page, menu).click();
+  await page.getByRole("menuitem", { name: item }).click();
+}
+
+/** Keeps the answers to these requests back until the function that it returns is called. */
+export async function holdBack(page: Page, requests: RegExp) {
+  let release = () => {};
+  const released = new Promise<void>((done) => (release = done));
+  await page.route(requests, (route) => released.then(() => route.continue()).catch(() => {}));
+  return release;
+}
+
+export async function launch(page: Page, name: string) {
+  await button(page.locator(".dock"), name).click();
+  await expectFocusIn(windowOf(page, name));
+  await settled(page);
+  return windowOf(page, name);
 }
 
 export async function copiedBy(page: Page, act: () => Promise<void>) {
   await page.evaluate(() => navigator.clipboard.writeText(""));
   await act();
-  const read = () => page.evaluate(() => navigator.clipboard.readText());
-  await expect.poll(read).not.toBe("");
-  return read();
+  await expect.poll(() => clipboard(page)).not.toBe("");
+  return clipboard(page);
 }

@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 
+use super::address::{Pane, Query, Tab};
+use super::browser::{self, Visit};
 use super::copy::{self, Copyable};
 use super::layout::App;
-use super::preferences::{self, Theme};
-use super::state::{Dialog, Query, Tab, Ui};
-use super::{browser, navigation, window};
+use super::preferences::Theme;
+use super::state::{Dialog, Ui, put};
+use super::{focus, navigation};
 use crate::{Lang, t};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +19,7 @@ pub enum Action {
     Palette,
     Keys,
     Search,
+    ShowToday,
     ShowAll,
     ShowLimits,
     ShowTab(Tab),
@@ -27,68 +30,106 @@ pub enum Action {
     Zoom,
     Close,
     NextWindow,
+    GoToDock,
     ResetLayout,
 }
 
 use self::Action::*;
 
-/// Each menu's name and its groups of items.
-pub fn menus(ui: Ui) -> [(&'static str, Vec<Vec<Action>>); 5] {
-    [
-        (
-            "Relay",
-            vec![vec![OpenSettings, ChangeWallpaper], vec![Palette]],
-        ),
-        (
-            ui.t("Session", "세션"),
+pub type Groups = Vec<Vec<Action>>;
+
+pub struct Menu {
+    /// Of its button.
+    pub id: &'static str,
+    pub title: (&'static str, &'static str),
+    pub groups: fn(Ui) -> Groups,
+}
+
+pub static MENUBAR: [Menu; 5] = [
+    Menu {
+        id: "menu-relay",
+        title: ("Relay", "Relay"),
+        groups: |_| vec![vec![OpenSettings, ChangeWallpaper], vec![Palette]],
+    },
+    Menu {
+        id: "menu-session",
+        title: ("Session", "세션"),
+        groups: |ui| {
+            let copies = [Copyable::Context, Copyable::Handoff]
+                .into_iter()
+                .chain(Copyable::LESSER);
             vec![
-                vec![Search, ShowLimits, ShowAll],
-                Copyable::OF_SESSION.map(Copy).into(),
-                Copyable::passes().map(Copy).collect(),
-            ],
-        ),
-        (
-            ui.t("View", "보기"),
+                vec![ShowToday, Search, ShowLimits, ShowAll],
+                copies.map(Copy).collect(),
+                passes(ui),
+            ]
+        },
+    },
+    Menu {
+        id: "menu-view",
+        title: ("View", "보기"),
+        groups: |_| {
             vec![
-                [Tab::Overview, Tab::History, Tab::Links]
-                    .map(ShowTab)
-                    .into(),
+                Tab::ALL.map(ShowTab).into(),
                 vec![SwitchTheme, SwitchLanguage],
-            ],
-        ),
-        (
-            ui.t("Window", "윈도우"),
+            ]
+        },
+    },
+    Menu {
+        id: "menu-window",
+        title: ("Window", "윈도우"),
+        groups: |_| {
             vec![
                 vec![Minimise, Zoom, Close],
-                vec![NextWindow, ResetLayout],
+                vec![NextWindow, GoToDock, ResetLayout],
                 App::ALL.map(Open).into(),
-            ],
-        ),
-        (
-            ui.t("Help", "도움말"),
-            vec![vec![Open(App::Guide), Open(App::Commands)], vec![Keys]],
-        ),
-    ]
+            ]
+        },
+    },
+    Menu {
+        id: "menu-help",
+        title: ("Help", "도움말"),
+        groups: |_| vec![vec![Open(App::Guide), Open(App::Commands)], vec![Keys]],
+    },
+];
+
+pub static PASS_MENU: Menu = Menu {
+    id: "menu-pass",
+    title: ("Pass to", "넘기기"),
+    groups: |ui| vec![passes(ui)],
+};
+
+pub static COPY_MENU: Menu = Menu {
+    id: "menu-copy",
+    title: ("More", "더 보기"),
+    groups: |ui| {
+        vec![
+            Copyable::LESSER
+                .into_iter()
+                .filter(|what| what.is_possible(ui))
+                .map(Copy)
+                .collect(),
+        ]
+    },
+};
+
+fn passes(ui: Ui) -> Vec<Action> {
+    let installed = ui.installed_agents();
+    let agents = installed.iter().filter_map(|status| status.agent());
+    agents
+        .map(|agent| Copy(Copyable::Pass(agent.kind)))
+        .collect()
 }
 
 /// Every action once.
 pub fn all(ui: Ui) -> Vec<Action> {
     let mut all = Vec::new();
-    for action in menus(ui)
-        .into_iter()
-        .flat_map(|(_, groups)| groups.concat())
-    {
+    for action in MENUBAR.iter().flat_map(|menu| (menu.groups)(ui).concat()) {
         if !all.contains(&action) && action != OpenSettings {
             all.push(action);
         }
     }
     all
-}
-
-impl Tab {
-    pub fn name(self, lang: Lang) -> &'static str {
-        lang.pick(["Overview", "History", "Links"], ["개요", "이력", "연결"])[self as usize]
-    }
 }
 
 impl Action {
@@ -104,6 +145,7 @@ impl Action {
             Palette => lang.pick("Command Palette…", "명령 팔레트…"),
             Keys => lang.pick("Keyboard Shortcuts", "키보드 단축키"),
             Search => lang.pick("Search Sessions", "세션 검색"),
+            ShowToday => lang.pick("Show Today", "오늘 보기"),
             ShowAll => lang.pick("Show All Sessions", "모든 세션 보기"),
             ShowLimits => lang.pick("Show Sessions at a Limit", "한도에 걸린 세션 보기"),
             ShowTab(tab) => tab.name(lang),
@@ -117,6 +159,7 @@ impl Action {
             Zoom => lang.pick("Maximise or Restore", "최대화/복원"),
             Close => lang.pick("Close Window", "윈도우 닫기"),
             NextWindow => lang.pick("Next Window", "다음 윈도우"),
+            GoToDock => lang.pick("Go to the Dock", "Dock으로 이동"),
             ResetLayout => lang.pick("Reset Window Layout", "윈도우 배치 초기화"),
         };
         label.to_owned()
@@ -126,6 +169,8 @@ impl Action {
     pub fn key(self) -> Option<&'static str> {
         Some(match self {
             Open(app) => ["1", "2", "3", "4"][app as usize],
+            ShowToday => "0",
+            GoToDock => "D",
             Keys => "?",
             Search => "/",
             Copy(Copyable::Context) => "C",
@@ -143,79 +188,85 @@ impl Action {
 
     pub fn is_possible(self, ui: Ui) -> bool {
         match self {
-            Copy(what) => what.text(ui).is_some(),
+            Copy(what) => what.is_possible(ui),
+            ShowTab(_) => ui.selection.session.read().is_some(),
             Minimise | Zoom | Close | NextWindow => ui.layout.read().front().is_some(),
             _ => true,
         }
     }
 
     pub fn run(self, ui: Ui) {
-        let front = ui.layout.read_untracked().front();
-        let show_list = |query: Query| {
-            ui.query.set(query);
-            ui.layout.write().show(App::Sessions);
-            navigation::back_to_list(ui);
-        };
-        match (self, front) {
-            (Open(app), _) => ui.layout.write().show(app),
-            (OpenSettings, _) => return Open(App::Settings).run(ui),
-            (ChangeWallpaper, _) => {
-                ui.layout.write().show(App::Settings);
-                return browser::focus_soon(".wallpapers input:checked");
+        put(ui.popover, None);
+        untrack(|| match self {
+            OpenSettings => Open(App::Settings).run(ui),
+            ChangeWallpaper => {
+                Open(App::Settings).run(ui);
+                browser::focus_soon(".wallpapers input:checked");
             }
-            (Palette, _) => return ui.dialog.set(Some(Dialog::Palette)),
-            (Keys, _) => return ui.dialog.set(Some(Dialog::Keys)),
-            (Search, _) => {
+            Palette => ui.dialog.set(Some(Dialog::Palette)),
+            Keys => ui.dialog.set(Some(Dialog::Keys)),
+            Search => {
                 ui.layout.write().show(App::Sessions);
-                if browser::find("#search").is_some_and(|field| field.offset_width() == 0) {
-                    navigation::back_to_list(ui);
+                if !navigation::has_room() {
+                    ui.selection.show(Pane::List, Visit::New);
                 }
                 browser::focus("#search");
-                return browser::focus_soon("#search");
+                browser::focus_soon("#search");
             }
-            (ShowAll, _) => return show_list(Query::default()),
-            (ShowLimits, _) => {
-                return show_list(Query {
-                    filters: vec![("state", "limit".to_owned())],
-                    ..Query::default()
-                });
+            ShowToday => navigation::open(ui, Pane::Today),
+            ShowAll | ShowLimits => {
+                navigation::show_list(
+                    ui,
+                    if self == ShowAll {
+                        &[]
+                    } else {
+                        Query::AT_A_LIMIT
+                    },
+                );
+                focus::front(ui);
             }
-            (ShowTab(tab), _) => {
-                ui.tab.set(tab);
-                ui.selected
-                    .get_untracked()
-                    .into_iter()
-                    .for_each(|id| navigation::open(ui, id));
+            ShowTab(tab) => {
+                ui.selection.show_tab(tab);
+                ui.layout.write().show(App::Sessions);
+                browser::focus_soon(focus::DETAIL);
             }
-            (Copy(what), _) => return copy::copy(ui, what),
-            (SwitchTheme, _) => {
-                let theme = if untrack(|| preferences::is_dark(ui)) {
+            Copy(what) => copy::copy(ui, what),
+            SwitchTheme => {
+                let theme = if ui.is_dark() {
                     Theme::Light
                 } else {
                     Theme::Dark
                 };
-                return ui.preferences.write().theme = theme;
+                ui.preferences.write().theme = theme;
             }
-            (SwitchLanguage, _) => {
+            SwitchLanguage => {
                 let other = ui.lang().pick(Lang::Ko, Lang::En);
                 ui.preferences.write().lang = Some(other);
             }
-            (ResetLayout, _) => return ui.layout.write().reset(),
-            (_, None) => {}
-            (Minimise, Some(app)) => ui.layout.write().frame_mut(app).minimised = true,
-            (Zoom, Some(app)) => return ui.layout.write().frame_mut(app).zoomed ^= true,
-            (Close, Some(app)) => ui.layout.write().close(app),
-            (NextWindow, Some(app)) => ui
-                .layout
-                .update(|layout| layout.show(layout.back().unwrap_or(app))),
-        }
-        browser::after_render(move || {
-            browser::focus(
-                &ui.layout
-                    .read_untracked()
-                    .front()
-                    .map_or(".dock button".to_owned(), window::selector),
-            )
+            GoToDock => {
+                browser::focus(focus::DOCK);
+            }
+            Open(_) | Minimise | Zoom | Close | NextWindow | ResetLayout => self.arrange(ui),
         });
+    }
+
+    fn arrange(self, ui: Ui) {
+        let mut layout = ui.layout.get();
+        match (self, layout.front()) {
+            (Open(app), _) => {
+                layout.show(app);
+                layout.frame_mut(app).bring_into_view(browser::viewport());
+            }
+            (ResetLayout, _) => layout.reset(),
+            (Minimise, Some(app)) => layout.frame_mut(app).minimised = true,
+            (Zoom, Some(app)) => layout.frame_mut(app).zoomed ^= true,
+            (Close, Some(app)) => layout.close(app),
+            (NextWindow, Some(app)) => layout.show(layout.back().unwrap_or(app)),
+            _ => {}
+        }
+        put(ui.layout, layout);
+        if !matches!(self, Zoom | ResetLayout) {
+            focus::front(ui);
+        }
     }
 }

@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, EventTarget, HtmlElement, KeyboardEvent};
+use web_sys::{Element, EventTarget, HtmlElement, KeyboardEvent, MouseEvent};
 
 /// False on the server.
 pub const IS_HERE: bool = cfg!(target_arch = "wasm32");
+/// Up to here the style sheets show one app, or one pane, at a time.
+pub const NARROW_WIDTH: i32 = 760;
 /// What browsers report for a key that an input method has taken.
 const COMPOSITION_KEY: u32 = 229;
 
@@ -23,18 +25,33 @@ pub fn find_all(selector: &str) -> Vec<HtmlElement> {
 
 /// Runs once the changes that are under way have reached the page.
 pub fn after_render(work: impl FnOnce() + 'static) {
-    request_animation_frame(work);
+    request_animation_frame(Box::new(work) as Box<dyn FnOnce()>);
 }
 
-pub fn focus(selector: &str) {
-    if let Some(element) = find(selector) {
+/// Says whether the element took the focus, which a hidden or inert one does not.
+pub fn focus(selector: &str) -> bool {
+    find(selector).is_some_and(|element| {
         let _ = element.focus();
+        document().active_element().as_ref() == Some(&element)
+    })
+}
+
+pub fn has_focus_within(selector: &str) -> bool {
+    let active = document().active_element();
+    active.is_some_and(|active| matches!(active.closest(selector), Ok(Some(_))))
+}
+
+pub fn scroll_to_top(selector: &str) {
+    if let Some(element) = find(selector) {
+        element.set_scroll_top(0);
     }
 }
 
 pub fn focus_soon(selector: impl Into<String>) {
     let selector = selector.into();
-    after_render(move || focus(&selector));
+    after_render(move || {
+        focus(&selector);
+    });
 }
 
 pub fn reveal(selector: &str) {
@@ -93,7 +110,7 @@ pub fn matches_media(query: &str) -> bool {
 }
 
 pub fn is_narrow() -> bool {
-    matches_media("(max-width: 760px)")
+    viewport()[0] <= NARROW_WIDTH
 }
 
 /// For as long as the page lives.
@@ -109,6 +126,38 @@ pub async fn pause(millis: i32) {
     let _ = wasm_bindgen_futures::JsFuture::from(timer).await;
 }
 
-pub fn encode(text: &str) -> String {
-    js_sys::encode_uri_component(text).into()
+/// What a change of address does to the browser's history.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visit {
+    New,
+    Same,
+}
+
+/// The page's path and query.
+pub fn address() -> String {
+    let location = window().location();
+    location.pathname().unwrap_or_default() + &location.search().unwrap_or_default()
+}
+
+pub fn set_address(url: &str, visit: Visit) {
+    if let Some(history) = window().history().ok().filter(|_| address() != url) {
+        let _ = match visit {
+            Visit::New => history.push_state_with_url(&JsValue::NULL, "", Some(url)),
+            Visit::Same => history.replace_state_with_url(&JsValue::NULL, "", Some(url)),
+        };
+    }
+}
+
+/// Takes a click on a link from the browser, unless it asks for another tab or window.
+pub fn takes_click(event: &MouseEvent) -> bool {
+    let is_plain = !(event.ctrl_key() || event.meta_key() || event.shift_key());
+    if is_plain {
+        event.prevent_default();
+    }
+    is_plain
+}
+
+pub fn viewport() -> [i32; 2] {
+    [window().inner_width(), window().inner_height()]
+        .map(|size| size.ok().and_then(|size| size.as_f64()).unwrap_or(0.0) as i32)
 }

@@ -2,95 +2,102 @@
 
 use leptos::prelude::*;
 
+use super::dialogs::Dialogs;
+use super::dock::Dock;
 use super::layout::App;
-use super::state::{Connection, Ui};
-use super::{
-    Boot, browser, client, dialogs, dock, format, keyboard, menubar, navigation, photos,
-    preferences, window,
-};
+use super::menubar::Menubar;
+use super::parts::{all, code, maybe, paragraph, span};
+use super::remote::Failure;
+use super::state::{Notice, Ui};
+use super::window::Window;
+use super::{Boot, appearance, browser, copy, keyboard, navigation, updates};
 use crate::t;
 
-pub fn desktop(boot: Boot) -> impl IntoView {
+#[component]
+pub fn Desktop(boot: Boot) -> AnyView {
     let ui = Ui::new(boot);
-    let has_other_zone = RwSignal::new(false);
-    Effect::new(move || {
-        untrack(|| {
-            has_other_zone.set(ui.boot.with_value(|boot| {
-                format::utc_offset_minutes(ui, boot.now_millis) != boot.utc_offset_minutes
-            }));
-            preferences::restore(ui);
-            navigation::follow_address(ui);
-            keyboard::listen(ui);
-            client::connect(ui);
-            leptos::task::spawn_local(photos::restore(ui));
-            browser::after_render(|| {
-                drop(browser::find("html").map(|root| root.set_attribute("data-ready", "")))
-            });
-        });
-    });
-    // Words and times are plain text in the views, so a change of either draws it all again.
-    let wording = Memo::new(move |_| {
-        ui.preferences.track();
-        (ui.lang(), has_other_zone.get())
-    });
-    move || {
-        let _ = wording.get();
-        untrack(|| screen(ui))
-    }
-}
-
-fn screen(ui: Ui) -> AnyView {
+    provide_context(ui);
+    Effect::new(move || untrack(|| start(ui)));
     let windows = App::ALL.map(|app| {
         let is_open = Memo::new(move |_| ui.layout.read().depth(app).is_some());
-        move || is_open.get().then(|| untrack(|| window::window(ui, app)))
+        maybe(move || is_open.get().then(|| view! { <Window app /> }.into_any()))
     });
-    let announcement = move || {
-        ui.copied.get().map(
-            |_| view! { <span>{ui.t("Copied to the clipboard", "클립보드에 복사했습니다")}</span> },
-        )
-    };
+    let toast = maybe(move || {
+        Some(match ui.notice.get()? {
+            Notice::Copied(_) => span(
+                "",
+                ui.t("Copied to the clipboard", "클립보드에 복사했습니다"),
+            ),
+            Notice::NotCopied(why) => span("limit", why),
+        })
+    });
+    // The Dock comes before the windows, so that Tab reaches it without passing through them.
     view! {
         <div class="wallpaper"></div>
-        {menubar::menubar(ui)}
+        <Menubar />
+        <Dock />
         <main>
             <h1 class="unseen">"Relay"</h1>
-            {windows}
-            <div class="banners" role="alert">{move || banner(ui)}</div>
-            <div class="toast" role="status">{announcement}</div>
+            {all(windows)}
+            <div class="banners" role="alert">{maybe(move || banner(ui))}</div>
+            <div class="toast" role="status">{toast}</div>
         </main>
-        {dock::dock(ui)}
-        {dialogs::dialogs(ui)}
+        <Dialogs />
     }
     .into_any()
 }
 
-fn banner(ui: Ui) -> Option<impl IntoView> {
-    let (text, command) = match ui.connection.get() {
-        Connection::StoreUnreadable(why) => (
+fn start(ui: Ui) {
+    ui.is_hydrated.set(true);
+    appearance::restore(ui);
+    navigation::follow(ui);
+    keyboard::listen(ui);
+    updates::follow(ui);
+    copy::follow_handoff(ui);
+    browser::after_render(|| {
+        drop(browser::find("html").map(|root| root.set_attribute("data-ready", "")))
+    });
+}
+
+fn banner(ui: Ui) -> Option<AnyView> {
+    let (lang, store) = (ui.lang(), ui.data_dir_flag());
+    let (text, command) = match ui.trouble() {
+        Some(Failure::StoreUnreadable(why)) => (
             t!(
-                ui.lang(),
-                "{why}. To find the cause, run",
-                "{why}. 원인을 찾으려면 실행하세요:"
+                lang,
+                "{why}. To find the cause, run ",
+                "{why}. 원인을 찾으려면 실행하세요: "
             ),
-            "relay doctor",
+            format!("relay doctor{store}"),
         ),
-        Connection::ServerGone => (
+        Some(_) => {
+            let port = window()
+                .location()
+                .port()
+                .ok()
+                .filter(|port| !port.is_empty());
+            let port = port.as_deref().unwrap_or("80");
+            (
+                t!(
+                    lang,
+                    "The server has gone. This page reconnects by itself once you run ",
+                    "서버 연결이 끊겼습니다. 다음을 실행하면 자동으로 다시 연결됩니다: "
+                ),
+                match ui.store.get().is_some_and(|store| store.is_demo) {
+                    true => format!("relay demo --port {port} --no-open"),
+                    false => format!("relay web --port {port}{store}"),
+                },
+            )
+        }
+        None if ui.has_wasm() => return None,
+        None => (
             t!(
-                ui.lang(),
-                "The server has gone. This page reconnects by itself once you run",
-                "서버 연결이 끊겼습니다. 다음을 실행하면 자동으로 다시 연결됩니다:"
+                lang,
+                "This build shows only the list and the detail. For the whole desktop, install Relay again after running ",
+                "이 빌드는 목록과 상세만 보여 줍니다. 데스크톱 전체를 쓰려면 다음을 실행한 뒤 Relay를 다시 설치하세요: "
             ),
-            "relay web",
-        ),
-        Connection::Live if ui.has_wasm() => return None,
-        Connection::Live => (
-            t!(
-                ui.lang(),
-                "This build shows only the list and the detail. For the whole desktop, install Relay again after running",
-                "이 빌드는 목록과 상세만 보여 줍니다. 데스크톱 전체를 쓰려면 다음을 실행한 뒤 Relay를 다시 설치하세요:"
-            ),
-            "rustup target add wasm32-unknown-unknown",
+            "rustup target add wasm32-unknown-unknown".to_owned(),
         ),
     };
-    Some(view! { <p class="banner">{text}" "<code>{command}</code></p> })
+    Some(paragraph("banner", all([span("", &text), code(&command)])))
 }

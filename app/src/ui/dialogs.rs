@@ -1,56 +1,71 @@
 //! The modal layer. A native `<dialog>` traps the focus and gives it back.
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, HtmlTextAreaElement};
 
+use super::palette::Palette;
+use super::parts::{facts, maybe};
 use super::state::{Dialog, Ui};
-use super::{actions, browser, palette};
+use super::{actions, browser, focus};
 
-/// Closes it at once, so that the focus is back before an action moves it on.
-pub fn close(ui: Ui) {
-    if let Some(dialog) = browser::find("dialog") {
-        wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlDialogElement>(dialog).close();
-    }
-    ui.dialog.set(None);
-}
-
-pub fn dialogs(ui: Ui) -> AnyView {
+#[component]
+pub fn Dialogs() -> AnyView {
+    let ui = Ui::get();
     let dialog = Memo::new(move |_| ui.dialog.get());
-    (move || match dialog.get() {
-        Some(dialog) if browser::IS_HERE => Some(untrack(|| modal(ui, dialog))),
-        _ => None,
+    maybe(move || {
+        let dialog = dialog.get().filter(|_| browser::IS_HERE)?;
+        Some(untrack(|| modal(ui, dialog)))
     })
-    .into_any()
 }
 
 fn modal(ui: Ui, dialog: Dialog) -> AnyView {
-    let node = NodeRef::<leptos::html::Dialog>::new();
+    // At once, so that the focus is back before an action moves it on.
+    let close = move || {
+        if let Some(dialog) = browser::find("dialog") {
+            dialog.unchecked_into::<HtmlDialogElement>().close();
+        }
+        ui.dialog.set(None);
+        focus::front_if_lost(ui);
+    };
+    let (node, shown) = (NodeRef::<leptos::html::Dialog>::new(), dialog.clone());
     Effect::new(move || {
         let _ = node.get().map(|element| element.show_modal());
         browser::focus("dialog :is(input, textarea)");
+        // Leptos would set a `prop:value` later than this, which undoes the selection.
+        if let (Dialog::CopyByHand(text), Some(field)) = (&shown, browser::find("dialog textarea"))
+        {
+            let field: HtmlTextAreaElement = field.unchecked_into();
+            field.set_value(text);
+            field.select();
+        }
     });
     let sheet = |title: &'static str, body: AnyView| {
-        let done = view! { <button class="button" on:click=move |_| close(ui)>{ui.t("Done", "닫기")}</button> };
+        let done = view! { <button class="button" on:click=move |_| close()>{ui.t("Done", "닫기")}</button> };
         (
             title,
             view! { <div class="sheet"><h2>{title}</h2>{body}{done}</div> }.into_any(),
         )
     };
     let (label, content) = match dialog {
-        Dialog::Palette => (ui.t("Command palette", "명령 팔레트"), palette::palette(ui)),
+        Dialog::Palette => (
+            ui.t("Command palette", "명령 팔레트"),
+            view! { <Palette close=Callback::new(move |()| close()) /> }.into_any(),
+        ),
         Dialog::Keys => sheet(ui.t("Keyboard Shortcuts", "키보드 단축키"), keys(ui)),
-        Dialog::CopyByHand(text) => {
+        Dialog::CopyByHand(_) => {
             let title = ui.t(
                 "The browser refused to copy. Press Ctrl+C or ⌘C.",
                 "브라우저가 복사를 막았습니다. Ctrl+C 또는 ⌘C를 누르세요.",
             );
-            let select = |event: web_sys::FocusEvent| {
-                event_target::<web_sys::HtmlTextAreaElement>(&event).select()
-            };
-            sheet(title, view! { <textarea readonly rows="8" aria-label=title prop:value=text on:focus=select></textarea> }.into_any())
+            sheet(
+                title,
+                view! { <textarea readonly rows="8" aria-label=title></textarea> }.into_any(),
+            )
         }
     };
     view! {
-        <dialog node_ref=node aria-label=label on:cancel=move |_: web_sys::Event| close(ui) on:click=move |event| if !browser::is_within(&event, "dialog > *") { close(ui) }>
+        <dialog node_ref=node aria-label=label on:cancel=move |_: web_sys::Event| close() on:click=move |event| if !browser::is_within(&event, "dialog > *") { close() }>
             {content}
         </dialog>
     }
@@ -63,13 +78,11 @@ fn keys(ui: Ui) -> AnyView {
         ("Enter", ui.t("Open the session", "세션 열기")),
         ("Esc", ui.t("Back, or close", "뒤로 또는 닫기")),
     ];
-    let rows = moving
-        .map(|(key, meaning)| (key, meaning.to_owned()))
-        .into_iter();
-    let rows = rows.chain(
-        actions::all(ui)
-            .into_iter()
-            .filter_map(|action| Some((action.key()?, action.label(ui)))),
-    );
-    view! { <dl class="keys">{rows.map(|(key, meaning)| view! { <div><dt>{meaning}</dt><dd><kbd>{key}</kbd></dd></div> }).collect_view()}</dl> }.into_any()
+    let moving = moving.map(|(key, meaning)| (key, meaning.to_owned()));
+    let acting = actions::all(ui)
+        .into_iter()
+        .filter_map(|action| Some((action.key()?, action.label(ui))));
+    let row =
+        |(key, meaning): (&'static str, String)| (meaning, view! { <kbd>{key}</kbd> }.into_any());
+    facts("keys", moving.into_iter().chain(acting).map(row).collect())
 }

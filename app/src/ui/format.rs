@@ -1,10 +1,11 @@
-//! Times, agents and states as the desktop shows them.
+//! Times, quota and end reasons as the desktop shows them.
 
 use chrono::{DateTime, Datelike, Timelike, Utc};
 use leptos::prelude::*;
 
 use super::state::Ui;
-use crate::{Agent, Lang, State, Timestamp, t};
+use crate::api::AgentStatus;
+use crate::{Lang, Timestamp, t};
 
 const MONTHS: [&str; 12] = [
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
@@ -19,8 +20,13 @@ const WEEKDAYS: [(&str, &str); 7] = [
     ("Sun", "일"),
 ];
 
+pub fn millis(at: &Timestamp) -> Option<i64> {
+    Some(at.datetime()?.timestamp_millis())
+}
+
+/// The server's until the page is hydrated, so that both draw the same.
 pub fn utc_offset_minutes(ui: Ui, millis: i64) -> i32 {
-    match super::browser::IS_HERE {
+    match ui.is_hydrated.get() {
         true => -js_sys::Date::new(&(millis as f64).into()).get_timezone_offset() as i32,
         false => ui.boot.with_value(|boot| boot.utc_offset_minutes),
     }
@@ -43,17 +49,23 @@ fn time_of_day(at: DateTime<Utc>) -> String {
 
 pub fn clock(ui: Ui) -> String {
     let now = local(ui, ui.now_millis.get());
-    let (date, time, (en, ko)) = (
-        day(now, ui.lang()),
-        time_of_day(now),
-        WEEKDAYS[now.weekday().num_days_from_monday() as usize],
-    );
-    t!(ui.lang(), "{en} {date}  {time}", "{date} ({ko})  {time}")
+    let (date, time) = (day(now, ui.lang()), time_of_day(now));
+    let name = weekday(ui, ui.now_millis.get());
+    t!(
+        ui.lang(),
+        "{name} {date}  {time}",
+        "{date} ({name})  {time}"
+    )
+}
+
+pub fn weekday(ui: Ui, millis: i64) -> &'static str {
+    let (en, ko) = WEEKDAYS[local(ui, millis).weekday().num_days_from_monday() as usize];
+    ui.t(en, ko)
 }
 
 pub fn moment(ui: Ui, at: &Timestamp) -> String {
-    let Some(at) = at.datetime().map(|at| local(ui, at.timestamp_millis())) else {
-        return at.to_string();
+    let Some(at) = millis(at).map(|at| local(ui, at)) else {
+        return super::text::plain(at.as_str());
     };
     let (year, date, time) = (at.year(), day(at, ui.lang()), time_of_day(at));
     match year == local(ui, ui.now_millis.get_untracked()).year() {
@@ -73,20 +85,68 @@ pub fn age(ui: Ui, at: &Timestamp) -> String {
         .unwrap_or_default()
 }
 
-/// A tile in the provider's colour. The agent's name always stands beside it.
-pub fn badge(provider: &str, agent: &str) -> AnyView {
-    let letters = match Agent::of(provider, agent).map(|known| known.alias) {
-        Some("codex") => "Cx",
-        Some("grok") => "Gk",
-        Some("claude") => "CC",
-        Some("gemini") => "Gm",
-        Some("cursor") => "Cu",
-        _ => agent.get(..2).unwrap_or("?"),
-    };
-    view! { <span class="badge" data-provider=provider.to_owned() data-letters=letters.to_owned() aria-hidden="true"></span> }.into_any()
+/// The time that is left until then, or None once it has passed.
+pub fn countdown(ui: Ui, until: &Timestamp) -> Option<String> {
+    let left = millis(until)? - ui.now_millis.get();
+    let total = (left > 0).then(|| (left - 1) / 60_000 + 1)?;
+    let (days, hours, minutes) = (total / 1440, total / 60 % 24, total % 60);
+    Some(match (days, hours) {
+        (0, 0) => t!(ui.lang(), "{minutes} min", "{minutes}분"),
+        (0, _) => t!(
+            ui.lang(),
+            "{hours} h {minutes} min",
+            "{hours}시간 {minutes}분"
+        ),
+        _ => t!(ui.lang(), "{days} d {hours} h", "{days}일 {hours}시간"),
+    })
 }
 
-pub fn state(ui: Ui, state: State) -> AnyView {
-    view! { <span class="state" data-state=state.as_str()>{state.label(ui.lang())}</span> }
-        .into_any()
+/// An agent's quota in a few words, and how grave that is, for the style sheet.
+pub fn quota(ui: Ui, status: &AgentStatus) -> (String, &'static str) {
+    let (lang, resets_at) = (ui.lang(), status.limit_resets_at.as_ref());
+    let left = resets_at.and_then(|at| countdown(ui, at));
+    let is_past = resets_at.is_some() && left.is_none();
+    let used = status.used_percent.filter(|_| !is_past);
+    let (words, level) = match used {
+        _ if status.at_limit && !is_past => (t!(lang, "At its limit", "한도에 걸림"), "limit"),
+        Some(used) => (
+            t!(lang, "{used}% used", "{used}% 사용"),
+            if status.is_nearly_spent() {
+                "low"
+            } else {
+                "free"
+            },
+        ),
+        None => (t!(lang, "Free", "사용 가능"), "free"),
+    };
+    match left {
+        Some(left) => (
+            t!(
+                lang,
+                "{words} · resets in {left}",
+                "{words} · {left} 뒤 초기화"
+            ),
+            level,
+        ),
+        None => (words, level),
+    }
+}
+
+/// Agents each have their own words for these. One that is not known is shown as it came.
+pub fn end_reason(reason: &str, lang: Lang) -> &str {
+    match reason {
+        "prompt_input_exit" | "exit" | "user_exit" | "user_close" | "window_close" | "quit" => {
+            lang.pick("The user quit", "사용자가 종료함")
+        }
+        "shutdown" => lang.pick("The agent shut down", "에이전트가 종료됨"),
+        "clear" | "new" => lang.pick("A new conversation began", "새 대화를 시작함"),
+        "resume" | "fork" => lang.pick("Another conversation was opened", "다른 대화를 엶"),
+        "logout" => lang.pick("The user logged out", "사용자가 로그아웃함"),
+        "complete" | "completed" => lang.pick("It finished", "작업을 마침"),
+        "abort" | "aborted" => lang.pick("It was cancelled", "취소됨"),
+        "timeout" => lang.pick("It ran out of time", "시간 초과"),
+        "error" => lang.pick("An error", "오류"),
+        "other" => lang.pick("Other", "기타"),
+        unknown => unknown,
+    }
 }

@@ -21,6 +21,9 @@ pub enum Icon {
     File,
     Plus,
     Cross,
+    Down,
+    Today,
+    Machine,
 }
 
 pub fn icon(icon: Icon) -> AnyView {
@@ -64,6 +67,9 @@ pub fn icon(icon: Icon) -> AnyView {
             "icon",
             "M9 2H4.7a1.2 1.2 0 0 0-1.2 1.2v9.6A1.2 1.2 0 0 0 4.7 14h6.6a1.2 1.2 0 0 0 1.2-1.2V5.5ZM9 2v3.5h3.5",
         ),
+        Icon::Down => ("icon", "m4.5 6.5 3.5 3.5 3.5-3.5"),
+        Icon::Today => ("icon", "M2.5 4h11v9.5h-11ZM2.5 7h11M5.5 2.3v3M10.5 2.3v3"),
+        Icon::Machine => ("icon", "M3 3.5h10V11H3ZM1.3 13h13.4"),
         Icon::Plus => ("icon", "M8 3v10M3 8h10"),
         Icon::Cross => ("icon", "m4.5 4.5 7 7M11.5 4.5l-7 7"),
     };

@@ -5,9 +5,12 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::actions::{self, Action};
+use super::address::Pane;
 use super::layout::App;
 use super::state::Ui;
-use super::{browser, navigation};
+use super::{browser, focus, menu, navigation};
+
+const SCROLLING_PANES: &str = ".front :is(.page, .detail-page, .rows, .sidebar)";
 
 /// In a Korean layout `j` arrives as ㅓ, so a key that is not Latin is named by its place.
 fn name(event: &KeyboardEvent) -> String {
@@ -40,34 +43,59 @@ fn handle(ui: Ui, event: &KeyboardEvent) -> bool {
         }
         return opens_palette;
     }
-    if ui.dialog.read().is_some()
-        || browser::is_within(
-            event,
-            "input:not([type=radio], [type=file]), select, textarea, [role=menubar]",
-        )
-    {
+    if ui.dialog.read().is_some() {
+        return false;
+    }
+    if ui.popover.read().is_some() {
+        if key == "Escape" {
+            menu::close(ui);
+        }
+        return key == "Escape";
+    }
+    if browser::is_within(
+        event,
+        "input:not([type=radio], [type=file]), select, textarea",
+    ) {
+        return false;
+    }
+    if ["PageUp", "PageDown"].contains(&&*key) && !browser::has_focus_within(SCROLLING_PANES) {
+        // The browser then scrolls what has the focus.
+        focus::front_now(ui);
         return false;
     }
     let in_sessions = ui.layout.read().front() == Some(App::Sessions);
-    // There the arrows scroll.
-    let moves = in_sessions && !browser::is_within(event, ".detail-page, .sidebar");
-    let on_control = browser::is_within(event, "button, a");
-    match key.as_str() {
-        "J" if in_sessions => navigation::step(ui, 1),
-        "K" if in_sessions => navigation::step(ui, -1),
+    if in_sessions && move_in_sessions(ui, &key, event) {
+        return true;
+    }
+    if key == "Escape" && browser::is_within(event, ".menubar, .dock") {
+        focus::front_now(ui);
+    }
+    let action = actions::all(ui)
+        .into_iter()
+        .find(|action| action.key() == Some(&key));
+    action.map(|action| action.run(ui)).is_some()
+}
+
+fn move_in_sessions(ui: Ui, key: &str, event: &KeyboardEvent) -> bool {
+    let is_outside = browser::is_within(event, ".menubar, .dock");
+    // There the arrows scroll, or move among the filters.
+    let moves = !is_outside && !browser::is_within(event, ".detail-page, .sidebar");
+    match key {
+        "J" => navigation::step(ui, 1),
+        "K" => navigation::step(ui, -1),
         "ArrowDown" if moves => navigation::step(ui, 1),
         "ArrowUp" if moves => navigation::step(ui, -1),
         "Home" if moves => navigation::step(ui, isize::MIN),
         "End" if moves => navigation::step(ui, isize::MAX),
-        "Enter" if moves && !on_control => Action::ShowTab(ui.tab.get()).run(ui),
-        "Escape" if in_sessions && ui.is_opened.get() => navigation::back_to_list(ui),
-        key => match actions::all(ui)
-            .into_iter()
-            .find(|action| action.key() == Some(key))
-        {
-            Some(action) => action.run(ui),
-            None => return false,
-        },
+        "Enter" if moves && !browser::is_within(event, "button, a") => {
+            browser::focus_soon(focus::DETAIL)
+        }
+        "Escape" if is_outside => return false,
+        "Escape" if navigation::has_room() => {
+            drop(browser::find(focus::ROW).map(|row| row.focus()))
+        }
+        "Escape" => navigation::open(ui, Pane::List),
+        _ => return false,
     }
     true
 }

@@ -74,6 +74,30 @@ pub struct Frame {
     pub rect: Option<Rect>,
     pub minimised: bool,
     pub zoomed: bool,
+    /// The viewport in which the user placed it.
+    #[serde(default)]
+    placed_in: Option<[i32; 2]>,
+}
+
+impl Frame {
+    pub fn place(&mut self, rect: Rect, viewport: [i32; 2]) {
+        (self.rect, self.placed_in) = (Some(rect), Some(viewport));
+    }
+
+    /// Only the user may leave a window over the edge. In a smaller viewport than they did it in, it
+    /// is drawn wholly inside, and returns to its place when there is room again.
+    pub fn is_fitted(self, [width, height]: [i32; 2]) -> bool {
+        self.placed_in
+            .is_none_or(|[had_width, had_height]| width < had_width || height < had_height)
+    }
+
+    pub fn bring_into_view(&mut self, [width, height]: [i32; 2]) {
+        let overhangs =
+            |rect: Rect| rect.x < 0 || rect.x + rect.width > width || rect.y + rect.height > height;
+        if self.rect.is_some_and(overhangs) {
+            self.placed_in = None;
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -179,6 +203,21 @@ mod tests {
             (layout.front(), layout.depth(App::Settings)),
             (Some(App::Guide), None)
         );
+    }
+
+    #[test]
+    fn a_window_overhangs_only_where_the_user_left_it() {
+        let (mut frame, large) = (Frame::default(), [1440, 900]);
+        let rect = Rect {
+            x: 1200,
+            y: 100,
+            width: 600,
+            height: 400,
+        };
+        frame.place(rect, large);
+        assert!(!frame.is_fitted(large) && frame.is_fitted([1000, 900]));
+        frame.bring_into_view(large);
+        assert!(frame.is_fitted(large));
     }
 
     #[test]

@@ -1,64 +1,65 @@
 //! The browser desktop. The server renders it once from a [`Boot`], and the WASM bundle hydrates the
 //! same tree from the same value. What only a browser knows is applied afterwards, in effects.
+//!
+//! `state` holds what all views share, and knows none of them. Within it `selection` owns the
+//! address, and whatever is fetched lies in a `remote`, which shows only the answer to the present
+//! question.
 
 mod actions;
+mod address;
+mod appearance;
 mod apps;
+mod bodies;
 mod browser;
-mod client;
 mod copy;
 mod desktop;
 mod dialogs;
 mod dock;
+mod focus;
 mod format;
 mod icons;
 mod keyboard;
 mod layout;
+mod menu;
 mod menubar;
 mod navigation;
 mod palette;
+mod parts;
 mod photos;
 mod preferences;
+mod remote;
+mod selection;
 mod state;
+mod text;
+mod updates;
 mod window;
 
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::api::{Chain, Detail, Facets, History, List};
-use crate::{Lang, Session, Shell};
+pub use self::address::{Address, Pane, Query, Tab};
+#[doc(hidden)]
+pub use self::bodies::SessionData as Dossier;
+pub use self::bodies::{
+    Boot, Content, Continuation, Family, Member, SessionData, StoreFacts, Story,
+};
+use self::desktop::Desktop;
+use crate::AGENTS;
 
-/// What the first paint needs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Boot {
-    pub lang: Lang,
-    pub shell: Shell,
-    pub data_directory: String,
-    pub database_path: String,
-    /// The URL of the static files, without a closing slash.
-    pub assets: String,
-    pub has_wasm: bool,
-    pub now_millis: i64,
-    pub utc_offset_minutes: i32,
-    /// The Relay ID in the address.
-    pub opened: Option<String>,
-    /// Or why the store cannot be read.
-    pub content: Result<Content, String>,
-}
+/// Where the server puts [`agent_colours`].
+pub const AGENT_COLOURS_PATH: &str = "/agents.css";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Content {
-    pub list: List<Session>,
-    pub facets: Facets,
-    pub selected: Option<Dossier>,
-}
-
-/// All that the detail shows of one session.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Dossier {
-    pub detail: Detail,
-    pub history: History,
-    pub chain: Chain,
+/// The style sheet that gives each row of the table of agents its colours.
+pub fn agent_colours() -> String {
+    let rules = AGENTS.iter().map(|agent| {
+        let (selector, colours) = (format!("[data-agent=\"{}\"]", agent.alias), &agent.colours);
+        format!(
+            "{selector} {{ --agent: {}; --tile: {}; }}\n[data-theme=\"light\"] {selector} {{ --agent: {}; }}\n",
+            colours.on_dark,
+            colours.tile.join(", "),
+            colours.on_light
+        )
+    });
+    rules.collect()
 }
 
 pub fn document(boot: Boot) -> impl IntoView {
@@ -72,6 +73,13 @@ pub fn document(boot: Boot) -> impl IntoView {
             <script type="module" src=asset("start.js")></script>
         }
     });
+    let content = boot.content.as_ref().ok();
+    let selected = content.and_then(|content| content.selected.as_ref());
+    let title = navigation::title(
+        &Address::parse(&boot.address).pane,
+        selected.map(|selected| &selected.detail.session),
+        boot.lang,
+    );
     view! {
         <!DOCTYPE html>
         <html lang=boot.lang.tag() data-theme="dark" data-wallpaper="default" class=if boot.has_wasm { "" } else { "static" }>
@@ -79,12 +87,13 @@ pub fn document(boot: Boot) -> impl IntoView {
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover" />
                 <meta name="relay-boot" content=data />
-                <title>"Relay"</title>
+                <title>{title}</title>
                 <link rel="icon" href=asset("icons/relay.svg") />
                 <link rel="stylesheet" href=asset("app.css") />
+                <link rel="stylesheet" href=AGENT_COLOURS_PATH />
                 {scripts}
             </head>
-            <body>{desktop::desktop(boot.clone())}</body>
+            <body><Desktop boot=boot.clone() /></body>
         </html>
     }
 }
@@ -95,6 +104,6 @@ pub fn hydrate() {
     let data =
         browser::find("meta[name=relay-boot]").and_then(|meta| meta.get_attribute("content"));
     if let Some(boot) = data.and_then(|data| serde_json::from_str::<Boot>(&data).ok()) {
-        leptos::mount::hydrate_body(move || desktop::desktop(boot));
+        leptos::mount::hydrate_body(move || view! { <Desktop boot /> });
     }
 }

@@ -1,103 +1,130 @@
-//! The selected session, and its place in the address and the browser's history.
+//! Moving about in the Sessions app: what a change of selection does to windows, focus and scroll.
 
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
+use web_sys::MouseEvent;
 
-use super::browser;
+use super::address::{Address, Pane, Query};
+use super::browser::{self, Visit};
 use super::layout::App;
 use super::state::{Ui, put};
+use super::{focus, text};
+use crate::{Lang, Session};
 
-const SELECTED_ROW: &str = ".row[aria-current=true]";
-
-pub fn path_of(relay_id: &str) -> String {
-    format!(
-        "/sessions/{}",
-        relay_id.replace(
-            |character: char| !character.is_ascii_alphanumeric() && !"_-".contains(character),
-            ""
-        )
-    )
-}
-
-fn select(ui: Ui, relay_id: Option<String>) {
-    if ui.selected.get_untracked() != relay_id {
-        put(ui.history_offset, 0);
-        ui.selected.set(relay_id);
-        if let Some(page) = browser::find(".detail-page") {
-            page.set_scroll_top(0);
-        }
+/// Whether the list and the detail fit side by side.
+pub fn has_room() -> bool {
+    match browser::find("#window-sessions").map(|window| window.offset_width()) {
+        Some(width @ 1..) => width > browser::NARROW_WIDTH,
+        _ => !browser::is_narrow(),
     }
 }
 
-fn set_address(path: &str, is_new_entry: bool) {
-    let Ok(history) = window().history() else {
-        return;
+pub fn title(pane: &Pane, session: Option<&Session>, lang: Lang) -> String {
+    let name = match (pane, session) {
+        (_, Some(session)) => session.display_name(),
+        (Pane::Today, _) => lang.pick("Today", "오늘"),
+        _ => App::Sessions.name(lang),
     };
-    let _ = match window().location().pathname() {
-        Ok(current) if current == path => Ok(()),
-        _ if is_new_entry => history.push_state_with_url(&JsValue::NULL, "", Some(path)),
-        _ => history.replace_state_with_url(&JsValue::NULL, "", Some(path)),
-    };
+    format!("{} — Relay", text::plain(name))
 }
 
-pub fn open(ui: Ui, relay_id: String) {
-    set_address(&path_of(&relay_id), true);
-    put(ui.is_opened, true);
-    select(ui, Some(relay_id));
+/// Shows it in front, with the keys on it.
+pub fn open(ui: Ui, pane: Pane) {
+    let is_list = pane == Pane::List;
+    match pane {
+        Pane::Today => ui.selection.go_to(Address::default(), Visit::New),
+        pane => ui.selection.show(pane, Visit::New),
+    }
+    ui.layout.write().show(App::Sessions);
+    match is_list {
+        true => focus::front(ui),
+        false => browser::focus_soon(focus::DETAIL),
+    }
+}
+
+pub fn link(ui: Ui, pane: Pane, class: &'static str, content: AnyView) -> AnyView {
+    let href = match &pane {
+        Pane::Today => "/".to_owned(),
+        pane => ui.selection.url_showing(pane.clone()),
+    };
+    let follow = move |event: MouseEvent| {
+        if browser::takes_click(&event) {
+            open(ui, pane.clone());
+        }
+    };
+    view! { <a class=class href=href on:click=follow>{content}</a> }.into_any()
+}
+
+/// Lifts the search and every filter but these.
+pub fn show_list(ui: Ui, filters: &[(&str, &str)]) {
+    ui.selection.ask(&|query| {
+        *query = Query::default();
+        filters
+            .iter()
+            .for_each(|(name, value)| query.set(name, value));
+    });
+    if !has_room() {
+        ui.selection.show(Pane::List, Visit::Same);
+    }
     ui.layout.write().show(App::Sessions);
 }
 
-/// Selects without adding to the history, as moving through the list does.
-pub fn rest_on(ui: Ui, relay_id: String) {
-    if ui.is_opened.get_untracked() {
-        set_address(&path_of(&relay_id), false);
+/// Through the rows. Where the detail would cover the list, only the focus moves.
+pub fn step(ui: Ui, by: isize) {
+    let Some(list) = ui
+        .selection
+        .list
+        .get()
+        .filter(|list| !list.items.is_empty())
+    else {
+        return;
+    };
+    let (rows, active) = (browser::find_all(".row"), document().active_element());
+    let moves_only_focus = !has_room() && *ui.selection.pane.read() == Pane::List;
+    let current = match moves_only_focus {
+        true => rows.iter().position(|row| active.as_ref() == Some(row)),
+        false => ui.selection.row(),
+    };
+    let from_nowhere = if by == isize::MAX { usize::MAX } else { 0 };
+    let next = current.map_or(from_nowhere, |row| row.saturating_add_signed(by));
+    let next = next.min(list.items.len() - 1);
+    if moves_only_focus {
+        let _ = rows.get(next).map(|row| row.focus());
+    } else {
+        ui.selection
+            .show(Pane::Session(list.items[next].id.clone()), Visit::Same);
+        // At once if the row is drawn already, so that the next key finds the focus there.
+        let _ = rows.get(next).map(|row| row.focus());
+        focus::front_if_lost(ui);
     }
-    select(ui, Some(relay_id));
 }
 
-pub fn back_to_list(ui: Ui) {
-    set_address("/", true);
-    put(ui.is_opened, false);
-    browser::focus_soon(SELECTED_ROW);
-}
-
-pub fn step(ui: Ui, rows: isize) {
-    let next = ui.list.with_untracked(|list| {
-        let current = list.items.iter().position(|session| {
-            ui.selected
-                .with_untracked(|id| id.as_ref() == Some(&session.id))
-        });
-        let wanted = current
-            .map_or(0, |at| at.saturating_add_signed(rows))
-            .min(list.items.len().checked_sub(1)?);
-        Some(list.items[wanted].id.clone())
-    });
-    if let Some(id) = next {
-        browser::focus(&format!(".row[href='{}']", path_of(&id)));
-        rest_on(ui, id);
-    }
-}
-
-pub fn follow_address(ui: Ui) {
+pub fn follow(ui: Ui) {
+    let selection = ui.selection;
     browser::listen(&window(), "popstate", move |_| {
-        let path = window().location().pathname().unwrap_or_default();
-        let named = path.strip_prefix("/sessions/").map(str::to_owned);
-        put(ui.is_opened, named.is_some());
-        let first = || {
-            ui.list
-                .with_untracked(|list| list.items.first().map(|session| session.id.clone()))
-        };
-        select(
-            ui,
-            named.or_else(|| {
-                if browser::is_narrow() {
-                    ui.selected.get_untracked()
-                } else {
-                    first()
-                }
-            }),
-        );
+        selection.go_to(Address::parse(&browser::address()), Visit::Same);
+        put(ui.popover, None);
+        put(ui.dialog, None);
         ui.layout.write().show(App::Sessions);
-        browser::after_render(|| browser::reveal(SELECTED_ROW));
+        focus::front(ui);
+    });
+    Effect::new(move || selection.settle(has_room()));
+    Effect::new(move || {
+        let (pane, session) = (selection.pane.get(), selection.session.get());
+        document().set_title(&title(&pane, session.as_ref(), ui.lang()));
+    });
+    Effect::new(move |earlier: Option<()>| {
+        selection.pane.track();
+        earlier.inspect(|()| browser::scroll_to_top(focus::DETAIL));
+    });
+    // Only when the question or the selection changes: a write leaves the scroll where it is.
+    let answered = Memo::new(move |_| selection.list.get().map(|_| selection.query.get()));
+    Effect::new(move |earlier: Option<Option<Query>>| {
+        selection.pane.track();
+        let query = answered.get();
+        if query.is_some() && earlier.is_some_and(|earlier| earlier != query) {
+            browser::scroll_to_top(".rows");
+        }
+        browser::after_render(|| browser::reveal(focus::SELECTED_ROW));
+        query
     });
 }

@@ -1,20 +1,20 @@
 //! The user's own wallpapers. They are scaled in the browser and kept only in its IndexedDB.
 
 use js_sys::{Array, Promise};
-use leptos::prelude::*;
-use wasm_bindgen::{JsCast, JsValue};
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, File, IdbDatabase, IdbObjectStore, IdbRequest, IdbTransactionMode, ImageBitmap, Url,
+    Blob, CanvasRenderingContext2d, File, IdbDatabase, IdbObjectStore, IdbRequest,
+    IdbTransactionMode, ImageBitmap, Url,
 };
-
-use super::state::Ui;
 
 pub const TYPES: &str = "image/jpeg,image/png,image/webp";
 const MAX_PHOTOS: usize = 20;
 const MAX_BYTES: f64 = 25.0 * 1024.0 * 1024.0;
 const LONG_SIDE: u32 = 2560;
 const THUMBNAIL_SIDE: u32 = 320;
+const SAMPLE_SIDE: u32 = 16;
 const DATABASE: &str = "relay";
 /// Keyed by ID. A value is `[ID, file name, picture, thumbnail]`.
 const STORE: &str = "photos";
@@ -26,17 +26,33 @@ pub struct Photo {
     pub name: String,
     pub url: String,
     pub thumbnail_url: String,
+    /// Its average, for CSS.
+    pub colour: String,
 }
 
-fn photo(record: &Array) -> Option<Photo> {
-    let url =
-        |index| Url::create_object_url_with_blob(&record.get(index).dyn_into::<Blob>().ok()?).ok();
-    Some(Photo {
-        id: record.get(0).as_string()?,
-        name: record.get(1).as_string()?,
-        url: url(2)?,
-        thumbnail_url: url(3)?,
-    })
+/// Why a photo was not added or removed, in English and in Korean.
+pub type Refusal = (&'static str, &'static str);
+
+impl Photo {
+    async fn of(record: &Array) -> Option<Self> {
+        let blob = |index| record.get(index).dyn_into::<Blob>().ok();
+        let url = |index| Url::create_object_url_with_blob(&blob(index)?).ok();
+        Some(Self {
+            id: record.get(0).as_string()?,
+            name: record.get(1).as_string()?,
+            colour: average_colour(&blob(3)?).await.ok()?,
+            url: url(2)?,
+            thumbnail_url: url(3)?,
+        })
+    }
+
+    pub fn release(&self) {
+        let _ = Url::revoke_object_url(&self.url).and(Url::revoke_object_url(&self.thumbnail_url));
+    }
+}
+
+pub fn is_id(wallpaper: &str) -> bool {
+    wallpaper.starts_with(ID_PREFIX)
 }
 
 /// Runs one request, and returns its result once the transaction is on disk.
@@ -75,51 +91,83 @@ async fn transact(
     request.result()
 }
 
-fn forget_choice_if_gone(ui: Ui) {
-    let is_gone = |id: &String| {
-        id.starts_with(ID_PREFIX)
-            && ui
-                .photos
-                .read_untracked()
-                .iter()
-                .all(|photo| photo.id != *id)
+/// Those that are `known` keep their URLs, so that they are not loaded again.
+pub async fn all(known: &[Photo]) -> Vec<Photo> {
+    let Ok(records) = transact(IdbObjectStore::get_all).await else {
+        return Vec::new();
     };
-    if ui
-        .preferences
-        .read_untracked()
-        .wallpaper
-        .as_ref()
-        .is_some_and(is_gone)
+    let mut photos = Vec::new();
+    for record in Array::from(&records)
+        .iter()
+        .filter_map(|record| record.dyn_into::<Array>().ok())
     {
-        ui.preferences.write().wallpaper = None;
+        let id = record.get(0).as_string();
+        match known.iter().find(|photo| Some(&photo.id) == id.as_ref()) {
+            Some(photo) => photos.push(photo.clone()),
+            None => photos.extend(Photo::of(&record).await),
+        }
     }
+    photos
 }
 
-pub async fn restore(ui: Ui) {
-    if let Ok(records) = transact(IdbObjectStore::get_all).await {
-        ui.photos.set(
-            Array::from(&records)
-                .iter()
-                .filter_map(|record| photo(&record.dyn_into().ok()?))
-                .collect(),
-        );
-    }
-    forget_choice_if_gone(ui);
+/// Decoding turns the picture as its EXIF data says.
+async fn decoded(file: &Blob) -> Result<ImageBitmap, JsValue> {
+    let picture = JsFuture::from(window().create_image_bitmap_with_blob(file)?).await?;
+    Ok(picture.unchecked_into())
 }
 
-async fn scaled(picture: &ImageBitmap, long_side: u32) -> Result<JsValue, JsValue> {
+fn drawn(picture: &ImageBitmap, long_side: u32) -> Result<CanvasRenderingContext2d, JsValue> {
     let ratio = (f64::from(long_side) / f64::from(picture.width().max(picture.height()))).min(1.0);
     let [width, height] =
         [picture.width(), picture.height()].map(|side| (f64::from(side) * ratio).round().max(1.0));
     let canvas: web_sys::HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
     canvas.set_width(width as u32);
     canvas.set_height(height as u32);
-    let context: web_sys::CanvasRenderingContext2d = canvas
+    let context: CanvasRenderingContext2d = canvas
         .get_context("2d")?
         .ok_or(JsValue::NULL)?
         .unchecked_into();
+    // JPEG would make whatever is transparent black.
+    context.set_fill_style_str("white");
+    context.fill_rect(0.0, 0.0, width, height);
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"high".into())?;
     context.draw_image_with_image_bitmap_and_dw_and_dh(picture, 0.0, 0.0, width, height)?;
+    Ok(context)
+}
+
+async fn average_colour(thumbnail: &Blob) -> Result<String, JsValue> {
+    #[wasm_bindgen]
+    extern "C" {
+        type Readable;
+        type Pixels;
+        #[wasm_bindgen(method, catch, js_name = getImageData)]
+        fn pixels(
+            this: &Readable,
+            x: u32,
+            y: u32,
+            width: u32,
+            height: u32,
+        ) -> Result<Pixels, JsValue>;
+        #[wasm_bindgen(method, getter)]
+        fn data(this: &Pixels) -> Vec<u8>;
+    }
+    let context: Readable = drawn(&decoded(thumbnail).await?, SAMPLE_SIDE)?.unchecked_into();
+    let bytes = context.pixels(0, 0, SAMPLE_SIDE, SAMPLE_SIDE)?.data();
+    // The square reaches past the picture's short side, where all four bytes are 0.
+    let sum = |channel: usize| {
+        bytes
+            .iter()
+            .skip(channel)
+            .step_by(4)
+            .map(|byte| u32::from(*byte))
+            .sum::<u32>()
+    };
+    let [red, green, blue] = [0, 1, 2].map(|channel| sum(channel) * 255 / sum(3).max(1));
+    Ok(format!("rgb({red} {green} {blue})"))
+}
+
+async fn scaled(picture: &ImageBitmap, long_side: u32) -> Result<JsValue, JsValue> {
+    let canvas = drawn(picture, long_side)?.canvas().ok_or(JsValue::NULL)?;
     let encoded = Promise::new(&mut |done, failed| {
         if let Err(cause) =
             canvas.to_blob_with_type_and_encoder_options(&done, "image/jpeg", &0.92.into())
@@ -133,11 +181,8 @@ async fn scaled(picture: &ImageBitmap, long_side: u32) -> Result<JsValue, JsValu
         .map(JsValue::from)
 }
 
-/// Decoding turns the picture as its EXIF data says.
 async fn record_of(file: &File, id: &str) -> Result<Array, JsValue> {
-    let picture: ImageBitmap = JsFuture::from(window().create_image_bitmap_with_blob(file)?)
-        .await?
-        .unchecked_into();
+    let picture = decoded(file).await?;
     let (full, thumbnail) = (
         scaled(&picture, LONG_SIDE).await,
         scaled(&picture, THUMBNAIL_SIDE).await,
@@ -151,29 +196,33 @@ async fn record_of(file: &File, id: &str) -> Result<Array, JsValue> {
     ))
 }
 
-/// Makes it the wallpaper, or says why it was not taken.
-pub async fn add(ui: Ui, file: &File) -> Result<(), &'static str> {
-    let no_room = ui.t(
-        "the browser's storage is full or blocked",
-        "브라우저 저장 공간이 가득 찼거나 막혀 있습니다",
-    );
+/// Returns its ID.
+pub async fn add(file: &File) -> Result<String, Refusal> {
+    let no_room = |_| {
+        (
+            "the browser's storage is full or blocked",
+            "브라우저 저장 공간이 가득 찼거나 막혀 있습니다",
+        )
+    };
+    let damaged = |_| {
+        (
+            "it is damaged or not a picture",
+            "손상되었거나 사진이 아닙니다",
+        )
+    };
     if !TYPES.split(',').any(|kind| kind == file.type_()) {
-        return Err(ui.t(
+        return Err((
             "only JPG, PNG and WebP can be used",
             "JPG, PNG, WebP만 쓸 수 있습니다",
         ));
     }
     if file.size() > MAX_BYTES {
-        return Err(ui.t("it is larger than 25 MB", "25 MB보다 큽니다"));
+        return Err(("it is larger than 25 MB", "25 MB보다 큽니다"));
     }
     // Counted in the database, since another tab may have added some.
-    if transact(IdbObjectStore::count)
-        .await
-        .map_err(|_| no_room)?
-        .as_f64()
-        >= Some(MAX_PHOTOS as f64)
-    {
-        return Err(ui.t(
+    let count = transact(IdbObjectStore::count).await.map_err(no_room)?;
+    if count.as_f64() >= Some(MAX_PHOTOS as f64) {
+        return Err((
             "there are 20 photos already; remove one first",
             "사진이 이미 20장입니다. 먼저 하나를 지우세요",
         ));
@@ -183,30 +232,17 @@ pub async fn add(ui: Ui, file: &File) -> Result<(), &'static str> {
         js_sys::Date::now() as u64,
         (js_sys::Math::random() * 1e6) as u32
     );
-    let record = record_of(file, &id).await.map_err(|_| {
-        ui.t(
-            "it is damaged or not a picture",
-            "손상되었거나 사진이 아닙니다",
-        )
-    })?;
-    transact(|store| store.put_with_key(&record, &id.as_str().into()))
-        .await
-        .map_err(|_| no_room)?;
-    ui.photos.write().extend(photo(&record));
-    ui.preferences.write().wallpaper = Some(id);
-    Ok(())
+    let record = record_of(file, &id).await.map_err(damaged)?;
+    let stored = transact(|store| store.put_with_key(&record, &id.as_str().into())).await;
+    stored.map(|_| id).map_err(no_room)
 }
 
-pub async fn remove(ui: Ui, gone: &Photo) -> Result<(), &'static str> {
-    let removed = transact(|store| store.delete(&gone.id.as_str().into())).await;
-    removed.map_err(|_| {
-        ui.t(
+pub async fn remove(id: &str) -> Result<(), Refusal> {
+    let removed = transact(|store| store.delete(&id.into())).await;
+    removed.map(drop).map_err(|_| {
+        (
             "the browser would not remove it",
             "브라우저가 사진을 지우지 못했습니다",
         )
-    })?;
-    ui.photos.write().retain(|photo| photo != gone);
-    forget_choice_if_gone(ui);
-    let _ = Url::revoke_object_url(&gone.url).and(Url::revoke_object_url(&gone.thumbnail_url));
-    Ok(())
+    })
 }

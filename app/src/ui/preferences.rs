@@ -1,18 +1,16 @@
 //! What this browser remembers. `public/first-paint.js` reads the same keys.
 
-use gloo_storage::{LocalStorage, Storage};
-use leptos::prelude::*;
-use serde::de::DeserializeOwned;
+use gloo_storage::{LocalStorage, SessionStorage, Storage};
+use leptos::prelude::window;
 use serde::{Deserialize, Serialize};
 
-use super::browser;
-use super::layout::{App, Layout};
-use super::state::{Ui, put};
+use super::layout::Layout;
 use crate::{Lang, Shell};
 
 const PREFERENCES_KEY: &str = "relay.preferences";
 const LAYOUT_KEY: &str = "relay.layout";
-const DARK_SYSTEM: &str = "(prefers-color-scheme: dark)";
+const ADDRESS_KEY: &str = "relay.address";
+const PHOTOS_KEY: &str = "relay.photos";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,82 +23,59 @@ pub enum Theme {
 
 /// None leaves the choice to the server, or for the wallpaper to the theme.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Preferences {
     pub theme: Theme,
     pub lang: Option<Lang>,
     pub shell: Option<Shell>,
     /// A built-in one's name, or a photo's ID.
     pub wallpaper: Option<String>,
+    /// The chosen photo's average, which stands in for it until it has been read.
+    pub photo_colour: Option<String>,
 }
 
-pub fn is_dark(ui: Ui) -> bool {
-    match ui.preferences.with(|preferences| preferences.theme) {
-        Theme::System => ui.system_is_dark.get(),
-        chosen => chosen == Theme::Dark,
+/// Does nothing where the browser blocks storage, at which gloo-storage would throw. With storage
+/// full, a choice still holds until the page is left.
+fn stored<T, E>(use_it: impl FnOnce() -> Result<T, E>) -> Option<T> {
+    let stores = [window().local_storage(), window().session_storage()];
+    let is_allowed = stores.iter().all(|store| matches!(store, Ok(Some(_))));
+    is_allowed.then(|| use_it().ok())?
+}
+
+impl Preferences {
+    pub fn load() -> Self {
+        stored(|| LocalStorage::get(PREFERENCES_KEY)).unwrap_or_default()
+    }
+
+    pub fn save(&self) {
+        stored(|| LocalStorage::set(PREFERENCES_KEY, self));
     }
 }
 
-/// gloo-storage throws where the browser blocks storage.
-fn has_storage() -> bool {
-    matches!(window().local_storage(), Ok(Some(_)))
+/// Each tab has its own. A new one starts from the last that was changed in any.
+pub fn load_layout() -> Layout {
+    let layout =
+        stored(|| SessionStorage::get(LAYOUT_KEY).or_else(|_| LocalStorage::get(LAYOUT_KEY)));
+    layout.filter(Layout::is_sound).unwrap_or_default()
 }
 
-fn load<T: DeserializeOwned>(key: &str) -> Option<T> {
-    has_storage().then(|| LocalStorage::get(key).ok())?
-}
-
-fn keep<T: Serialize + Send + Sync + 'static>(key: &'static str, signal: RwSignal<T>) {
-    Effect::new(move |earlier: Option<()>| {
-        let value = signal.read();
-        if earlier.is_some() && has_storage() {
-            // With storage full, the choice still holds until the page is left.
-            let _ = LocalStorage::set(key, &*value);
-        }
-    });
-}
-
-pub fn restore(ui: Ui) {
-    put(ui.preferences, load(PREFERENCES_KEY).unwrap_or_default());
-    let mut layout = load(LAYOUT_KEY)
-        .filter(Layout::is_sound)
-        .unwrap_or_default();
-    if ui.is_opened.get_untracked() {
-        layout.show(App::Sessions);
+pub fn save_layout(layout: &Layout, for_new_tabs: bool) {
+    stored(|| SessionStorage::set(LAYOUT_KEY, layout));
+    if for_new_tabs {
+        stored(|| LocalStorage::set(LAYOUT_KEY, layout));
     }
-    put(ui.layout, layout);
-    keep(PREFERENCES_KEY, ui.preferences);
-    keep(LAYOUT_KEY, ui.layout);
-    browser::listen(&window(), "storage", move |_| {
-        put(ui.preferences, load(PREFERENCES_KEY).unwrap_or_default())
-    });
-    ui.system_is_dark.set(browser::matches_media(DARK_SYSTEM));
-    if let Ok(Some(media)) = window().match_media(DARK_SYSTEM) {
-        browser::listen(&media, "change", move |_| {
-            ui.system_is_dark.set(browser::matches_media(DARK_SYSTEM))
-        });
-    }
-    Effect::new(move || {
-        let Some(root) = browser::find("html") else {
-            return;
-        };
-        let wallpaper = ui
-            .preferences
-            .with(|preferences| preferences.wallpaper.clone());
-        let photo = ui.photos.with(|photos| {
-            photos
-                .iter()
-                .find(|photo| Some(&photo.id) == wallpaper.as_ref())
-                .map(|photo| format!("url({})", photo.url))
-        });
-        browser::set_property(&root, "--photo", &photo.unwrap_or_default());
-        let theme = if is_dark(ui) { "dark" } else { "light" };
-        for (name, value) in [
-            ("data-theme", theme),
-            ("data-wallpaper", wallpaper.as_deref().unwrap_or("default")),
-            ("lang", ui.lang().tag()),
-        ] {
-            let _ = root.set_attribute(name, value);
-        }
-    });
+}
+
+/// The address that this tab had last, by which a reload is told from a link.
+pub fn load_address() -> Option<String> {
+    stored(|| SessionStorage::raw().get_item(ADDRESS_KEY))?
+}
+
+pub fn save_address(url: &str) {
+    stored(|| SessionStorage::raw().set_item(ADDRESS_KEY, url));
+}
+
+/// Gives other tabs a `storage` event, which IndexedDB does not.
+pub fn announce_photos(change: &str) {
+    stored(|| LocalStorage::raw().set_item(PHOTOS_KEY, change));
 }

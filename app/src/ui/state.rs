@@ -2,55 +2,17 @@
 
 use leptos::prelude::*;
 
-use super::copy::Copyable;
+use super::address::{Address, Pane};
+use super::bodies::{Boot, StoreFacts};
 use super::layout::Layout;
 use super::photos::Photo;
-use super::preferences::Preferences;
-use super::{Boot, Dossier};
-use crate::api::{Facets, List};
-use crate::{Lang, Session, Shell};
-
-/// What narrows the list, as the parameters of the request.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Query {
-    pub words: String,
-    pub filters: Vec<(&'static str, String)>,
-    pub offset: u64,
-}
-
-impl Query {
-    pub fn value(&self, name: &str) -> &str {
-        let found = self.filters.iter().find(|(known, _)| *known == name);
-        found.map_or("", |(_, value)| value)
-    }
-
-    /// An empty value lifts the filter.
-    pub fn set(&mut self, name: &'static str, value: String) {
-        self.filters.retain(|(known, _)| *known != name);
-        self.filters
-            .extend((!value.is_empty()).then_some((name, value)));
-        self.offset = 0;
-    }
-
-    pub fn is_narrowed(&self) -> bool {
-        !self.words.trim().is_empty() || !self.filters.is_empty()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Connection {
-    Live,
-    ServerGone,
-    /// The server's own words on why.
-    StoreUnreadable(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
-    Overview,
-    History,
-    Links,
-}
+use super::preferences::{Preferences, Theme};
+use super::remote::{Failure, Remote, Server};
+use super::selection::Selection;
+use super::text;
+use crate::api::{AgentStatus, Facets, Overview, Week};
+use crate::session::folder_name;
+use crate::{Lang, Shell};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
@@ -60,122 +22,173 @@ pub enum Dialog {
     CopyByHand(String),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Copied(String),
+    /// And why not.
+    NotCopied(&'static str),
+}
+
 #[derive(Clone, Copy)]
 pub struct Ui {
     pub boot: StoredValue<Boot>,
+    pub is_hydrated: RwSignal<bool>,
     pub preferences: RwSignal<Preferences>,
+    pub shell: Memo<Shell>,
     pub system_is_dark: RwSignal<bool>,
     pub photos: RwSignal<Vec<Photo>>,
     pub layout: RwSignal<Layout>,
+    pub viewport: RwSignal<[i32; 2]>,
     pub dialog: RwSignal<Option<Dialog>>,
+    /// The open menu or popover, by the `id` of the button that opens it.
+    pub popover: RwSignal<Option<&'static str>>,
+    pub notice: RwSignal<Option<Notice>>,
+    /// A session whose handoff was asked for before it had arrived.
+    pub handoff_to_copy: RwSignal<Option<Pane>>,
     pub now_millis: RwSignal<i64>,
-    pub connection: RwSignal<Connection>,
-    /// Counts the times that the store may have changed.
-    pub revision: RwSignal<u32>,
-    pub query: RwSignal<Query>,
-    pub list: RwSignal<List<Session>>,
-    pub facets: RwSignal<Facets>,
-    /// A Relay ID.
-    pub selected: RwSignal<Option<String>>,
-    /// Whether the address names the selection, which in a narrow window shows its detail.
-    pub is_opened: RwSignal<bool>,
-    /// None if nothing is selected, or the selected session has gone.
-    pub dossier: RwSignal<Option<Dossier>>,
-    /// Fetched ahead, since Safari allows a copy only during the click.
-    pub handoff: RwSignal<Option<String>>,
-    pub history_offset: RwSignal<u64>,
-    pub tab: RwSignal<Tab>,
-    pub copied: RwSignal<Option<Copyable>>,
+    pub server: Server,
+    pub is_connected: RwSignal<bool>,
+    pub selection: Selection,
+    pub store: Remote<StoreFacts>,
+    pub facets: Remote<Facets>,
+    pub status: Remote<Overview>,
+    pub week: Remote<Week>,
+    /// Paths, and labels that tell them apart.
+    projects: Memo<Vec<(String, String)>>,
 }
 
 impl Ui {
     pub fn new(boot: Boot) -> Self {
-        let (connection, list, facets, dossier) = match boot.content.clone() {
+        let preferences = RwSignal::new(Preferences::default());
+        let (first_lang, first_shell) = (boot.lang, boot.shell);
+        let shell = Memo::new(move |_| preferences.read().shell.unwrap_or(first_shell));
+        let server = Server {
+            revision: RwSignal::default(),
+            lang: Memo::new(move |_| preferences.read().lang.unwrap_or(first_lang)),
+        };
+        let (list, facets, status, week, selected) = match boot.content.clone() {
             Ok(content) => (
-                Connection::Live,
-                content.list,
-                content.facets,
+                Ok(content.list),
+                Some(content.facets),
+                Some(content.status),
+                content.week,
                 content.selected,
             ),
-            Err(why) => (
-                Connection::StoreUnreadable(why),
-                List {
-                    items: Vec::new(),
-                    page: Default::default(),
-                },
-                Facets::default(),
-                None,
-            ),
+            Err(why) => (Err(Failure::StoreUnreadable(why)), None, None, None, None),
         };
-        let shown = dossier
-            .as_ref()
-            .map(|dossier| dossier.detail.session.id.clone());
+        let selection =
+            Selection::new(server, shell, Address::parse(&boot.address), list, selected);
+        let always = |route: &'static str| move || Some(route.to_owned());
+        let facets = Remote::new(server, always("filters"), facets.map(Ok));
+        let for_today = move || (*selection.pane.read() == Pane::Today).then(|| "week".to_owned());
         Self {
-            preferences: RwSignal::default(),
+            is_hydrated: RwSignal::default(),
+            preferences,
+            shell,
             system_is_dark: RwSignal::new(true),
             photos: RwSignal::default(),
             layout: RwSignal::default(),
+            viewport: RwSignal::default(),
             dialog: RwSignal::default(),
+            popover: RwSignal::default(),
+            notice: RwSignal::default(),
+            handoff_to_copy: RwSignal::default(),
             now_millis: RwSignal::new(boot.now_millis),
-            connection: RwSignal::new(connection),
-            revision: RwSignal::default(),
-            query: RwSignal::default(),
-            list: RwSignal::new(list),
-            facets: RwSignal::new(facets),
-            selected: RwSignal::new(boot.opened.clone().or(shown)),
-            is_opened: RwSignal::new(boot.opened.is_some()),
-            dossier: RwSignal::new(dossier),
-            handoff: RwSignal::default(),
-            history_offset: RwSignal::default(),
-            tab: RwSignal::new(Tab::Overview),
-            copied: RwSignal::default(),
+            server,
+            is_connected: RwSignal::new(true),
+            selection,
+            store: Remote::new(server, always("store"), Some(Ok(boot.store.clone()))),
+            facets,
+            status: Remote::new(server, always("status"), status.map(Ok)),
+            week: Remote::new(server, for_today, week.map(Ok)),
+            projects: Memo::new(move |_| {
+                let facets = facets.get().unwrap_or_default();
+                text::project_labels(facets.projects.iter().map(|facet| &*facet.value).collect())
+            }),
             boot: StoredValue::new(boot),
         }
     }
 
-    /// Untracked: a change of language draws the whole desktop again.
-    pub fn lang(self) -> Lang {
-        let chosen = self
-            .preferences
-            .with_untracked(|preferences| preferences.lang);
-        chosen.unwrap_or_else(|| self.boot.with_value(|boot| boot.lang))
+    /// Inside a component.
+    pub fn get() -> Self {
+        expect_context()
     }
 
+    pub fn lang(self) -> Lang {
+        self.server.lang.get()
+    }
+
+    /// For use inside a closure, which then runs again when the language changes.
     pub fn t(self, en: &'static str, ko: &'static str) -> &'static str {
         self.lang().pick(en, ko)
     }
 
-    pub fn shell(self) -> Shell {
-        let chosen = self.preferences.with(|preferences| preferences.shell);
-        chosen.unwrap_or_else(|| self.boot.with_value(|boot| boot.shell))
+    /// Words that follow the language by themselves, so that what surrounds them is never redrawn.
+    pub fn say(
+        self,
+        en: &'static str,
+        ko: &'static str,
+    ) -> impl Fn() -> &'static str + Copy + Send + Sync + 'static {
+        let lang = self.server.lang;
+        move || lang.get().pick(en, ko)
+    }
+
+    pub fn is_dark(self) -> bool {
+        match self.preferences.read().theme {
+            Theme::System => self.system_is_dark.get(),
+            chosen => chosen == Theme::Dark,
+        }
     }
 
     pub fn asset(self, name: &str) -> String {
-        self.boot
-            .with_value(|boot| format!("{}/{name}", boot.assets))
+        format!("{}/{name}", self.boot.read_value().assets)
     }
 
     pub fn has_wasm(self) -> bool {
-        self.boot.with_value(|boot| boot.has_wasm)
+        self.boot.read_value().has_wasm
     }
 
-    pub fn session(self) -> Option<Session> {
-        self.dossier.with(|dossier| {
-            dossier
-                .as_ref()
-                .map(|dossier| dossier.detail.session.clone())
-        })
+    /// The store's folder, if a command has to be told it.
+    pub fn data_dir(self) -> Option<String> {
+        let store = self.store.get().filter(|store| !store.is_default)?;
+        Some(store.data_directory.clone())
+    }
+
+    /// That as a flag, with a space ahead of it.
+    pub fn data_dir_flag(self) -> String {
+        let flag = |dir: String| format!(" --data-dir {}", self.shell.get().quote(&dir));
+        self.data_dir().map(flag).unwrap_or_default()
+    }
+
+    pub fn installed_agents(self) -> Vec<AgentStatus> {
+        let status = self.status.get();
+        status
+            .map(|status| status.agents.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn project_label(self, path: &str) -> String {
+        let projects = self.projects.read();
+        let known = projects.iter().find(|(known, _)| known == path);
+        text::plain(known.map_or(folder_name(path), |(_, label)| label))
+    }
+
+    /// Why the page cannot keep up with the store.
+    pub fn trouble(self) -> Option<Failure> {
+        match self.is_connected.get() {
+            true => self
+                .selection
+                .list
+                .failure()
+                .filter(|failure| *failure != Failure::NotFound),
+            false => Some(Failure::ServerGone),
+        }
     }
 }
 
-/// Leaves the signal alone if it holds this already, so that a refresh redraws only what changed.
+/// Leaves the signal alone if it holds this already, so that nothing is redrawn for it.
 pub fn put<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
     if signal.with_untracked(|old| *old != value) {
         signal.set(value);
     }
-}
-
-/// For an ARIA state, which wants the word and not the presence of the attribute.
-pub fn aria(is_so: bool) -> &'static str {
-    if is_so { "true" } else { "false" }
 }

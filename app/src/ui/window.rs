@@ -5,9 +5,9 @@ use web_sys::{HtmlElement, KeyboardEvent, PointerEvent};
 
 use super::actions::Action;
 use super::layout::{App, Rect};
-use super::state::Ui;
+use super::parts::{all, live};
+use super::state::{Ui, put};
 use super::{apps, browser};
-use crate::t;
 
 const EDGES: [&str; 8] = ["n", "s", "e", "w", "ne", "nw", "se", "sw"];
 const KEY_STEP: i32 = 24;
@@ -20,8 +20,14 @@ struct Drag {
     now: Rect,
 }
 
-pub fn selector(app: App) -> String {
-    format!("#window-{}", app.key())
+/// Moves and resizes one window.
+#[derive(Clone, Copy)]
+struct Mover {
+    ui: Ui,
+    app: App,
+    node: NodeRef<leptos::html::Section>,
+    drag: StoredValue<Option<Drag>>,
+    is_dragging: RwSignal<bool>,
 }
 
 fn measure(element: &HtmlElement) -> Rect {
@@ -45,136 +51,171 @@ fn place(element: &HtmlElement, rect: Option<Rect>) {
     }
 }
 
-pub fn window(ui: Ui, app: App) -> AnyView {
-    let (node, name) = (NodeRef::<leptos::html::Section>::new(), app.name(ui.lang()));
-    let frame = Memo::new(move |_| ui.layout.read().frame(app));
-    let is_front = Memo::new(move |_| ui.layout.read().front() == Some(app));
-    let (drag, is_dragging) = (StoredValue::new(None::<Drag>), RwSignal::new(false));
-    Effect::new(move || {
-        if let Some(element) = node.get() {
-            place(&element, frame.get().rect);
-        }
-    });
-    let raise = move || {
-        if !is_front.get_untracked() {
-            ui.layout.write().show(app);
-        }
-    };
-    let movable = move || {
-        node.get_untracked()
-            .filter(|_| !frame.get_untracked().zoomed && !browser::is_narrow())
-    };
-    let grab = move |event: PointerEvent, edges: &'static str| {
-        if let Some(element) =
-            movable().filter(|_| event.button() == 0 && !browser::is_within(&event, ".lights"))
-        {
-            let start = measure(&element);
-            drag.set_value(Some(Drag {
+impl Mover {
+    fn movable(self) -> Option<HtmlElement> {
+        let is_zoomed = self.ui.layout.read_untracked().frame(self.app).zoomed;
+        self.node
+            .get_untracked()
+            .filter(|_| !is_zoomed && !browser::is_narrow())
+    }
+
+    fn keep(self, rect: Rect) {
+        self.ui
+            .layout
+            .write()
+            .frame_mut(self.app)
+            .place(rect, browser::viewport());
+    }
+
+    fn grab(self, event: &PointerEvent, edges: &'static str) {
+        let is_on_frame = event.button() == 0 && !browser::is_within(event, ".lights");
+        if let Some(element) = self.movable().filter(|_| is_on_frame) {
+            let (start, from) = (measure(&element), (event.client_x(), event.client_y()));
+            self.drag.set_value(Some(Drag {
                 edges,
-                from: (event.client_x(), event.client_y()),
+                from,
                 start,
                 now: start,
             }));
-            let _ = event_target::<HtmlElement>(&event).set_pointer_capture(event.pointer_id());
+            let _ = event_target::<HtmlElement>(event).set_pointer_capture(event.pointer_id());
         }
-    };
-    let pull = move |event: PointerEvent| {
-        let (Some(held), Some(element)) = (drag.get_value(), node.get_untracked()) else {
+    }
+
+    fn pull(self, event: &PointerEvent) {
+        let (Some(held), Some(element)) = (self.drag.get_value(), self.node.get_untracked()) else {
             return;
         };
-        let now = held.start.dragged(
-            held.edges,
+        let (dx, dy) = (
             event.client_x() - held.from.0,
             event.client_y() - held.from.1,
         );
-        drag.set_value(Some(Drag { now, ..held }));
-        super::state::put(is_dragging, true);
-        match held.edges {
-            // A move needs no layout this way.
-            "" => browser::set_property(
-                &element,
-                "translate",
-                &format!("{}px {}px", now.x - held.start.x, now.y - held.start.y),
-            ),
-            _ => place(&element, Some(now)),
+        let now = held.start.dragged(held.edges, dx, dy);
+        self.drag.set_value(Some(Drag { now, ..held }));
+        put(self.is_dragging, true);
+        if !held.edges.is_empty() {
+            return place(&element, Some(now));
         }
-    };
-    let release = move |_: PointerEvent| {
-        let (Some(held), Some(element)) = (drag.write_value().take(), node.get_untracked()) else {
-            return;
-        };
-        if is_dragging.get_untracked() {
+        // A move needs no layout this way.
+        place(&element, Some(held.start));
+        let shift = format!("{}px {}px", now.x - held.start.x, now.y - held.start.y);
+        browser::set_property(&element, "translate", &shift);
+    }
+
+    fn release(self) {
+        let held = self
+            .drag
+            .write_value()
+            .take()
+            .filter(|_| self.is_dragging.get_untracked());
+        if let (Some(held), Some(element)) = (held, self.node.get_untracked()) {
             place(&element, Some(held.now));
             browser::set_property(&element, "translate", "");
-            ui.layout.write().frame_mut(app).rect = Some(held.now);
-            is_dragging.set(false);
+            self.keep(held.now);
+            self.is_dragging.set(false);
         }
-    };
-    let nudge = move |event: KeyboardEvent| {
-        let directions = [
-            ("ArrowLeft", -1, 0),
-            ("ArrowRight", 1, 0),
-            ("ArrowUp", 0, -1),
-            ("ArrowDown", 0, 1),
-        ];
-        if let (Some((_, dx, dy)), Some(element)) = (
-            directions.into_iter().find(|(key, ..)| *key == event.key()),
-            movable(),
-        ) {
+    }
+
+    fn nudge(self, event: &KeyboardEvent) {
+        let (dx, dy) = match event.key().as_str() {
+            "ArrowLeft" => (-KEY_STEP, 0),
+            "ArrowRight" => (KEY_STEP, 0),
+            "ArrowUp" => (0, -KEY_STEP),
+            "ArrowDown" => (0, KEY_STEP),
+            _ => return,
+        };
+        if let Some(element) = self.movable() {
             event.prevent_default();
             let edges = if event.shift_key() { "se" } else { "" };
-            ui.layout.write().frame_mut(app).rect =
-                Some(measure(&element).dragged(edges, dx * KEY_STEP, dy * KEY_STEP));
+            self.keep(measure(&element).dragged(edges, dx, dy));
         }
-    };
-    let light = move |class: &'static str, action: Action| {
-        view! { <button class=class aria-label=action.label(ui) on:click=move |_| { raise(); action.run(ui) }></button> }
-    };
-    let class = move || {
-        let frame = frame.get();
+    }
+
+    fn class(self) -> String {
+        let (layout, is_dragging) = (self.ui.layout.get(), self.is_dragging.get());
+        let frame = layout.frame(self.app);
         let marks = [
-            (is_front.get(), " front"),
+            (true, "window"),
+            (layout.front() == Some(self.app), " front"),
             (frame.minimised, " minimised"),
             (frame.zoomed, " zoomed"),
-            (is_dragging.get(), " dragging"),
-        ];
-        String::from_iter(
-            ["window"].into_iter().chain(
-                marks
-                    .into_iter()
-                    .filter(|(is_so, _)| *is_so)
-                    .map(|(_, mark)| mark),
+            (
+                frame.is_fitted(self.ui.viewport.get()) && !is_dragging,
+                " fitted",
             ),
-        )
+            (is_dragging, " dragging"),
+        ];
+        marks
+            .into_iter()
+            .filter(|(is_so, _)| *is_so)
+            .map(|(_, mark)| mark)
+            .collect()
+    }
+}
+
+#[component]
+pub fn Window(app: App) -> AnyView {
+    let (ui, node) = (Ui::get(), NodeRef::new());
+    let mover = Mover {
+        ui,
+        app,
+        node,
+        drag: StoredValue::new(None),
+        is_dragging: RwSignal::new(false),
     };
+    let rect = Memo::new(move |_| ui.layout.read().frame(app).rect);
+    Effect::new(move || {
+        if let Some(element) = node.get() {
+            place(&element, rect.get());
+        }
+    });
+    let raise = move || {
+        if ui.layout.read_untracked().front() != Some(app) {
+            ui.layout.write().show(app);
+        }
+    };
+    let light = move |(class, action): (&'static str, Action)| {
+        view! { <button class=class aria-label=live(move || action.label(ui)) on:click=move |_| { raise(); action.run(ui) }></button> }.into_any()
+    };
+    let lights = [
+        ("close", Action::Close),
+        ("minimise", Action::Minimise),
+        ("zoom", Action::Zoom),
+    ];
+    let edge = move |edges: &'static str| {
+        view! { <div class="edge" data-edge=edges on:pointerdown=move |event| mover.grab(&event, edges)></div> }.into_any()
+    };
+    let name = || live(move || app.name(ui.lang()));
+    let hint = ui.say(
+        "Arrow keys move the window; with Shift they resize it",
+        "방향키로 창을 옮기고 Shift와 함께 누르면 크기를 바꿉니다",
+    );
     view! {
         <section
-            id=selector(app)[1..].to_owned()
+            id=format!("window-{}", app.key())
             node_ref=node
-            class=class
-            data-depth=move || ui.layout.read().depth(app)
+            class=live(move || mover.class())
+            data-depth=live(move || ui.layout.read().depth(app).unwrap_or(0).to_string())
             role="dialog"
-            aria-label=name
+            aria-label=name()
             tabindex="-1"
-            inert=move || frame.get().minimised
+            inert=live(move || ui.layout.read().frame(app).minimised)
             on:pointerdown=move |_| raise()
             on:focusin=move |_| raise()
-            on:pointermove=pull
-            on:pointerup=release
-            on:pointercancel=release
+            on:pointermove=move |event| mover.pull(&event)
+            on:pointerup=move |_| mover.release()
+            on:pointercancel=move |_| mover.release()
         >
             <div
                 class="titlebar"
-                on:pointerdown=move |event| grab(event, "")
+                on:pointerdown=move |event| mover.grab(&event, "")
                 on:dblclick=move |event| if !browser::is_within(&event, ".lights") { Action::Zoom.run(ui) }
             >
-                <div class="lights">{[light("close", Action::Close), light("minimise", Action::Minimise), light("zoom", Action::Zoom)]}</div>
-                <h2>
-                    <button class="title" on:keydown=nudge aria-description=t!(ui.lang(), "Arrow keys move the window; with Shift they resize it", "방향키로 창을 옮기고 Shift와 함께 누르면 크기를 바꿉니다")>{name}</button>
-                </h2>
+                <div class="lights">{all(lights.map(light))}</div>
+                <button class="title" on:keydown=move |event| mover.nudge(&event) aria-description=hint>{name()}</button>
             </div>
+            <h2 class="unseen">{name()}</h2>
             {apps::content(ui, app)}
-            {EDGES.map(|edges| view! { <div class="edge" data-edge=edges on:pointerdown=move |event| grab(event, edges)></div> })}
+            {all(EDGES.map(edge))}
         </section>
     }
     .into_any()

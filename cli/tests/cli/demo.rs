@@ -32,6 +32,13 @@ fn serves_a_week_of_work_and_touches_nothing_real() {
             "{state:?}"
         );
     }
+    let status = server.api("status");
+    assert!(
+        status["waiting"][0]["id"] == newest["id"] && status["running"][0].is_object(),
+        "{status}"
+    );
+    let store = server.api("store");
+    assert!(store["isDemo"] == true && store["isDefault"] == false);
     assert!(server.get("/").body.contains("Sign in with a passkey"));
     assert_eq!(std::fs::read_dir(&sandbox.home).unwrap().count(), 0);
     #[cfg(unix)]

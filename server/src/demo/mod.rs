@@ -2,21 +2,25 @@
 
 mod week;
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use app::clues::Failure;
-use app::session::Git;
-use app::{AgentKind, Lang, Result, Status};
-use chrono::{DateTime, TimeDelta, Utc};
+use app::api::Overview;
+use app::clues::{Failure, Todo};
+use app::story::Kind;
+use app::{AgentKind, Error, Lang, Result, Status};
+use chrono::{DateTime, DurationRound, TimeDelta, Utc};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::capture::{Fact, Turn};
-use crate::store::{Change, Record, SessionRef};
-use crate::{Store, hook};
+use crate::store::{Change, SessionRef, View};
+use crate::{DataDir, Store, hook, paths, work};
 
-const WORK_FOLDER: &str = if cfg!(windows) { "C:/work" } else { "/code" };
+/// In the data folder. The projects are real folders, so that a copied `relay pass` has one to enter.
+const PROJECTS: &str = "demo-projects";
 const STEP: TimeDelta = TimeDelta::minutes(3);
+const QUOTA_WINDOW: TimeDelta = TimeDelta::hours(5);
 
 /// English and Korean.
 type Words = (&'static str, &'static str);
@@ -25,7 +29,10 @@ enum Step {
     Asks(Words),
     Titled(Words),
     Edits(&'static [&'static str]),
-    /// The first is under way.
+    /// The user approves this plan.
+    Agrees(Words),
+    Commits(&'static str),
+    /// To-dos, of which the first is under way.
     Plans(&'static [Words]),
     Fails(&'static str, &'static str),
     Answers(Words),
@@ -36,7 +43,7 @@ enum Step {
     Ends,
 }
 
-struct Story {
+struct Script {
     agent: AgentKind,
     project: &'static str,
     branch: &'static str,
@@ -46,110 +53,156 @@ struct Story {
 }
 
 pub fn fill(store: &Store, lang: Lang) -> Result<()> {
-    for (number, story) in week::WEEK.iter().enumerate() {
+    for (number, script) in week::WEEK.iter().enumerate() {
         let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, &number.to_le_bytes()).to_string();
+        let folder = store.dir().path().join(PROJECTS).join(script.project);
+        check_out(&folder, script.branch).map_err(|cause| Error::file(&folder, cause))?;
+        let mut actor = Actor {
+            store: store.clone(),
+            script,
+            id,
+            folder,
+            lang,
+        };
         let mut at =
-            store.now() - TimeDelta::minutes(story.minutes_ago) - STEP * story.steps.len() as i32;
-        for step in story.steps {
+            store.now() - TimeDelta::minutes(script.minutes_ago) - STEP * script.steps.len() as i32;
+        for step in script.steps {
             at += STEP;
-            let store = store
+            actor.store = store
                 .clone()
                 .at(at)
-                .for_hook(Instant::now() + Duration::from_secs(3));
-            Actor {
-                store,
-                story,
-                id: &id,
-                lang,
-            }
-            .play(step, at)?;
+                .for_hook(Instant::now() + Duration::from_secs(10));
+            actor.play(step, at)?;
         }
     }
     Ok(())
 }
 
-struct Actor<'a> {
+/// Whether this is a demo's data folder.
+pub fn is_in(dir: &DataDir) -> bool {
+    dir.path().join(PROJECTS).is_dir()
+}
+
+/// Of the agents in the demo's week, whatever is installed here.
+pub fn status(view: &View<'_>) -> Result<Overview> {
+    let mut overview = work::status(view, &work::Scope::default())?;
+    let (nearly_spent, used_percent) = week::NEARLY_SPENT;
+    let window_end = view.now().duration_round_up(QUOTA_WINDOW).ok();
+    for status in &mut overview.agents {
+        if status.alias == nearly_spent.agent().alias {
+            (status.used_percent, status.limit_resets_at) =
+                (Some(used_percent), window_end.map(Into::into));
+        }
+    }
+    Ok(overview)
+}
+
+/// Makes the folder an empty repository on that branch.
+fn check_out(folder: &Path, branch: &str) -> std::io::Result<()> {
+    let repository = folder.join(".git");
+    for part in ["objects", "refs"] {
+        std::fs::create_dir_all(repository.join(part))?;
+    }
+    std::fs::write(
+        repository.join("HEAD"),
+        format!("ref: refs/heads/{branch}\n"),
+    )
+}
+
+struct Actor {
     store: Store,
-    story: &'a Story,
-    id: &'a str,
+    script: &'static Script,
+    id: String,
+    folder: PathBuf,
     lang: Lang,
 }
 
-impl Actor<'_> {
+impl Actor {
     fn play(&self, step: &Step, at: DateTime<Utc>) -> Result<()> {
-        let say = |(en, ko): &Words| self.lang.pick(*en, *ko);
-        let target = SessionRef {
-            id: self.id.to_owned(),
-            provider: None,
-        };
+        let say = |(en, ko): &Words| self.lang.pick(*en, *ko).to_owned();
         match step {
-            Step::Asks(words) => {
-                self.fire("UserPromptSubmit", json!({ "prompt": say(words) }))?;
-                let (branch, commit) = (Some(self.story.branch.to_owned()), Some(self.id[24..31].to_owned()));
-                self.amend(|record| record.session.git = Some(Git { branch, commit, dirty: None, at: at.into() }))
-            }
-            Step::Titled(words) => self.fire("PostToolUse", json!({ "session_title": say(words) })),
-            Step::Edits(files) => files.iter().try_for_each(|file| self.fire("PostToolUse", self.edit(file))),
+            Step::Asks(words) => self.fire("UserPromptSubmit", json!({ "prompt": say(words) })),
+            Step::Titled(words) => self.works(vec![Fact::Title(say(words))]),
+            Step::Edits(files) => self.works(
+                files
+                    .iter()
+                    .map(|file| Fact::Edited((*file).to_owned()))
+                    .collect(),
+            ),
+            Step::Agrees(plan) => self.works(vec![Fact::Said(Kind::Plan, say(plan))]),
+            Step::Commits(line) => self.works(vec![Fact::Said(Kind::Commit, (*line).to_owned())]),
             Step::Plans(items) => {
-                let todos = items.iter().enumerate().map(|(index, item)| json!({ "content": say(item), "status": if index == 0 { "in_progress" } else { "pending" } }));
-                let tool = self.by_agent(["TodoWrite", "update_plan", "todo_write", "write_todos"]);
-                self.fire("PostToolUse", json!({ "tool_name": tool, "tool_input": { "todos": Vec::from_iter(todos) } }))
+                let todo = |(index, item)| Todo {
+                    text: say(item),
+                    in_progress: index == 0,
+                    id: None,
+                };
+                self.works(vec![Fact::Todos(
+                    items.iter().enumerate().map(todo).collect(),
+                )])
             }
             Step::Fails(command, output) => {
-                let failure = Failure { command: (*command).to_owned(), exit_code: Some(1), output: (*output).to_owned() };
-                self.amend(|record| record.apply(Fact::CommandFailed(failure).sanitized()))
+                let (command, output) = ((*command).to_owned(), (*output).to_owned());
+                self.works(vec![Fact::CommandFailed(Failure {
+                    command,
+                    exit_code: Some(1),
+                    output,
+                })])
             }
-            Step::Answers(words) => self.fire("Stop", json!({ "last_assistant_message": say(words) })),
+            Step::Answers(words) => {
+                self.fire("Stop", json!({ "last_assistant_message": say(words) }))
+            }
             Step::Notes(status, words) => {
-                let change = Change { summary: Some(say(words).to_owned()), status: Some(*status), ..Change::default() };
-                self.store.write(|writer| writer.update(&target, change).map(drop))
+                let change = Change {
+                    summary: Some(say(words)),
+                    status: Some(*status),
+                    ..Change::default()
+                };
+                self.store
+                    .write(|writer| writer.update(&self.target(), change).map(drop))
             }
             Step::Compacts => self.fire("PreCompact", json!({ "trigger": "auto" })),
             Step::HitsLimit => {
-                self.fire("StopFailure", json!({ "error": "rate_limit" }))?;
-                self.amend(|record| record.apply(Fact::Turn(Turn::Limit { resets_at: Some((at + TimeDelta::hours(3)).into()) })))
+                let resets_at = Some((at + TimeDelta::hours(3)).into());
+                self.works(vec![Fact::Turn(Turn::Limit { resets_at })])
             }
-            Step::Pinned => self.store.write(|writer| writer.set_pinned(&target, true).map(drop)),
-            Step::Ends => self.fire("SessionEnd", json!({ "reason": self.by_agent(["prompt_input_exit", "other", "shutdown", "exit"]) })),
+            Step::Pinned => self
+                .store
+                .write(|writer| writer.set_pinned(&self.target(), true).map(drop)),
+            Step::Ends => self.fire("SessionEnd", json!({ "reason": "exit" })),
         }
     }
 
-    /// For Claude Code, Codex, Grok and Gemini CLI.
-    fn by_agent(&self, choices: [&'static str; 4]) -> &'static str {
-        choices[self.story.agent as usize]
+    fn target(&self) -> SessionRef {
+        SessionRef {
+            id: self.id.clone(),
+            provider: None,
+        }
     }
 
-    fn edit(&self, file: &str) -> Value {
-        json!({
-            "tool_name": self.by_agent(["Edit", "apply_patch", "write", "write_file"]),
-            "tool_input": { "file_path": file, "command": format!("*** Update File: {file}") },
-            "tool_response": { "EditsApplied": 1 },
-        })
-    }
-
+    /// Only events that the agents have in common.
     fn fire(&self, event: &'static str, mut payload: Value) -> Result<()> {
-        payload["session_id"] = self.id.into();
-        payload["model"] = self
-            .by_agent(["claude-opus", "gpt-codex", "grok-code", "gemini-pro"])
-            .into();
-        let cwd = Some(format!("{WORK_FOLDER}/{}", self.story.project));
-        let call = hook::Call {
+        payload["session_id"] = self.id.as_str().into();
+        let invocation = hook::Invocation {
             event: Some(event),
-            cwd,
-            ..hook::Call::new(self.story.agent, self.lang)
+            cwd: paths::from_native(&self.folder),
+            ..hook::Invocation::new(self.script.agent, self.lang)
         };
-        hook::run(&self.store, &call, &payload).map(drop)
+        hook::run(&self.store, &invocation, &payload).map(drop)
     }
 
-    /// For what a hook would read from a transcript or from `.git`.
-    fn amend(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
+    /// For what each agent's tools and transcripts tell in a form of their own.
+    fn works(&self, facts: Vec<Fact>) -> Result<()> {
         self.store.write(|writer| {
-            let mut record = writer.record(writer.find(&SessionRef {
-                id: self.id.to_owned(),
-                provider: None,
-            })?)?;
-            change(&mut record);
-            writer.save(&mut record)
+            let mut record = writer.record(writer.find(&self.target())?)?;
+            let mut story = writer.stored_story(&record.session.id)?;
+            record.session.updated_at = writer.now().into();
+            for fact in &facts {
+                story.hear(&fact.clone().into(), &record.session.updated_at);
+                record.apply(fact.clone());
+            }
+            writer.save(&mut record)?;
+            writer.save_story(&record.session.id, &mut story)
         })
     }
 }

@@ -3,20 +3,22 @@
 use app::AgentKind::{self, Claude, Codex, Gemini, Grok};
 use app::Status::{Blocked, Done, Handoff, Working};
 
+use super::Script;
 use super::Step::{self, *};
-use super::Story;
 
 const HOUR: i64 = 60;
 const DAY: i64 = 24 * HOUR;
+/// And how much of its quota is used.
+pub(super) const NEARLY_SPENT: (AgentKind, u8) = (Codex, 93);
 const GOES_ON: Step = Asks(("continue", "이어서 해줘"));
 
-const fn story(
+const fn script(
     agent: AgentKind,
     [project, branch]: [&'static str; 2],
     minutes_ago: i64,
     steps: &'static [Step],
-) -> Story {
-    Story {
+) -> Script {
+    Script {
         agent,
         project,
         branch,
@@ -25,8 +27,8 @@ const fn story(
     }
 }
 
-pub(super) const WEEK: &[Story] = &[
-    story(
+pub(super) const WEEK: &[Script] = &[
+    script(
         Claude,
         ["infra", "main"],
         6 * DAY + 5 * HOUR,
@@ -52,7 +54,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Gemini,
         ["docs-site", "search"],
         5 * DAY + 2 * HOUR,
@@ -69,7 +71,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Codex,
         ["billing-api", "rounding"],
         4 * DAY + 7 * HOUR,
@@ -93,7 +95,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Claude,
         ["mobile-app", "offline-cart"],
         3 * DAY + 4 * HOUR,
@@ -108,7 +110,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Gemini,
         ["mobile-app", "offline-cart"],
         3 * DAY + 3 * HOUR,
@@ -129,7 +131,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Grok,
         ["infra", "ci-cache"],
         2 * DAY + 6 * HOUR,
@@ -146,7 +148,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Codex,
         ["mobile-app", "push"],
         2 * DAY,
@@ -170,7 +172,7 @@ pub(super) const WEEK: &[Story] = &[
             ),
         ],
     ),
-    story(
+    script(
         Grok,
         ["docs-site", "dark-mode"],
         DAY + 3 * HOUR,
@@ -185,7 +187,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Codex,
         ["shop-web", "passkeys"],
         22 * HOUR,
@@ -207,7 +209,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Claude,
         ["billing-api", "webhooks"],
         7 * HOUR,
@@ -226,12 +228,15 @@ pub(super) const WEEK: &[Story] = &[
             HitsLimit,
         ],
     ),
-    story(
+    script(
         Grok,
         ["shop-web", "passkeys"],
         3 * HOUR,
         &[
-            GOES_ON,
+            Asks((
+                "continue, but leave the page for later",
+                "이어서 해줘. 화면은 나중에 하고.",
+            )),
             Titled(("Passkey routes", "패스키 API")),
             Edits(&["src/routes/login.ts", "src/auth/challenge.ts"]),
             Answers((
@@ -248,7 +253,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Gemini,
         ["docs-site", "main"],
         95,
@@ -265,7 +270,7 @@ pub(super) const WEEK: &[Story] = &[
             Ends,
         ],
     ),
-    story(
+    script(
         Codex,
         ["billing-api", "webhooks"],
         12,
@@ -278,7 +283,7 @@ pub(super) const WEEK: &[Story] = &[
             )),
         ],
     ),
-    story(
+    script(
         Claude,
         ["shop-web", "passkeys"],
         4,
@@ -289,11 +294,16 @@ pub(super) const WEEK: &[Story] = &[
                 "Build the sign-in page. It has to work in Safari too.",
                 "로그인 화면을 만들어 줘. Safari에서도 돼야 해.",
             )),
+            Agrees((
+                "1. A sign-in page that offers the passkey first.\n2. Return to the saved page afterwards.\n3. Fall back to a password.",
+                "1. 패스키를 먼저 권하는 로그인 화면\n2. 로그인 뒤 원래 페이지로 돌아가기\n3. 비밀번호 로그인으로 대체",
+            )),
             Edits(&[
                 "src/pages/SignIn.tsx",
                 "src/auth/redirect.ts",
                 "tests/sign-in.spec.ts",
             ]),
+            Commits("9f2c1ab Add the sign-in page"),
             Notes(
                 Working,
                 (
@@ -301,6 +311,14 @@ pub(super) const WEEK: &[Story] = &[
                     "화면을 만들었습니다. 다음: 리다이렉트.",
                 ),
             ),
+            Answers((
+                "The page is in and committed. Shall I keep the return address in the URL or in a cookie?",
+                "화면을 만들고 커밋했습니다. 돌아갈 주소는 URL과 쿠키 중 어디에 둘까요?",
+            )),
+            Asks((
+                "In a cookie. Never put it in the URL, and add no new dependency.",
+                "쿠키에 둬. URL에는 절대 넣지 말고, 의존성도 새로 추가하지 마.",
+            )),
             Notes(
                 Working,
                 (

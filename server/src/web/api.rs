@@ -1,28 +1,32 @@
 //! `/api/v1`. A route is a plain function from the URL to a JSON body, run off the async thread.
 
-use app::api::versioned_json;
+pub(super) mod answers;
+
+use app::api::{Paging, versioned_json};
 use app::{Error, ErrorCode, Lang, Result, Session, Shell, text};
 use axum::Router;
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::{StatusCode, Uri};
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
 use serde::Serialize;
 
-use super::request::{Parameters, relay_id};
-use super::{HEALTH_PATH, error_response, events, json_response};
+use super::request::{Parameters, preferred_lang, relay_id};
+use super::{HEALTH_PATH, Installed, error_response, events, json_response};
 use crate::store::{Filter, View};
-use crate::{Store, handoff, input, paths};
+use crate::{Store, handoff, input, paths, work};
 
 const PAGING: [&str; 2] = ["limit", "offset"];
-const FILTER_AND_PAGING: [&str; 10] = [
-    "q", "provider", "agent", "cwd", "project", "state", "status", "pinned", "limit", "offset",
+const FILTER_AND_PAGING: [&str; 13] = [
+    "q", "provider", "agent", "cwd", "project", "state", "status", "pinned", "waiting", "since",
+    "branch", "limit", "offset",
 ];
 
 #[derive(Clone)]
 struct Api {
     store: Store,
     lang: Lang,
+    installed: Option<Installed>,
 }
 
 pub(super) fn routes(store: Store, lang: Lang) -> Router {
@@ -34,21 +38,35 @@ pub(super) fn routes(store: Store, lang: Lang) -> Router {
         .route("/api/v1/sessions/{id}/children", json(children))
         .route("/api/v1/sessions/{id}/chain", json(chain))
         .route("/api/v1/sessions/{id}/handoff", json(handoff))
-        .route("/api/v1/search", json(search))
+        .route("/api/v1/sessions/{id}/story", json(story))
+        .route("/api/v1/sessions/{id}/family", json(family))
+        .route("/api/v1/sessions/{id}/continuation", json(continuation))
+        .route("/api/v1/status", json(status))
+        .route("/api/v1/week", json(week))
+        .route("/api/v1/store", json(store_facts))
+        .route("/api/v1/search", json(sessions))
         .route("/api/v1/filters", json(filters))
         .route("/api/v1/events", get(changes))
-        .with_state(Api { store, lang })
+        .with_state(Api {
+            store,
+            lang,
+            installed: None,
+        })
 }
 
 fn json(route: fn(&Api, &Uri) -> Result<String>) -> MethodRouter<Api> {
-    get(move |State(api): State<Api>, uri: Uri| async move {
-        let lang = api.lang;
-        let body = tokio::task::spawn_blocking(move || route(&api, &uri)).await;
-        match body.unwrap_or_else(|cause| Err(internal(&cause))) {
-            Ok(body) => json_response(StatusCode::OK, body),
-            Err(error) => error_response(&error, lang),
-        }
-    })
+    get(
+        move |State(mut api): State<Api>, request: Request| async move {
+            let lang = preferred_lang(request.headers()).unwrap_or(api.lang);
+            api.installed = request.extensions().get().copied();
+            let uri = request.uri().clone();
+            let body = tokio::task::spawn_blocking(move || route(&api, &uri)).await;
+            match body.unwrap_or_else(|cause| Err(internal(&cause))) {
+                Ok(body) => json_response(StatusCode::OK, body),
+                Err(error) => error_response(&error, lang),
+            }
+        },
+    )
 }
 
 fn internal(cause: &tokio::task::JoinError) -> Error {
@@ -118,27 +136,47 @@ fn filter(parameters: &Parameters) -> Result<Filter> {
         state: parameters.get("state", input::state)?,
         status: parameters.get("status", input::status)?,
         pinned: parameters.choice("pinned", [("true", true), ("false", false)])?,
+        waiting: parameters.choice("waiting", [("true", true)])?.is_some(),
+        since: parameters.get("since", Filter::read_since)?,
+        branch: parameters.get("branch", input::query)?,
         ..Filter::default()
     })
 }
 
-fn sessions(api: &Api, uri: &Uri) -> Result<String> {
+/// Of a request to `/sessions` or `/search`.
+pub(super) fn filter_and_paging(uri: &Uri) -> Result<(Filter, Paging)> {
     let parameters = Parameters::of(uri, &FILTER_AND_PAGING)?;
-    let (filter, paging) = (filter(&parameters)?, parameters.paging()?);
+    let (mut filter, paging) = (filter(&parameters)?, parameters.paging()?);
+    if uri.path().ends_with("/search") {
+        let missing = || {
+            Error::invalid(text!(
+                "Missing the parameter q, the words to find",
+                "찾을 단어를 담은 q 매개변수가 없습니다"
+            ))
+        };
+        filter.words = Some(filter.query.take().ok_or_else(missing)?);
+    }
+    Ok((filter, paging))
+}
+
+fn sessions(api: &Api, uri: &Uri) -> Result<String> {
+    let (filter, paging) = filter_and_paging(uri)?;
     api.read(|view| view.list(&filter, paging))
 }
 
-fn search(api: &Api, uri: &Uri) -> Result<String> {
-    let parameters = Parameters::of(uri, &FILTER_AND_PAGING)?;
-    let (mut filter, paging) = (filter(&parameters)?, parameters.paging()?);
-    filter.words = filter.query.take();
-    if filter.words.is_none() {
-        return Err(Error::invalid(text!(
-            "Missing the parameter q, the words to find",
-            "찾을 단어를 담은 q 매개변수가 없습니다"
-        )));
-    }
-    api.read(|view| view.list(&filter, paging))
+fn status(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    api.read(|view| answers::status(view, api.installed))
+}
+
+fn week(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    api.read(work::week)
+}
+
+fn store_facts(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    Ok(versioned_json(&answers::store_facts(api.store.dir())))
 }
 
 fn filters(api: &Api, uri: &Uri) -> Result<String> {
@@ -165,6 +203,21 @@ fn children(api: &Api, uri: &Uri) -> Result<String> {
 fn chain(api: &Api, uri: &Uri) -> Result<String> {
     Parameters::of(uri, &[])?;
     api.read_about(uri, |view, session| view.chain(session))
+}
+
+fn story(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    api.read_about(uri, answers::story)
+}
+
+fn family(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    api.read_about(uri, answers::family)
+}
+
+fn continuation(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    api.read_about(uri, answers::continuation)
 }
 
 fn handoff(api: &Api, uri: &Uri) -> Result<String> {

@@ -1,19 +1,21 @@
-//! The HTML page, rendered with its first sessions already in it.
+//! The HTML page, rendered with what its address asks for already in it.
 
-use app::api::Paging;
-use app::ui::{Boot, Content, Dossier};
-use app::{Lang, Result, Shell};
+use app::ui::{Address, Boot, Content, Pane, Query, SessionData, Tab};
+use app::{ErrorCode, Lang, Result, Session, Shell};
 use axum::Router;
 use axum::extract::{Path, Request, State};
-use axum::http::{HeaderMap, HeaderValue, header};
-use axum::response::Response;
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use leptos::prelude::expect_context;
 
+use super::Installed;
+use super::api::{answers, filter_and_paging};
 use super::assets::Assets;
 use super::guard::POLICY;
-use crate::Store;
-use crate::store::{Filter, View};
+use super::request::preferred_lang;
+use crate::store::{SessionRef, View};
+use crate::{Store, work};
 
 #[derive(Clone)]
 struct Site {
@@ -22,42 +24,96 @@ struct Site {
     lang: Lang,
 }
 
-/// `/`, `/sessions/{id}` and the static files. `lang` is the language of the `relay` that serves them.
+enum Outcome {
+    Shown(Box<Content>),
+    /// The address means this one.
+    Moved(Box<Address>),
+}
+
+/// The pages and the static files. `lang` is the language of the `relay` that serves them.
 pub fn routes(store: Store, assets: Assets, lang: Lang) -> Router {
     // This fails only if it has been done already.
     let _ = any_spawner::Executor::init_tokio();
     let file = move |Path(path): Path<String>, headers: HeaderMap| async move {
         assets.respond(&path, &headers)
     };
-    Router::new()
-        .route("/", get(page))
-        .route("/sessions/{id}", get(page))
-        .route(&format!("{}/{{*path}}", assets.base()), get(file))
-        .with_state(Site {
-            store,
-            assets,
-            lang,
-        })
+    let colours = || async {
+        (
+            [(header::CONTENT_TYPE, "text/css;charset=utf-8")],
+            app::ui::agent_colours(),
+        )
+    };
+    [
+        "/",
+        "/sessions",
+        "/sessions/",
+        "/sessions/{id}",
+        "/sessions/{id}/",
+    ]
+    .iter()
+    .fold(Router::new(), |routes, path| routes.route(path, get(page)))
+    .route(app::ui::AGENT_COLOURS_PATH, get(colours))
+    .route(&format!("{}/{{*path}}", assets.base()), get(file))
+    .with_state(Site {
+        store,
+        assets,
+        lang,
+    })
 }
 
-fn content(view: &View<'_>, opened: Option<&str>) -> Result<Content> {
-    let list = view.list(&Filter::default(), Paging::default())?;
-    let session = match opened {
-        Some(id) => view.try_get(id)?,
-        None => list.items.first().cloned(),
+fn outcome(
+    view: &View<'_>,
+    address: &Address,
+    assets: Assets,
+    installed: Option<Installed>,
+) -> Result<Outcome> {
+    let moved = |address: Address| Ok(Outcome::Moved(Box::new(address)));
+    let request = format!("/{}", address.query.route()).parse::<Uri>().ok();
+    let Some((filter, paging)) = request.and_then(|uri| filter_and_paging(&uri).ok()) else {
+        return moved(Address {
+            query: Query::default(),
+            ..address.clone()
+        });
     };
-    let dossier = |session: app::Session| {
-        Ok(Dossier {
-            history: view.history(&session.id, Paging::default())?,
-            chain: view.chain(&session)?,
+    let mut session = None;
+    if let Some(id) = address.session_id() {
+        let target = SessionRef {
+            id: id.to_owned(),
+            provider: None,
+        };
+        match view.find_by_either_id(&target) {
+            Ok(found) if found.id == id => session = Some(found),
+            Ok(found) => return moved(address.showing(Pane::Session(found.id))),
+            Err(error) if error.code == ErrorCode::SessionNotFound => {}
+            Err(error) if error.code == ErrorCode::AmbiguousSessionId => {
+                let mut choices = Address::default().showing(Pane::List);
+                choices.query.words = target.id;
+                return moved(choices);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let shows_story = address.tab == Tab::Story || !assets.has_wasm();
+    let data = |session: Session| {
+        Ok(SessionData {
+            history: view.history(&session.id, address.notes_paging())?,
+            family: answers::family(view, &session)?,
+            continuation: answers::continuation(view, &session)?,
+            story: shows_story
+                .then(|| answers::story(view, &session))
+                .transpose()?,
             detail: view.detail(session)?,
         })
     };
-    Ok(Content {
-        list,
+    Ok(Outcome::Shown(Box::new(Content {
+        list: view.list(&filter, paging)?,
         facets: view.facets()?,
-        selected: session.map(dossier).transpose()?,
-    })
+        status: answers::status(view, installed)?,
+        week: (address.pane == Pane::Today)
+            .then(|| work::week(view))
+            .transpose()?,
+        selected: session.map(data).transpose()?,
+    })))
 }
 
 async fn page(
@@ -68,31 +124,38 @@ async fn page(
     }): State<Site>,
     request: Request,
 ) -> Response {
-    let opened = request
-        .uri()
-        .path()
-        .strip_prefix("/sessions/")
-        .map(str::to_owned);
-    let (reader, wanted) = (store.clone(), opened.clone());
+    let uri = request.uri();
+    let address = Address::parse(uri.path_and_query().map_or("/", |url| url.as_str()));
+    let url = address.url();
+    if uri.path() != "/" && uri.path().ends_with('/') {
+        return Redirect::temporary(&url).into_response();
+    }
+    // English is what a browser says when nobody has chosen, so it does not overrule the server.
+    let lang = preferred_lang(request.headers())
+        .filter(|lang| *lang != Lang::default())
+        .unwrap_or(lang);
+    let (reader, installed) = (store.clone(), request.extensions().get().copied());
     let read = move || {
-        reader
-            .read(|view| content(view, wanted.as_deref()))
-            .map_err(|error| error.message.get(lang).to_owned())
+        let outcome = reader.read(|view| outcome(view, &address, assets, installed));
+        outcome.map_err(|error| error.message.get(lang).to_owned())
+    };
+    let read = tokio::task::spawn_blocking(read).await;
+    let content = match read.unwrap_or_else(|cause| Err(cause.to_string())) {
+        Ok(Outcome::Moved(address)) => return Redirect::temporary(&address.url()).into_response(),
+        Ok(Outcome::Shown(content)) => Ok(*content),
+        Err(why) => Err(why),
     };
     let now = chrono::Local::now();
     let boot = Boot {
-        content: tokio::task::spawn_blocking(read)
-            .await
-            .unwrap_or_else(|cause| Err(cause.to_string())),
+        content,
         lang,
         shell: Shell::NATIVE,
-        data_directory: store.dir().normalized().to_owned(),
-        database_path: store.dir().database().display().to_string(),
+        store: answers::store_facts(store.dir()),
         assets: assets.base(),
         has_wasm: assets.has_wasm(),
         now_millis: now.timestamp_millis(),
         utc_offset_minutes: now.offset().local_minus_utc() / 60,
-        opened,
+        address: url,
     };
     leptos_axum::render_app_to_stream_in_order_with_context(allow_hydration, move || {
         app::ui::document(boot.clone())

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use app::api::Paging;
-use app::{Error, Result, text};
-use axum::http::Uri;
+use app::{Error, Lang, Result, text};
+use axum::http::{HeaderMap, Uri, header};
 use percent_encoding::percent_decode_str;
 
 use crate::input;
@@ -40,7 +40,11 @@ impl Parameters {
         input::optional(name, self.raw(name), rule)
     }
 
-    pub fn choice<T: Copy>(&self, name: &str, choices: [(&str, T); 2]) -> Result<Option<T>> {
+    pub fn choice<T: Copy, const N: usize>(
+        &self,
+        name: &str,
+        choices: [(&str, T); N],
+    ) -> Result<Option<T>> {
         self.get(name, |name, value| {
             let chosen = choices.iter().find(|(word, _)| *word == value);
             chosen
@@ -69,6 +73,12 @@ fn unknown(name: &str, known: &[&str]) -> Error {
         "알 수 없는 매개변수입니다: \"{name}\""
     ))
     .with_hint(hint)
+}
+
+/// The first of the browser's languages that Relay speaks.
+pub(super) fn preferred_lang(headers: &HeaderMap) -> Option<Lang> {
+    let tags = headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?;
+    tags.split(',').find_map(Lang::from_tag)
 }
 
 /// The `{id}` of `/api/v1/sessions/{id}`. axum's own extractor lets a broken escape through.

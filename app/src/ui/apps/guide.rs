@@ -2,49 +2,78 @@
 
 use leptos::prelude::*;
 
-use super::{facts, section};
-use crate::ui::format::badge;
+use crate::ui::parts::{
+    agent_name, all, badge, block, code, drawn, facts, paragraph, section, span, with_code,
+};
 use crate::ui::state::Ui;
+use crate::{AGENTS, Agent};
 
+/// English and Korean. What stands between backticks is code.
 type Pair = (&'static str, &'static str);
 
 const STEPS: [(Pair, Pair); 4] = [
     (
         ("Connect once", "한 번만 연결"),
         (
-            "Run relay install. In Codex, trust the new hooks under /hooks.",
-            "relay install을 실행하세요. Codex에서는 /hooks에서 새 훅을 신뢰해야 합니다.",
+            "Run `relay install`. It says if an agent needs you to trust the new hooks.",
+            "`relay install` 명령을 실행하세요. 에이전트에서 새 훅을 신뢰해야 하면 알려 줍니다.",
         ),
     ),
     (
         ("Work as usual", "평소처럼 작업"),
         (
-            "Hooks keep the request, the edited files, the open to-dos and the failing command.",
-            "훅이 요청, 수정한 파일, 남은 할 일, 실패한 명령을 기록합니다.",
+            "Hooks keep what you asked, the answers, the plan, the edited files and the failing check.",
+            "훅이 요청과 답변, 계획, 수정한 파일, 실패한 검사를 기록합니다.",
         ),
     ),
     (
         ("Type “continue”", "“이어서 해줘” 입력"),
         (
-            "When one agent stops, open another in the same folder. Relay links the two and hands over.",
-            "에이전트가 멈추면 같은 폴더에서 다른 에이전트를 여세요. Relay가 둘을 연결하고 인계합니다.",
+            "When one agent stops, say so to another in the same folder, in your own words. Or run `relay pass`.",
+            "에이전트가 멈추면 같은 폴더의 다른 에이전트에게 편하게 말하세요. `relay pass` 명령도 됩니다.",
         ),
     ),
     (
         ("It checks, then goes on", "확인하고 이어서 작업"),
         (
-            "The next agent tests the clues against the real files before it relies on them.",
-            "다음 에이전트는 단서를 실제 파일과 대조한 뒤 작업을 계속합니다.",
+            "The next agent tests the handoff against the real files, and asks `relay recall` for the rest.",
+            "다음 에이전트는 인계 문서를 실제 파일과 대조하고, 빠진 내용은 `relay recall` 명령으로 찾습니다.",
         ),
     ),
 ];
 
-const TERMS: [(Pair, Pair); 7] = [
+const WARNING: Pair = (
+    "Masking can miss. Relay hides what looks like a key or a password before it stores anything, but not every secret looks like one. Read a handoff before you paste it elsewhere. `relay delete` wipes a session, and `ignore` in `config.json` keeps a folder out.",
+    "가리기는 놓칠 수 있습니다. Relay는 키나 비밀번호로 보이는 값을 저장 전에 가리지만, 모든 비밀 값을 알아보지는 못합니다. 인계 문서를 다른 곳에 붙여 넣기 전에 읽어 보세요. `relay delete` 명령은 세션을 지우고, `config.json`의 `ignore`는 폴더를 제외합니다.",
+);
+
+const TERMS: [(Pair, Pair); 10] = [
+    (
+        ("Today", "오늘"),
+        (
+            "The work that waits and runs, each agent's quota, and the past week. `relay status` tells the same in a terminal.",
+            "대기 중이거나 진행 중인 작업, 에이전트별 사용량, 지난 일주일입니다. 터미널에서는 `relay status` 명령으로 봅니다.",
+        ),
+    ),
+    (
+        ("Waiting", "대기 중"),
+        (
+            "Cut short or marked for handoff, and neither taken up nor marked done.",
+            "도중에 끊겼거나 인계 대기로 표시됐고, 아직 이어받거나 완료하지 않은 작업입니다.",
+        ),
+    ),
+    (
+        ("Story", "이야기"),
+        (
+            "What you and the agent said, in order, at most 64 KB a session. It holds no file contents.",
+            "사용자와 에이전트가 한 말을 순서대로 모은 것입니다. 세션당 64 KB 이하이고 파일 내용은 담지 않습니다.",
+        ),
+    ),
     (
         ("Clues", "단서"),
         (
-            "What hooks saw, at most 16 KB a session and with secrets masked. Never the transcript.",
-            "훅이 본 내용입니다. 세션당 16 KB 이하이고 비밀 값은 가립니다. 대화 기록은 복사하지 않습니다.",
+            "The edited files, the open to-dos and the failing check.",
+            "수정한 파일, 남은 할 일, 실패한 검사입니다.",
         ),
     ),
     (
@@ -57,8 +86,8 @@ const TERMS: [(Pair, Pair); 7] = [
     (
         ("Handoff", "인계 문서"),
         (
-            "A short document, made from clues and notes, for the next agent.",
-            "단서와 메모로 만든, 다음 에이전트를 위한 짧은 문서입니다.",
+            "A short document for the next agent, made from the story, the clues and the notes.",
+            "이야기, 단서, 메모로 만든, 다음 에이전트를 위한 짧은 문서입니다.",
         ),
     ),
     (
@@ -71,8 +100,8 @@ const TERMS: [(Pair, Pair); 7] = [
     (
         ("Agent Session ID", "Agent Session ID"),
         (
-            "The agent's own ID, which commands take. The Relay ID (ses_…) is for addresses.",
-            "명령에 쓰는, 에이전트 자신의 ID입니다. Relay ID(ses_…)는 주소에 씁니다.",
+            "The agent's own ID, which commands take. The Relay ID (`ses_…`) is for addresses.",
+            "명령에 쓰는, 에이전트 자신의 ID입니다. Relay ID(`ses_…`)는 주소에 씁니다.",
         ),
     ),
     (
@@ -91,67 +120,118 @@ const TERMS: [(Pair, Pair); 7] = [
     ),
 ];
 
-const TROUBLES: [(Pair, Pair); 5] = [
+const TROUBLES: [(Pair, Pair); 6] = [
     (
         ("No session appears", "세션이 보이지 않음"),
         (
-            "Run relay doctor. Agents run no hooks in a folder that you have not trusted.",
-            "relay doctor를 실행하세요. 신뢰하지 않은 폴더에서는 에이전트가 훅을 실행하지 않습니다.",
+            "Run `relay doctor`. Agents run no hooks in a folder that you have not trusted.",
+            "`relay doctor` 명령을 실행하세요. 신뢰하지 않은 폴더에서는 에이전트가 훅을 실행하지 않습니다.",
         ),
     ),
     (
-        ("Codex records nothing", "Codex만 기록되지 않음"),
+        ("One agent records nothing", "한 에이전트만 기록되지 않음"),
         (
-            "Type /hooks in Codex and trust Relay's entries.",
-            "Codex에서 /hooks를 입력하고 Relay 항목을 신뢰하세요.",
+            "It may be waiting for you to trust Relay's entries under `/hooks`.",
+            "`/hooks`에서 Relay 항목을 신뢰해야 할 수 있습니다.",
         ),
     ),
     (
-        ("“continue” finds nothing", "이어받을 세션을 못 찾음"),
+        ("“continue” takes other work", "다른 작업을 이어받음"),
         (
-            "It looks a week back, in the same worktree, on the first prompt only. Use relay pass for any other session.",
-            "첫 프롬프트에서만, 같은 워크트리의 최근 일주일을 찾습니다. 그 밖의 세션은 relay pass를 쓰세요.",
+            "It takes what waits in the same worktree. Name the task or its agent, or use “Pass to”.",
+            "같은 워크트리에서 대기 중인 작업을 고릅니다. 작업이나 에이전트 이름을 함께 말하거나 “넘기기”를 쓰세요.",
+        ),
+    ),
+    (
+        (
+            "The work is on another machine",
+            "작업이 다른 컴퓨터에 있음",
+        ),
+        (
+            "`relay sync init` carries sessions through your own git remote, encrypted. It moves no code.",
+            "`relay sync init` 명령은 내 git 원격 저장소로 세션을 암호화해 옮깁니다. 코드는 옮기지 않습니다.",
         ),
     ),
     (
         ("A sandbox refuses a note", "샌드박스가 메모를 막음"),
         (
-            "Have the agent use Relay's MCP tools, or run relay install --allow.",
-            "에이전트가 Relay의 MCP 도구를 쓰게 하거나 relay install --allow를 실행하세요.",
+            "Have the agent use Relay's MCP tools, or run `relay install --allow`.",
+            "에이전트가 Relay의 MCP 도구를 쓰게 하거나 `relay install --allow` 명령을 실행하세요.",
         ),
     ),
     (
         ("An old session has gone", "오래된 세션이 사라짐"),
         (
-            "Sessions expire after 30 days unless pinned. Set retentionDays in config.json.",
-            "고정하지 않은 세션은 30일 뒤 만료됩니다. config.json의 retentionDays로 바꿀 수 있습니다.",
+            "Sessions expire after 30 days unless pinned. Set `retentionDays` in `config.json`.",
+            "고정하지 않은 세션은 30일 뒤 만료됩니다. `config.json`의 `retentionDays`로 바꿀 수 있습니다.",
         ),
     ),
 ];
 
-pub fn guide(ui: Ui) -> AnyView {
-    let say = move |(en, ko): Pair| ui.t(en, ko);
-    let list = |rows: &[(Pair, Pair)]| {
-        facts(
-            "facts",
-            rows.iter()
-                .map(|(term, meaning)| (say(*term), Some(say(*meaning).to_owned()))),
+#[component]
+pub fn Guide() -> AnyView {
+    let ui = Ui::get();
+    let say = move |(en, ko): Pair| drawn(move || with_code(ui.t(en, ko)));
+    let list = |rows: &'static [(Pair, Pair)]| {
+        let row = move |(term, meaning): &(Pair, Pair)| {
+            (
+                ui.t(term.0, term.1).to_owned(),
+                with_code(ui.t(meaning.0, meaning.1)),
+            )
+        };
+        drawn(move || facts("facts", rows.iter().map(row).collect()))
+    };
+    let stop = |mark: AnyView, name: &str, doing: Pair| {
+        block(
+            "stop",
+            [mark, span("name", name), paragraph("quiet", say(doing))],
         )
     };
-    let stop = |mark: AnyView, name: &'static str, doing: Pair| view! { <div class="stop">{mark}<strong>{name}</strong><span>{say(doing)}</span></div> };
-    let leg = |carried: Pair| view! { <div class="leg">{say(carried)}</div> };
+    let leg = |carried: Pair| paragraph("leg", say(carried));
+    let [giver, taker, ..] = &AGENTS;
+    let picture = all([
+        stop(
+            badge(Some(giver), ""),
+            giver.name,
+            ("hits its limit", "사용 한도에 걸림"),
+        ),
+        leg(("story", "이야기")),
+        stop(
+            view! { <img src=ui.asset("icons/relay.svg") alt="" /> }.into_any(),
+            "Relay",
+            ("on this machine", "내 컴퓨터에 보관"),
+        ),
+        leg(("handoff", "인계 문서")),
+        stop(
+            badge(Some(taker), ""),
+            taker.name,
+            ("“continue”", "“이어서 해줘”"),
+        ),
+    ]);
+    let step = |(title, text): (Pair, Pair)| {
+        view! { <li><strong>{say(title)}</strong>{say(text)}</li> }.into_any()
+    };
+    let agent = |agent: &'static Agent| {
+        paragraph(
+            "",
+            all([
+                badge(Some(agent), ""),
+                agent_name(Some(agent), ""),
+                code(agent.alias),
+            ]),
+        )
+    };
+    let agents = block("roster", AGENTS.iter().map(agent));
     view! {
-        <p class="lead">{ui.t("Pick up where the last agent stopped.", "앞 에이전트가 멈춘 곳에서 이어 갑니다.")}</p>
-        <figure class="relay-picture">
-            {stop(badge("anthropic", "claude-code"), "Claude Code", ("hits its limit", "사용 한도에 걸림"))}
-            {leg(("clues", "단서"))}
-            {stop(view! { <img src=ui.asset("icons/relay.svg") alt="" /> }.into_any(), "Relay", ("on this machine", "내 컴퓨터에 보관"))}
-            {leg(("handoff", "인계 문서"))}
-            {stop(badge("openai", "codex"), "Codex", ("“continue”", "“이어서 해줘”"))}
-        </figure>
-        <ol class="steps">{STEPS.map(|(title, text)| view! { <li><strong>{say(title)}</strong>{say(text)}</li> })}</ol>
-        {section(ui.t("Terms", "용어"), list(&TERMS))}
-        {section(ui.t("Troubleshooting", "문제 해결"), list(&TROUBLES))}
+        {paragraph("lead", say(("Pick up where the last agent stopped.", "앞 에이전트가 멈춘 곳에서 이어 갑니다.")))}
+        <figure class="relay-picture">{picture}</figure>
+        <ol class="steps">{all(STEPS.map(step))}</ol>
+        {all([
+            section(ui, "Agents, and what commands call them", "에이전트와 명령에서 쓰는 이름", agents),
+            section(ui, "Secrets", "비밀 값", paragraph("warning", say(WARNING))),
+            section(ui, "Terms", "용어", list(&TERMS)),
+            section(ui, "Troubleshooting", "문제 해결", list(&TROUBLES)),
+        ])}
     }
     .into_any()
 }

@@ -1,6 +1,6 @@
 //! What the four windows hold.
 
-pub mod commands;
+mod commands;
 mod guide;
 mod sessions;
 mod settings;
@@ -8,35 +8,23 @@ mod wallpapers;
 
 use leptos::prelude::*;
 
+use self::commands::Commands;
+use self::guide::Guide;
+use self::sessions::Sessions;
+use self::settings::Settings;
 use super::browser;
 use super::layout::App;
+use super::parts::live;
 use super::state::Ui;
 
 pub fn content(ui: Ui, app: App) -> AnyView {
-    let page = |body: AnyView| {
-        view! { <div class="pane page" tabindex="0" role="group" aria-label=app.name(ui.lang())>{body}</div> }.into_any()
-    };
-    match app {
-        App::Sessions => sessions::sessions(ui),
+    let body = match app {
+        App::Sessions => return view! { <Sessions /> }.into_any(),
         // The server opens only Sessions, so its binary need not hold the others.
-        _ if !browser::IS_HERE => ().into_any(),
-        App::Guide => page(guide::guide(ui)),
-        App::Commands => page(commands::commands(ui)),
-        App::Settings => page(settings::settings(ui)),
-    }
-}
-
-fn section(title: &'static str, body: impl IntoAny) -> AnyView {
-    view! { <section class="section"><h3>{title}</h3>{body.into_any()}</section> }.into_any()
-}
-
-/// Labelled values. A row without a value is left out.
-fn facts(
-    class: &'static str,
-    rows: impl IntoIterator<Item = (&'static str, Option<String>)>,
-) -> AnyView {
-    let row = |(label, value): (&'static str, Option<String>)| {
-        Some(view! { <div><dt>{label}</dt><dd>{value?}</dd></div> })
+        _ if !browser::IS_HERE => return ().into_any(),
+        App::Guide => view! { <Guide /> }.into_any(),
+        App::Commands => view! { <Commands /> }.into_any(),
+        App::Settings => view! { <Settings /> }.into_any(),
     };
-    view! { <dl class=class>{rows.into_iter().filter_map(row).collect_view()}</dl> }.into_any()
+    view! { <div class="pane page" tabindex="0" role="group" aria-label=live(move || app.name(ui.lang()))>{body}</div> }.into_any()
 }

@@ -1,13 +1,18 @@
 //! Choosing a wallpaper, and adding or removing photos.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::MouseEvent;
 
 use crate::t;
-use crate::ui::browser;
 use crate::ui::icons::{Icon, icon};
-use crate::ui::photos::{self, Photo};
+use crate::ui::parts::{all, drawn, keyed, live, paragraph};
+use crate::ui::photos::{self, Refusal};
 use crate::ui::state::Ui;
+use crate::ui::text::plain;
+use crate::ui::{appearance, browser};
 
 /// `style/3-wallpapers.css` draws each.
 const BUILT_IN: [(&str, &str, &str); 10] = [
@@ -23,19 +28,71 @@ const BUILT_IN: [(&str, &str, &str); 10] = [
     ("mint", "Mint", "민트"),
 ];
 
-fn choice(ui: Ui, id: String, name: String, picture: AnyView) -> AnyView {
+/// Each with the name of its file. The window may be closed before one is known.
+type Problems = RwSignal<Vec<(String, Refusal)>>;
+
+#[component]
+pub fn Wallpapers() -> AnyView {
+    let (ui, problems) = (Ui::get(), Problems::default());
+    let built_in = BUILT_IN.map(|(id, en, ko)| {
+        let picture = view! { <span class="thumbnail" data-wallpaper=id></span> };
+        choice(
+            ui,
+            id.to_owned(),
+            ui.say(en, ko).into_any(),
+            picture.into_any(),
+        )
+    });
+    let ids = live(move || {
+        ui.photos
+            .read()
+            .iter()
+            .map(|photo| photo.id.clone())
+            .collect()
+    });
+    let told = move || {
+        let line = |(name, (en, ko)): (String, Refusal)| {
+            paragraph("", plain(&format!("{name}: {}", ui.t(en, ko))))
+        };
+        all(problems.get().into_iter().map(line))
+    };
+    // After the first click of two has removed a photo, something else lies under the pointer.
+    let ignore_second_click = |event: MouseEvent| {
+        if event.detail() > 1 {
+            event.prevent_default();
+        }
+    };
+    view! {
+        <div class="wallpapers" on:click=ignore_second_click>
+            {all(built_in)}
+            {keyed(ids, Arc::new(move |id| own(ui, &id, problems).into_any()))}
+            {adder(ui, problems)}
+        </div>
+        <div class="problems" role="alert">{drawn(told)}</div>
+        {paragraph("quiet", ui.say("Up to 20 photos: JPG, PNG or WebP of 25 MB or less. They stay in this browser.", "JPG, PNG, WebP 사진을 25 MB 이하로 20장까지 추가할 수 있습니다. 사진은 이 브라우저에만 보관됩니다."))}
+    }
+    .into_any()
+}
+
+fn report(problems: Problems, name: String, outcome: Result<(), Refusal>) {
+    problems.try_update(|problems| problems.extend(outcome.err().map(|why| (name, why))));
+    // Also after a success, whose tile pushes an earlier refusal down.
+    browser::after_render(|| browser::reveal(".problems:has(p)"));
+}
+
+fn choice(ui: Ui, id: String, name: AnyView, picture: AnyView) -> AnyView {
     let chosen = id.clone();
-    let is_chosen = move || {
+    let is_chosen = live(move || {
         ui.preferences
             .read()
             .wallpaper
             .as_deref()
             .unwrap_or("default")
             == id
-    };
+    });
     view! {
         <label>
-            <input type="radio" name="wallpaper" prop:checked=is_chosen on:change=move |_| ui.preferences.write().wallpaper = Some(chosen.clone()) />
+            <input type="radio" name="wallpaper" prop:checked=is_chosen on:change=move |_| appearance::choose_wallpaper(ui, Some(chosen.clone())) />
             {picture}
             <span class="name">{name}</span>
         </label>
@@ -43,42 +100,40 @@ fn choice(ui: Ui, id: String, name: String, picture: AnyView) -> AnyView {
     .into_any()
 }
 
-pub fn wallpapers(ui: Ui) -> AnyView {
-    // These outlive the window, which may be closed while photos are still being read.
-    let (problems, pending) = (
-        ArcRwSignal::new(Vec::<String>::new()),
-        ArcRwSignal::new(0_usize),
+fn own(ui: Ui, id: &str, problems: Problems) -> Option<AnyView> {
+    let photo = ui
+        .photos
+        .get_untracked()
+        .into_iter()
+        .find(|photo| photo.id == id)?;
+    let picture = view! { <img class="thumbnail" src=photo.thumbnail_url.clone() alt="" /> };
+    let name = plain(&photo.name);
+    let tile = choice(
+        ui,
+        photo.id.clone(),
+        name.clone().into_any(),
+        picture.into_any(),
     );
-    let (shown_problems, shown_pending) = (
-        RwSignal::from(problems.clone()),
-        RwSignal::from(pending.clone()),
-    );
-    let built_in = BUILT_IN.map(|(id, en, ko)| {
-        choice(
-            ui,
-            id.to_owned(),
-            ui.t(en, ko).to_owned(),
-            view! { <span class="thumbnail" data-wallpaper=id></span> }.into_any(),
-        )
-    });
-    let own = move |photo: Photo| {
-        let name = photo.name.clone();
-        let picture =
-            view! { <img class="thumbnail" src=photo.thumbnail_url.clone() alt="" /> }.into_any();
-        let tile = choice(ui, photo.id.clone(), name.clone(), picture);
-        let remove = move |_| {
-            let photo = photo.clone();
+    let remove = move |event: MouseEvent| {
+        let photo = photo.clone();
+        if event.detail() <= 1 {
+            problems.set(Vec::new());
             spawn_local(async move {
-                let problem = photos::remove(ui, &photo)
-                    .await
-                    .err()
-                    .map(|why| format!("{}: {why}", photo.name));
-                shown_problems.try_set(Vec::from_iter(problem));
-                browser::focus_soon(".wallpapers input:checked");
+                report(
+                    problems,
+                    photo.name,
+                    appearance::remove_photo(ui, &photo.id).await,
+                );
+                browser::focus_soon(".front .wallpapers input:checked");
             });
-        };
-        view! { <div class="photo">{tile}<button aria-label=t!(ui.lang(), "Remove {name}", "{name} 삭제") on:click=remove>{icon(Icon::Cross)}</button></div> }
+        }
     };
+    let label = live(move || t!(ui.lang(), "Remove {name}", "{name} 삭제"));
+    Some(view! { <div class="photo">{tile}<button aria-label=label on:click=remove>{icon(Icon::Cross)}</button></div> }.into_any())
+}
+
+fn adder(ui: Ui, problems: Problems) -> AnyView {
+    let is_busy = RwSignal::new(false);
     let add = move |event| {
         let field = event_target::<web_sys::HtmlInputElement>(&event);
         let files: Vec<_> = field
@@ -88,32 +143,29 @@ pub fn wallpapers(ui: Ui) -> AnyView {
             .collect();
         // Otherwise the same file could not be chosen twice.
         field.set_value("");
-        let (problems, pending) = (problems.clone(), pending.clone());
         problems.set(Vec::new());
-        pending.set(files.len());
+        is_busy.set(true);
         spawn_local(async move {
             for file in files {
-                let problem = photos::add(ui, &file).await.err();
-                problems
-                    .write()
-                    .extend(problem.map(|why| format!("{}: {why}", file.name())));
-                *pending.write() -= 1;
+                report(
+                    problems,
+                    file.name(),
+                    appearance::add_photo(ui, &file).await,
+                );
             }
+            is_busy.try_set(false);
         });
     };
-    let is_busy = move || shown_pending.get() > 0;
+    let label = live(move || match is_busy.get() {
+        true => ui.t("Adding…", "추가하는 중…"),
+        false => ui.t("Add Photos…", "사진 추가…"),
+    });
     view! {
-        <div class="wallpapers">
-            {built_in}
-            <For each=move || ui.photos.get() key=|photo| photo.id.clone() children=own />
-            <label>
-                <input type="file" multiple accept=photos::TYPES disabled=is_busy on:change=add />
-                <span class="thumbnail add">{icon(Icon::Plus)}</span>
-                <span class="name">{move || if is_busy() { ui.t("Adding…", "추가하는 중…") } else { ui.t("Add Photos…", "사진 추가…") }}</span>
-            </label>
-        </div>
-        <div class="problems" role="alert">{move || shown_problems.get().into_iter().map(|problem| view! { <p>{problem}</p> }).collect_view()}</div>
-        <p class="quiet">{ui.t("Up to 20 photos: JPG, PNG or WebP of 25 MB or less. They stay in this browser.", "JPG, PNG, WebP 사진을 25 MB 이하로 20장까지 추가할 수 있습니다. 사진은 이 브라우저에만 보관됩니다.")}</p>
+        <label>
+            <input type="file" multiple accept=photos::TYPES disabled=live(move || is_busy.get()) on:change=add />
+            <span class="thumbnail add">{icon(Icon::Plus)}</span>
+            <span class="name">{label}</span>
+        </label>
     }
     .into_any()
 }

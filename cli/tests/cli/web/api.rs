@@ -136,6 +136,12 @@ fn refuses_bad_urls() {
         "search?q=+",
         "filters?q=a",
         "events?since=1",
+        "status?all=true",
+        "week?limit=1",
+        "store?q=a",
+        "sessions?waiting=no",
+        "sessions?since=soon",
+        "sessions/x/story?limit=1",
         &format!("search?q={}", "a".repeat(4001)),
     ] {
         server
@@ -147,7 +153,15 @@ fn refuses_bad_urls() {
             .get(&format!("/api/v1/{path}"))
             .assert_error(404, "NOT_FOUND");
     }
-    for path in ["x/chain", "x/handoff", "x/children", "%27%20OR%201=1--"] {
+    for path in [
+        "x/chain",
+        "x/handoff",
+        "x/children",
+        "x/story",
+        "x/family",
+        "x/continuation",
+        "%27%20OR%201=1--",
+    ] {
         server
             .get(&format!("/api/v1/sessions/{path}"))
             .assert_error(404, "SESSION_NOT_FOUND");
@@ -246,6 +260,108 @@ fn gives_the_handoff_in_the_language_and_shell_asked_for() {
         "{korean}"
     );
     assert_eq!(handoff("lang=en&shell=bash"), english);
+}
+
+/// A Claude Code session that edits a file and then stops at its limit. Returns its Relay ID.
+fn hit_limit(sandbox: &Sandbox, id: &str, prompt: &str) -> String {
+    sandbox.prompt("claude", id, prompt);
+    let edit = json!({ "tool_name": "Edit", "tool_input": { "file_path": "cart.ts" } });
+    sandbox.hook("claude", id, "PostToolUse", edit);
+    sandbox.hook(
+        "claude",
+        id,
+        "StopFailure",
+        json!({ "error": "rate_limit" }),
+    );
+    sandbox.session(id)["id"].as_str().unwrap().to_owned()
+}
+
+fn take_up(sandbox: &Sandbox, parent: &str, id: &str) -> String {
+    let identity = [
+        "--provider=openai",
+        "--agent=codex",
+        "--summary=Taken up",
+        "--session-id",
+        id,
+    ];
+    let body = sandbox.json(&[&["continue", parent], &identity[..]].concat());
+    body["session"]["id"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn gives_the_status_and_the_story_as_the_cli_does() {
+    let sandbox = Sandbox::new();
+    let id = hit_limit(&sandbox, "a", "Add a cart");
+    let server = Server::start(&sandbox);
+    let status = server.api("status");
+    assert_eq!(status, sandbox.json(&["status", "--all"]));
+    assert_eq!(status["waiting"][0]["id"], id);
+    assert_eq!(status["agents"][0]["atLimit"], true);
+    let items = sandbox.json(&["show", "a", "--story"])["story"].take();
+    assert_eq!(items[0]["text"], "Add a cart");
+    assert_eq!(
+        server.api(&format!("sessions/{id}/story")),
+        json!({ "schemaVersion": 1, "sessionId": id, "items": items })
+    );
+}
+
+#[test]
+fn follows_work_from_its_limit_to_its_takers() {
+    let sandbox = Sandbox::new();
+    let first = hit_limit(&sandbox, "a", "Add a cart");
+    let server = Server::start(&sandbox);
+    let is_next = || server.api(&format!("sessions/{first}/continuation"))["isNext"].take();
+    let waiting = || server.api("sessions?state=limit&waiting=true")["page"]["total"].take();
+    assert_eq!((is_next(), waiting()), (json!(true), json!(1)));
+
+    let [second, third, sibling] =
+        [("a", "b"), ("b", "c"), ("a", "d")].map(|(parent, id)| take_up(&sandbox, parent, id));
+    assert_eq!((is_next(), waiting()), (json!(false), json!(0)));
+    let each = |list: &Value, pointer: &str| {
+        Value::from_iter(
+            list.as_array()
+                .unwrap()
+                .iter()
+                .map(|item| item.pointer(pointer).cloned()),
+        )
+    };
+    let family = server.api(&format!("sessions/{third}/family"))["items"].take();
+    assert_eq!(
+        each(&family, "/session/id"),
+        json!([first, second, third, sibling])
+    );
+    assert_eq!(
+        each(&family, "/lastRequest"),
+        json!(["Add a cart", null, null, null])
+    );
+    let week = server.api("week");
+    assert_eq!(each(&week["limits"], "/sessionId"), json!([first]));
+    assert_eq!(
+        each(&week["handovers"], "/from"),
+        json!([first, second, first])
+    );
+    assert_eq!(
+        each(&week["handovers"], "/to"),
+        json!([second, third, sibling])
+    );
+}
+
+#[test]
+fn an_error_is_in_the_language_that_the_request_prefers() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let port = server.port;
+    let message = |languages: &str| {
+        let head = format!(
+            "GET /api/v1/sessions/x HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nAccept-Language: {languages}"
+        );
+        send(port, &head).json()["error"]["message"].take()
+    };
+    assert_eq!(
+        message("fr, ko-KR;q=0.8, en;q=0.5"),
+        "ID가 x인 세션이 없습니다"
+    );
+    assert_eq!(message("*"), "No session has the ID x");
 }
 
 #[test]

@@ -54,3 +54,49 @@ fn the_page_holds_its_sessions_and_allows_only_its_own_scripts() {
         server.get(&path).assert_error(404, "NOT_FOUND");
     }
 }
+
+#[test]
+fn an_untidy_address_is_sent_on_to_the_one_that_it_means() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.record("a b", "A note")["id"].take();
+    let path = format!("/sessions/{}", id.as_str().unwrap());
+    sandbox.record("twice", "One");
+    sandbox.json(&[
+        "record",
+        "--provider=p",
+        "--agent=a",
+        "--session-id=twice",
+        "--summary=Another",
+    ]);
+    let server = Server::start(&sandbox);
+    for (asked, meant) in [
+        ("/sessions/".to_owned(), "/sessions".to_owned()),
+        (format!("{path}/?tab=story"), format!("{path}?tab=story")),
+        (
+            "/sessions/a%20b?q=note".to_owned(),
+            format!("{path}?q=note"),
+        ),
+        ("/sessions/twice".to_owned(), "/sessions?q=twice".to_owned()),
+        (
+            "/sessions?project=relative".to_owned(),
+            "/sessions".to_owned(),
+        ),
+    ] {
+        let answer = server.get(&asked);
+        assert_eq!((answer.status, &answer.headers["location"]), (307, &meant));
+        assert_eq!(server.get(&meant).status, 200);
+    }
+}
+
+#[test]
+fn every_agent_has_its_colours() {
+    let sandbox = Sandbox::new();
+    let sheet = Server::start(&sandbox).get("/agents.css").body;
+    for agent in &app::AGENTS {
+        let rule = format!(
+            "[data-agent=\"{}\"] {{ --agent: {};",
+            agent.alias, agent.colours.on_dark
+        );
+        assert!(sheet.contains(&rule), "{sheet}");
+    }
+}

@@ -1,132 +1,250 @@
 //! The sidebar. Filters combine, and pressing one again lifts it.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
+use web_sys::KeyboardEvent;
 
-use crate::api::Facet;
-use crate::session::folder_name;
+use super::FILTERS_BUTTON;
+use crate::api::{Facet, Facets};
+use crate::ui::address::{Pane, Query};
 use crate::ui::icons::{Icon, icon};
-use crate::ui::state::{Query, Ui, aria};
-use crate::{AGENTS, State, Status};
+use crate::ui::parts::{Live, all, aria, colour_of, drawn, keyed, live, maybe};
+use crate::ui::state::Ui;
+use crate::ui::text::plain;
+use crate::ui::{browser, menu, navigation};
+use crate::{AGENTS, Agent, State, Status};
 
-fn toggle(
-    ui: Ui,
-    name: &'static str,
-    value: String,
+struct Button {
     mark: AnyView,
-    label: String,
-    count: Option<u64>,
-) -> AnyView {
-    let (wanted, hint) = (value.clone(), (name == "project").then(|| value.clone()));
-    let press = move |_| {
-        ui.query.update(|query| {
-            query.set(
-                name,
-                if query.value(name) == value {
-                    String::new()
-                } else {
-                    value.clone()
-                },
-            )
-        })
+    label: Live<String>,
+    hint: Option<String>,
+    count: Live<Option<u64>>,
+    is_on: Live<bool>,
+    press: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Button {
+    /// It sets all of these filters, or lifts them if they are set.
+    fn toggling(
+        ui: Ui,
+        filters: Vec<(&'static str, String)>,
+        mark: AnyView,
+        label: Live<String>,
+    ) -> Self {
+        let wanted = filters.clone();
+        let is_on = move || {
+            wanted
+                .iter()
+                .all(|(name, value)| ui.selection.query.read().value(name) == value)
+        };
+        let was_on = is_on.clone();
+        let press = move || {
+            let lifts = was_on();
+            ui.selection.ask(&|query| {
+                for (name, value) in &filters {
+                    query.set(name, if lifts { "" } else { value });
+                }
+            });
+        };
+        Self {
+            mark,
+            label,
+            hint: None,
+            count: live(|| None),
+            is_on: live(is_on),
+            press: Box::new(press),
+        }
+    }
+
+    /// Tab stops at the first, and the arrows reach the rest.
+    fn view(self, is_first: bool) -> AnyView {
+        let count = live(move || {
+            (self.count)()
+                .map(|count| count.to_string())
+                .unwrap_or_default()
+        });
+        view! {
+            <button class="filter" title=self.hint tabindex=if is_first { "0" } else { "-1" } aria-pressed=aria(self.is_on) on:click=move |_| (self.press)()>
+                {self.mark}<span class="grow">{self.label}</span><small>{count}</small>
+            </button>
+        }
+        .into_any()
+    }
+}
+
+#[component]
+pub fn Sidebar() -> AnyView {
+    let ui = Ui::get();
+    let heading = |en, ko| view! { <h3>{ui.say(en, ko)}</h3> }.into_any();
+    let agent_label = |_: Ui, agent: &str| plain(known(agent).map_or(agent, |known| known.name));
+    let dot = |agent: &str| {
+        view! { <span class="dot" data-agent=colour_of(known(agent))></span> }.into_any()
+    };
+    let content = all([
+        shortcuts(ui),
+        heading("Agents", "에이전트"),
+        facet_buttons(ui, "agent", |facets| &facets.agents, agent_label, dot),
+        heading("Narrow by", "조건"),
+        choice(ui, "state", ("State", "상태"), |ui| {
+            State::ALL
+                .map(|state| [state.as_str(), state.label(ui.lang())].map(str::to_owned))
+                .into()
+        }),
+        choice(ui, "status", ("Status", "진행 표시"), |ui| {
+            Status::ALL
+                .map(|status| [status.as_str(), status.label(ui.lang())].map(str::to_owned))
+                .into()
+        }),
+        choice(ui, "provider", ("Provider", "제공자"), |ui| {
+            let names = sorted(ui, |facets| &facets.providers, |_, name| name.to_owned());
+            names.into_iter().map(|name| [name.clone(), name]).collect()
+        }),
+        heading("Projects", "프로젝트"),
+        facet_buttons(
+            ui,
+            "project",
+            |facets| &facets.projects,
+            Ui::project_label,
+            |_| icon(Icon::Folder),
+        ),
+    ]);
+    let rove = |event: KeyboardEvent| {
+        if !browser::is_within(&event, "select") {
+            browser::rove("button.filter", &event, ["ArrowUp", "ArrowDown"]);
+        }
     };
     view! {
-        <button class="filter" title=hint aria-pressed=move || aria(ui.query.read().value(name) == wanted) on:click=press>
-            {mark}<span class="grow">{label}</span><small>{count}</small>
-        </button>
+        {maybe(move || (ui.popover.get() == Some(FILTERS_BUTTON)).then(|| menu::shield(ui)))}
+        <nav class="sidebar" aria-label=ui.say("Filters", "필터") on:keydown=rove>{content}</nav>
     }
     .into_any()
 }
 
-fn menu(
+fn known(agent: &str) -> Option<&'static Agent> {
+    AGENTS.iter().find(|known| known.agent == agent)
+}
+
+fn shortcuts(ui: Ui) -> AnyView {
+    let label = |en, ko| live(move || ui.t(en, ko).to_owned());
+    let is_today = move || *ui.selection.pane.read() == Pane::Today;
+    let today = Button {
+        mark: icon(Icon::Today),
+        label: label("Today", "오늘"),
+        hint: None,
+        count: live(move || Some(ui.status.get()?.waiting.len() as u64).filter(|count| *count > 0)),
+        is_on: live(is_today),
+        press: Box::new(move || {
+            menu::close(ui);
+            navigation::open(ui, Pane::Today);
+        }),
+    };
+    let everything = Button {
+        mark: icon(Icon::Stack),
+        label: label("All Sessions", "모든 세션"),
+        hint: None,
+        count: live(move || {
+            Some(
+                ui.facets
+                    .get()?
+                    .agents
+                    .iter()
+                    .map(|facet| facet.count)
+                    .sum(),
+            )
+        }),
+        is_on: live(move || !is_today() && !ui.selection.query.read().is_narrowed()),
+        press: Box::new(move || navigation::show_list(ui, &[])),
+    };
+    let toggle = |filters: &[(&'static str, &str)], glyph: Icon, label: Live<String>| {
+        let filters = filters
+            .iter()
+            .map(|(name, value)| (*name, (*value).to_owned()));
+        Button::toggling(ui, filters.collect(), icon(glyph), label).view(false)
+    };
+    all([
+        today.view(true),
+        everything.view(false),
+        toggle(
+            Query::AT_A_LIMIT,
+            Icon::Gauge,
+            label("At a Limit", "한도에 걸림"),
+        ),
+        toggle(&[("pinned", "true")], Icon::Pin, label("Pinned", "고정됨")),
+    ])
+}
+
+type Pick = fn(&Facets) -> &Vec<Facet>;
+type Label = fn(Ui, &str) -> String;
+
+/// By label, since an order that followed the latest work would move under the pointer.
+fn sorted(ui: Ui, pick: Pick, label: Label) -> Vec<String> {
+    let facets = ui.facets.get().unwrap_or_default();
+    let mut values: Vec<String> = pick(&facets)
+        .iter()
+        .map(|facet| facet.value.clone())
+        .collect();
+    values.sort_by_cached_key(|value| label(ui, value).to_lowercase());
+    values
+}
+
+fn facet_buttons(
     ui: Ui,
     name: &'static str,
-    label: &'static str,
-    options: impl Fn() -> Vec<(String, String)> + Send + 'static,
+    pick: Pick,
+    label: Label,
+    mark: fn(&str) -> AnyView,
 ) -> AnyView {
-    let option = move |(value, text): (String, String)| {
-        let own = value.clone();
-        view! { <option value=value prop:selected=move || ui.query.read().value(name) == own>{text}</option> }
+    let button = move |value: String| {
+        let (named, counted) = (value.clone(), value.clone());
+        let count = move || {
+            Some(
+                pick(&*ui.facets.get()?)
+                    .iter()
+                    .find(|facet| facet.value == counted)?
+                    .count,
+            )
+        };
+        Button {
+            hint: (name == "project").then(|| plain(&value)),
+            count: live(count),
+            ..Button::toggling(
+                ui,
+                vec![(name, value.clone())],
+                mark(&value),
+                live(move || label(ui, &named)),
+            )
+        }
+        .view(false)
     };
-    let any = (String::new(), ui.t("Any", "전체").to_owned());
-    view! {
-        <label class="filter">
-            <span class="grow">{label}</span>
-            <select on:change=move |event| ui.query.write().set(name, event_target_value(&event))>
-                {move || [any.clone()].into_iter().chain(options()).map(option).collect_view()}
-            </select>
-        </label>
-    }
-    .into_any()
+    keyed(live(move || sorted(ui, pick, label)), Arc::new(button))
 }
 
-/// By name, since an order that followed the latest work would move under the pointer.
-fn sorted(facets: &[Facet], label: impl Fn(&str) -> String) -> Vec<(String, Facet)> {
-    let mut labelled: Vec<_> = facets
-        .iter()
-        .map(|facet| (label(&facet.value), facet.clone()))
-        .collect();
-    labelled.sort_by_cached_key(|(label, _)| label.to_lowercase());
-    labelled
-}
-
-pub fn sidebar(ui: Ui) -> AnyView {
-    let lang = ui.lang();
-    let known = |agent: &str| AGENTS.iter().find(|known| known.agent == agent);
-    let agents = move || {
-        let rows = sorted(&ui.facets.read().agents, |agent| {
-            known(agent).map_or(agent, |known| known.name).to_owned()
+/// `options` gives each value with its label.
+fn choice(
+    ui: Ui,
+    name: &'static str,
+    (en, ko): (&'static str, &'static str),
+    options: fn(Ui) -> Vec<[String; 2]>,
+) -> AnyView {
+    let option = move |[value, text]: [String; 2]| {
+        let is_chosen = ui.selection.query.read().value(name) == value;
+        view! { <option value=value selected=is_chosen prop:selected=is_chosen>{text}</option> }
+            .into_any()
+    };
+    let options = drawn(move || {
+        let any = [String::new(), ui.t("Any", "전체").to_owned()];
+        all([any].into_iter().chain(options(ui)).map(option))
+    });
+    let change = move |event| {
+        let value = event_target_value(&event);
+        ui.selection.ask(&|query| {
+            query.set(name, &value);
+            // It belongs to “At a Limit”, and would otherwise stay on unseen.
+            if name == "state" {
+                query.set("waiting", "");
+            }
         });
-        let row = |(label, Facet { value, count }): (String, Facet)| {
-            let dot = view! { <span class="dot" data-provider=known(&value).map(|known| known.provider)></span> };
-            toggle(ui, "agent", value, dot.into_any(), label, Some(count))
-        };
-        rows.into_iter().map(row).collect_view()
     };
-    let projects = move || {
-        let all = ui.facets.read().projects.clone();
-        // Namesakes are told apart by the folder above.
-        let label = |path: &str| match all
-            .iter()
-            .filter(|other| folder_name(&other.value) == folder_name(path))
-            .count()
-        {
-            1 => folder_name(path).to_owned(),
-            _ => format!(
-                "{} · {}",
-                folder_name(path),
-                path.rsplit('/').nth(1).unwrap_or("")
-            ),
-        };
-        let row = |(label, Facet { value, count })| {
-            toggle(ui, "project", value, icon(Icon::Folder), label, Some(count))
-        };
-        sorted(&all, label).into_iter().map(row).collect_view()
-    };
-    let choice = |value: &str, label: &str| (value.to_owned(), label.to_owned());
-    let total = move || {
-        ui.facets
-            .read()
-            .agents
-            .iter()
-            .map(|facet| facet.count)
-            .sum::<u64>()
-    };
-    view! {
-        <nav class="sidebar" aria-label=ui.t("Filters", "필터")>
-            <button class="filter" aria-pressed=move || aria(!ui.query.read().is_narrowed()) on:click=move |_| ui.query.set(Query::default())>
-                {icon(Icon::Stack)}<span class="grow">{ui.t("All Sessions", "모든 세션")}</span><small>{total}</small>
-            </button>
-            {toggle(ui, "state", "limit".to_owned(), icon(Icon::Gauge), ui.t("At a Limit", "한도에 걸림").to_owned(), None)}
-            {toggle(ui, "pinned", "true".to_owned(), icon(Icon::Pin), ui.t("Pinned", "고정됨").to_owned(), None)}
-            <h3>{ui.t("Agents", "에이전트")}</h3>
-            {agents}
-            <h3>{ui.t("Narrow by", "조건")}</h3>
-            {menu(ui, "state", ui.t("State", "상태"), move || State::ALL.map(|state| choice(state.as_str(), state.label(lang))).into())}
-            {menu(ui, "status", ui.t("Status", "진행 표시"), move || Status::ALL.map(|status| choice(status.as_str(), status.label(lang))).into())}
-            {menu(ui, "provider", ui.t("Provider", "제공자"), move || sorted(&ui.facets.read().providers, str::to_owned).iter().map(|(name, _)| choice(name, name)).collect())}
-            <h3>{ui.t("Projects", "프로젝트")}</h3>
-            {projects}
-        </nav>
-    }
-    .into_any()
+    view! { <label class="filter"><span class="grow">{ui.say(en, ko)}</span><select on:change=change>{options}</select></label> }.into_any()
 }

@@ -2,29 +2,41 @@
 
 use leptos::prelude::*;
 
-use super::overview::prose;
-use super::pager;
+use super::{pager, prose};
 use crate::api::History;
 use crate::session::{Update, summary_label};
 use crate::ui::format;
+use crate::ui::parts::{all, item, list, paragraph, span};
 use crate::ui::state::Ui;
+use crate::{Status, Timestamp};
+
+/// One stop on a timeline.
+pub fn stop(
+    ui: Ui,
+    class: &'static str,
+    title: &str,
+    at: &Timestamp,
+    status: Option<Status>,
+    text: &str,
+) -> AnyView {
+    let status = status.map(|status| span("tag", status.label(ui.lang())));
+    let head = [span("name", title), span("", &format::moment(ui, at))]
+        .into_iter()
+        .chain(status);
+    item(class, [paragraph("quiet", all(head)), prose(ui, text)])
+}
 
 pub fn history(ui: Ui, History { items, page }: &History) -> AnyView {
-    let entry = |update: &Update| {
-        view! {
-            <li>
-                <p class="quiet">
-                    <strong>{format!("#{}", update.sequence)}</strong>
-                    <time>{format::moment(ui, &update.created_at)}</time>
-                    {update.status.map(|status| view! { <span class="tag">{status.label(ui.lang())}</span> })}
-                </p>
-                {prose(summary_label(&update.summary, ui.lang()))}
-            </li>
-        }
+    let note = |note: &Update| {
+        let (number, text) = (
+            format!("#{}", note.sequence),
+            summary_label(&note.summary, ui.lang()),
+        );
+        stop(ui, "", &number, &note.created_at, note.status, text)
     };
-    view! {
-        <ol class="timeline">{items.iter().map(entry).collect_view()}</ol>
-        {(page.total > page.limit.into()).then(|| pager(ui, *page, |ui, offset| ui.history_offset.set(offset)))}
-    }
-    .into_any()
+    let has_pages = page.total > page.limit.into() || page.offset > 0;
+    let pager = has_pages.then(|| pager(ui, *page, |ui, page| ui.selection.turn_notes(page)));
+    all([list("timeline", items.iter().map(note))]
+        .into_iter()
+        .chain(pager))
 }

@@ -1,134 +1,219 @@
 //! The search field and the rows.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use super::{blank, pager};
+use super::{FILTERS_BUTTON, no_sessions_yet, pager, unread};
+use crate::ui::address::Pane;
+use crate::ui::browser::{self, Visit};
 use crate::ui::icons::{Icon, icon};
-use crate::ui::state::{Connection, Query, Ui, aria};
-use crate::ui::{browser, format, navigation};
+use crate::ui::parts::{self, all, aria, blank, drawn, keyed, live, marked, maybe, span};
+use crate::ui::remote::Failure;
+use crate::ui::state::Ui;
+use crate::ui::{focus, format, menu, navigation, text};
 use crate::{Session, State};
 
-pub fn list(ui: Ui, shows_filters: RwSignal<bool>) -> AnyView {
-    let rows = move || ui.list.read().items.clone();
+/// A row has little room, and these say nothing that the reader would not assume.
+const USUAL_BRANCHES: [&str; 2] = ["main", "master"];
+
+#[component]
+pub fn SessionList() -> AnyView {
+    let ui = Ui::get();
+    let list = ui.selection.list;
+    let ids = live(move || {
+        list.latest()
+            .iter()
+            .flat_map(|list| &list.items)
+            .map(|session| session.id.clone())
+            .collect()
+    });
+    let toggle_filters = move |_| {
+        menu::toggle(ui, FILTERS_BUTTON);
+        browser::focus_soon(".filtering .filter");
+    };
+    let filters_class = live(move || {
+        if ui.selection.query.read().is_filtered() {
+            "bare on"
+        } else {
+            "bare"
+        }
+    });
+    let today = all([
+        icon(Icon::Today),
+        drawn(move || span("unseen", ui.t("Today", "오늘"))),
+    ]);
     view! {
         <div class="list">
             <div class="toolbar">
-                <button class="bare show-filters" aria-label=ui.t("Filters", "필터") aria-expanded=move || aria(shows_filters.get())
-                    class:on=move || !ui.query.read().filters.is_empty() on:click=move |_| *shows_filters.write() ^= true>{icon(Icon::Filter)}</button>
-                {search(ui)}
+                <button id=FILTERS_BUTTON class=filters_class aria-label=ui.say("Filters", "필터") aria-expanded=aria(move || ui.popover.get() == Some(FILTERS_BUTTON))
+                    on:click=toggle_filters>{icon(Icon::Filter)}</button>
+                <SearchField />
+                {navigation::link(ui, Pane::Today, "bare to-today", today)}
             </div>
-            <div class="rows">
-                <For each=rows key=|session| session.id.clone() children=move |session| row(ui, session) />
-                {move || ui.list.read().items.is_empty().then(|| nothing(ui))}
+            // While the next list loads, the last one stands in for it and takes no click or key.
+            <div class="rows" inert=live(move || list.is_loading())>
+                {keyed(ids, Arc::new(move |id| row(ui, id)))}
+                {maybe(move || nothing(ui))}
             </div>
-            {move || pager(ui, ui.list.read().page, |ui, offset| ui.query.write().offset = offset)}
+            {maybe(move || Some(pager(ui, list.latest()?.page, |ui, page| ui.selection.ask(&|query| query.page = page))))}
         </div>
     }
     .into_any()
 }
 
-fn search(ui: Ui) -> AnyView {
-    let node = NodeRef::<leptos::html::Input>::new();
-    // Writing to the field while it holds the same text would break off a syllable being composed.
+#[component]
+fn SearchField() -> AnyView {
+    let (ui, node) = (Ui::get(), NodeRef::<leptos::html::Input>::new());
+    let words = move || ui.selection.query.read().words.clone();
+    let search = move |words: String| ui.selection.ask(&|query| query.words.clone_from(&words));
+    Effect::new(move |is_running: Option<bool>| {
+        let (words, Some(field)) = (words(), node.get()) else {
+            return false;
+        };
+        match field.value() {
+            // Writing to the field while it holds the same text would break off a syllable being composed.
+            typed if typed == words => {}
+            _ if is_running == Some(true) => field.set_value(&words),
+            typed_before_the_bundle_loaded => search(typed_before_the_bundle_loaded),
+        }
+        true
+    });
+    // Enter may come before the rows that it means.
+    let is_leaving = RwSignal::new(false);
     Effect::new(move || {
-        let words = ui.query.read().words.clone();
-        if let Some(field) = node.get().filter(|field| field.value() != words) {
-            field.set_value(&words);
+        if is_leaving.get() && !ui.selection.list.is_loading() {
+            is_leaving.set(false);
+            browser::after_render(move || {
+                if browser::has_focus_within(".search") {
+                    untrack(|| navigation::step(ui, 0));
+                }
+            });
         }
     });
-    let set_words = move |words: String| {
-        ui.query
-            .update(|query| (query.words, query.offset) = (words, 0))
-    };
     let on_key = move |event: KeyboardEvent| {
         match event.key().as_str() {
             _ if browser::is_composing(&event) => return,
-            "Escape" if !ui.query.read_untracked().words.is_empty() => set_words(String::new()),
-            "ArrowDown" | "Enter" | "Escape" => navigation::step(ui, 0),
+            "Escape" if !words().is_empty() => search(String::new()),
+            "Escape" => focus::front_now(ui),
+            "ArrowDown" | "Enter" if ui.selection.list.is_loading() => is_leaving.set(true),
+            "ArrowDown" | "Enter" => navigation::step(ui, 0),
             _ => return,
         }
         event.prevent_default();
     };
-    let label = ui.t("Search sessions", "세션 검색");
+    let on_input = move |event| {
+        is_leaving.set(false);
+        search(event_target_value(&event));
+    };
+    let label = ui.say("Search sessions", "세션 검색");
     view! {
         <label class="search">
             {icon(Icon::Search)}
-            <input id="search" node_ref=node type="search" maxlength="200" autocomplete="off" spellcheck="false" aria-label=label placeholder=label
-                on:input=move |event| set_words(event_target_value(&event)) on:keydown=on_key />
+            <input id="search" node_ref=node type="search" value=untrack(words) maxlength="200" autocomplete="off" spellcheck="false" aria-label=label placeholder=label
+                on:input=on_input on:keydown=on_key />
             <kbd aria-hidden="true">"/"</kbd>
         </label>
     }
     .into_any()
 }
 
-/// The element stays for as long as its session is listed, and with it focus and scroll.
-fn row(ui: Ui, first: Session) -> AnyView {
-    let (id, path) = (
-        StoredValue::new(first.id.clone()),
-        navigation::path_of(&first.id),
-    );
+fn row(ui: Ui, id: String) -> AnyView {
+    let (selection, id) = (ui.selection, StoredValue::new(id));
     let session = Memo::new(move |_| {
-        ui.list
-            .read()
-            .items
+        let list = selection.list.latest()?;
+        list.items
             .iter()
-            .find(|listed| listed.id == first.id)
-            .unwrap_or(&first)
-            .clone()
+            .find(|listed| listed.id == *id.read_value())
+            .cloned()
     });
-    let is_selected = Memo::new(move |_| ui.selected.read().as_ref() == Some(&*id.read_value()));
+    let is_selected = move || selection.is_on(&id.read_value());
+    let is_tab_stop = move || {
+        let stop = selection
+            .list
+            .get()
+            .and_then(|list| Some(list.items.get(selection.row().unwrap_or(0))?.id.clone()));
+        stop.as_ref() == Some(&*id.read_value()) || !ui.has_wasm()
+    };
     let open = move |event: MouseEvent| {
-        if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
-            event.prevent_default();
-            navigation::open(ui, id.get_value());
-            // Enter goes on to the detail; a pointer leaves the arrows with the list.
-            if event.detail() == 0 {
-                browser::focus_soon(".detail .primary");
+        let pane = Pane::Session(id.get_value());
+        match browser::takes_click(&event) {
+            // A pointer leaves the arrows with the list; Enter goes on to the detail.
+            true if event.detail() > 0 && navigation::has_room() => {
+                selection.show(pane, Visit::New)
             }
+            true => navigation::open(ui, pane),
+            false => {}
         }
     };
-    let content = move || {
-        let session = session.get();
-        let is_notable =
-            session.state == State::Active || (session.state.is_cut_short() && !session.taken_up);
-        view! {
-            {format::badge(&session.provider, &session.agent)}
-            <strong>{session.display_name().to_owned()}</strong>
-            <time>{session.pinned.then(|| icon(Icon::Pin))}{format::age(ui, &session.updated_at)}</time>
-            <span class="about">
-                <span class="agent" data-provider=session.provider.clone()>{session.agent_label().to_owned()}</span>
-                <span class="grow">{session.project_name().to_owned()}</span>
-                {is_notable.then(|| format::state(ui, session.state))}
-            </span>
-            <span class="headline">{session.headline(ui.lang()).chars().take(200).collect::<String>()}</span>
+    let class = live(move || {
+        if session
+            .read()
+            .as_ref()
+            .is_some_and(|session| session.waiting)
+        {
+            "row waiting"
+        } else {
+            "row"
         }
-    };
+    });
     view! {
-        <a class="row" class:waiting=move || session.read().is_waiting() href=path draggable="false" aria-current=move || aria(is_selected.get())
-            tabindex=move || if is_selected.get() || !ui.has_wasm() { "0" } else { "-1" } on:click=open>{content}</a>
+        <a class=class href=live(move || selection.url_showing(Pane::Session(id.get_value()))) draggable="false" aria-current=aria(is_selected)
+            tabindex=live(move || if is_tab_stop() { "0" } else { "-1" }) on:click=open>
+            {maybe(move || Some(row_content(ui, &session.get()?)))}
+        </a>
     }
     .into_any()
 }
 
-fn nothing(ui: Ui) -> AnyView {
-    if ui.connection.get() != Connection::Live {
-        return ().into_any();
+fn row_content(ui: Ui, session: &Session) -> AnyView {
+    let words = ui.selection.query.read().words.clone();
+    let (headline_class, headline) = match &session.matched_line {
+        Some(line) => ("headline found", text::near_first_hit(line, &words)),
+        None => (
+            "headline",
+            session.headline(ui.lang()).chars().take(200).collect(),
+        ),
+    };
+    let branch = session
+        .branch()
+        .filter(|branch| !USUAL_BRANCHES.contains(branch));
+    let about = [
+        Some(parts::agent_name(session.known_agent(), &session.agent)),
+        Some(span("project", &ui.project_label(&session.project))),
+        branch.map(|branch| parts::place(Icon::Branch, branch)),
+        parts::machine(session),
+        (session.state == State::Active || session.waiting).then(|| parts::standing(ui, session)),
+    ];
+    view! {
+        {parts::badge_of(session)}
+        <strong>{marked(session.display_name(), &words)}</strong>
+        <time>{session.pinned.then(|| icon(Icon::Pin))}{format::age(ui, &session.updated_at)}</time>
+        <span class="about">{all(about.into_iter().flatten())}</span>
+        <span class=headline_class>{marked(&headline, &words)}</span>
     }
-    if ui.query.read().is_narrowed() {
-        let clear = view! { <button class="button" on:click=move |_| ui.query.set(Query::default())>{ui.t("Show All Sessions", "모든 세션 보기")}</button> };
-        return blank(
-            ui.t("No session matches", "일치하는 세션이 없습니다"),
-            ui.t(
-                "Try fewer words, or lift a filter.",
-                "단어를 줄이거나 필터를 풀어 보세요.",
-            ),
-            clear,
-        );
+    .into_any()
+}
+
+fn nothing(ui: Ui) -> Option<AnyView> {
+    let (list, failure) = (ui.selection.list.get(), ui.selection.list.failure());
+    match (list, failure) {
+        (Some(list), _) if !list.items.is_empty() => return None,
+        (None, None) => return None,
+        (Some(_), _) | (None, Some(Failure::NotFound)) => {}
+        (None, failure) => return Some(unread(ui, failure)),
     }
-    blank(
-        ui.t("No sessions yet", "아직 세션이 없습니다"),
-        ui.t("Connect your agents and add your earlier work. New sessions then appear here as they happen.", "에이전트를 연결하고 이전 작업을 가져오세요. 그 뒤로는 새 세션이 바로 여기에 나타납니다."),
-        view! { <code>"relay install"</code><code>"relay scan"</code> },
-    )
+    if !ui.selection.query.read().is_narrowed() {
+        return Some(no_sessions_yet(ui));
+    }
+    let clear = view! { <button class="button" on:click=move |_| navigation::show_list(ui, &[])>{ui.t("Show All Sessions", "모든 세션 보기")}</button> };
+    Some(blank(
+        ui.t("No session matches", "일치하는 세션이 없습니다"),
+        ui.t(
+            "Try fewer words, or lift a filter.",
+            "단어를 줄이거나 필터를 풀어 보세요.",
+        ),
+        Some(clear.into_any()),
+    ))
 }

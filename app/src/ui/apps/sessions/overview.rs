@@ -2,47 +2,60 @@
 
 use leptos::prelude::*;
 
+use super::prose;
 use crate::api::Detail;
 use crate::clues::{Failure, Todo};
 use crate::session::summary_label;
 use crate::t;
-use crate::ui::apps::{facts, section};
 use crate::ui::format;
 use crate::ui::icons::{Icon, icon};
+use crate::ui::parts::{all, block, code, facts, item, list, paragraph, span, titled};
 use crate::ui::state::Ui;
 
-pub fn prose(text: &str) -> AnyView {
-    view! { <p class="prose">{text.to_owned()}</p> }.into_any()
+fn items(class: &'static str, items: Vec<AnyView>) -> Option<AnyView> {
+    (!items.is_empty()).then(|| list(class, items))
 }
 
-fn items<T>(class: &'static str, items: &[T], draw: impl Fn(&T) -> AnyView) -> Option<AnyView> {
-    (!items.is_empty())
-        .then(|| view! { <ul class=class>{items.iter().map(draw).collect_view()}</ul> }.into_any())
-}
-
-fn failure(
-    ui: Ui,
-    Failure {
-        command,
-        exit_code,
-        output,
-    }: &Failure,
-) -> AnyView {
-    let exit = exit_code.map(|code| t!(ui.lang(), "exit {code}", "종료 코드 {code}"));
-    view! { <div class="failure"><p><code class="grow">{command.clone()}</code><small>{exit}</small></p><pre>{output.clone()}</pre></div> }.into_any()
+fn failure(ui: Ui, failure: &Failure) -> AnyView {
+    let exit = failure
+        .exit_code
+        .map(|code| t!(ui.lang(), "exit {code}", "종료 코드 {code}"));
+    let command = all([
+        code(&failure.command),
+        span("exit", &exit.unwrap_or_default()),
+    ]);
+    block(
+        "failure",
+        [
+            paragraph("command", command),
+            paragraph("output", code(&failure.output)),
+        ],
+    )
 }
 
 pub fn overview(ui: Ui, detail @ Detail { session, clues, .. }: &Detail) -> AnyView {
+    let prose = |text: &str| prose(ui, text);
     let note = session.note().or(clues
         .is_empty()
         .then(|| summary_label(&session.summary, ui.lang())));
-    let todo = |todo: &Todo| {
-        let started = todo
-            .in_progress
-            .then(|| view! { <span class="tag">{ui.t("In progress", "진행 중")}</span> });
-        view! { <li class:started=todo.in_progress><span>{todo.text.clone()}</span>{started}</li> }
-            .into_any()
+    let todo = |todo: &Todo| match todo.in_progress {
+        true => item(
+            "started",
+            [
+                span("", &todo.text),
+                span("tag", ui.t("In progress", "진행 중")),
+            ],
+        ),
+        false => item("", [span("", &todo.text)]),
     };
+    let requests = clues
+        .recent_requests
+        .iter()
+        .map(|request| item("", [prose(request)]));
+    let files = clues
+        .files
+        .iter()
+        .map(|file| item("", [icon(Icon::File), code(file)]));
     let sections = [
         (ui.t("Note", "메모"), note.map(prose)),
         (
@@ -51,7 +64,7 @@ pub fn overview(ui: Ui, detail @ Detail { session, clues, .. }: &Detail) -> AnyV
         ),
         (
             ui.t("Open to-dos", "남은 할 일"),
-            items("todos", &clues.todos, todo),
+            items("todos", clues.todos.iter().map(todo).collect()),
         ),
         (
             ui.t("Last failure", "마지막 실패"),
@@ -59,9 +72,7 @@ pub fn overview(ui: Ui, detail @ Detail { session, clues, .. }: &Detail) -> AnyV
         ),
         (
             ui.t("Latest requests", "최근 요청"),
-            items("requests", &clues.recent_requests, |request| {
-                view! { <li>{prose(request)}</li> }.into_any()
-            }),
+            items("requests", requests.collect()),
         ),
         (
             ui.t("Last answer", "마지막 답변"),
@@ -69,20 +80,16 @@ pub fn overview(ui: Ui, detail @ Detail { session, clues, .. }: &Detail) -> AnyV
         ),
         (
             ui.t("Files edited", "수정한 파일"),
-            items("files", &clues.files, |file| {
-                view! { <li>{icon(Icon::File)}<code>{file.clone()}</code></li> }.into_any()
-            }),
+            items("files", files.collect()),
         ),
         (
             ui.t("Session", "세션 정보"),
             Some(session_facts(ui, detail)),
         ),
     ];
-    sections
+    all(sections
         .into_iter()
-        .filter_map(|(title, body)| Some(section(title, body?)))
-        .collect_view()
-        .into_any()
+        .filter_map(|(title, body)| Some(titled(title.into_any(), body?))))
 }
 
 fn session_facts(ui: Ui, Detail { session, clues, .. }: &Detail) -> AnyView {
@@ -102,59 +109,68 @@ fn session_facts(ui: Ui, Detail { session, clues, .. }: &Detail) -> AnyView {
         let (count, at) = (compaction.count, format::moment(ui, &compaction.last_at));
         t!(lang, "{count}, last on {at}", "{count}회, 마지막 {at}")
     });
-    facts(
-        "facts",
-        [
-            (
-                "Agent Session ID",
-                Some(session.provider_session_id.clone()),
-            ),
-            (
-                ui.t("Title", "제목"),
-                session
-                    .title
-                    .clone()
-                    .filter(|title| title != session.display_name()),
-            ),
-            (
-                ui.t("Provider", "제공자"),
-                Some(format!("{} / {}", session.provider, session.agent)),
-            ),
-            (ui.t("Model", "모델"), session.model.clone()),
-            (
-                ui.t("Folder", "폴더"),
-                Some(session.working_directory.clone()),
-            ),
-            ("Git", git),
-            (
-                ui.t("Created", "생성"),
-                Some(format::moment(ui, &session.created_at)),
-            ),
-            (
-                ui.t("Updated", "갱신"),
-                Some(format::moment(ui, &session.updated_at)),
-            ),
-            (
-                ui.t("Ended", "종료"),
-                session.ended_at.as_ref().map(|at| format::moment(ui, at)),
-            ),
-            (ui.t("End reason", "종료 사유"), session.end_reason.clone()),
-            (ui.t("Compactions", "컨텍스트 압축"), compaction),
-            (
-                ui.t("Transcript", "대화 기록"),
-                clues.transcript_path.clone(),
-            ),
-            (
-                ui.t("Clues", "단서"),
-                clues.truncated.then(|| {
-                    t!(
-                        lang,
-                        "Some were cut to save space",
-                        "용량을 줄이려고 일부를 잘랐습니다"
-                    )
-                }),
-            ),
-            ("Relay ID", Some(session.id.clone())),
-        ],
-    )
+    let rows = [
+        (
+            "Agent Session ID",
+            Some(session.provider_session_id.clone()),
+        ),
+        (
+            ui.t("Title", "제목"),
+            session
+                .title
+                .clone()
+                .filter(|title| title != session.display_name()),
+        ),
+        (
+            ui.t("Provider", "제공자"),
+            Some(format!("{} / {}", session.provider, session.agent)),
+        ),
+        (ui.t("Model", "모델"), session.model.clone()),
+        (
+            ui.t("Folder", "폴더"),
+            Some(session.working_directory.clone()),
+        ),
+        (ui.t("Machine", "컴퓨터"), session.machine.clone()),
+        ("Git", git),
+        (
+            ui.t("Created", "생성"),
+            Some(format::moment(ui, &session.created_at)),
+        ),
+        (
+            ui.t("Updated", "갱신"),
+            Some(format::moment(ui, &session.updated_at)),
+        ),
+        (
+            ui.t("Ended", "종료"),
+            session.ended_at.as_ref().map(|at| format::moment(ui, at)),
+        ),
+        (
+            ui.t("End reason", "종료 사유"),
+            session
+                .end_reason
+                .as_deref()
+                .map(|reason| format::end_reason(reason, lang).to_owned()),
+        ),
+        (ui.t("Compactions", "컨텍스트 압축"), compaction),
+        (
+            ui.t("Transcript", "대화 기록"),
+            clues
+                .transcript_path
+                .clone()
+                .filter(|_| session.machine.is_none()),
+        ),
+        (
+            ui.t("Clues", "단서"),
+            clues.truncated.then(|| {
+                t!(
+                    lang,
+                    "Some were cut to save space",
+                    "용량을 줄이려고 일부를 잘랐습니다"
+                )
+            }),
+        ),
+        ("Relay ID", Some(session.id.clone())),
+    ];
+    let row = |(label, value): (&str, Option<String>)| Some((label.to_owned(), span("", &value?)));
+    facts("facts", rows.into_iter().filter_map(row).collect())
 }

@@ -1,20 +1,19 @@
-//! Every command, with lines ready to paste for the selected session.
+//! The lines that the Commands app offers.
 
-use leptos::prelude::*;
+/// A line, and what it does in English and in Korean. Relay fills in a `{blank}`, and the reader a
+/// `<placeholder>`, which no shell will run as it stands.
+pub type Example = (&'static str, &'static str, &'static str);
 
-use super::{section, settings};
-use crate::ui::copy::{self, Copyable};
-use crate::ui::state::Ui;
-use crate::{AgentKind, Session, Shell, lines, t};
-
-/// A line, and what it does in English and in Korean.
-type Example = (&'static str, &'static str, &'static str);
-
-const GROUPS: [(&str, &str, &[Example]); 5] = [
+pub const GROUPS: [(&str, &str, &[Example]); 5] = [
     (
         "Hand over",
         "넘기기",
         &[
+            (
+                "status --all",
+                "See what waits, and who can take it",
+                "대기 중인 작업과 이어받을 에이전트를 봅니다",
+            ),
             (
                 "pass {next} {session}",
                 "Start another agent on this work",
@@ -26,7 +25,7 @@ const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "인계 문서를 출력합니다",
             ),
             (
-                "continue {parent}",
+                "continue --summary <note> --parent-provider {provider} {store} {parent}",
                 "From inside an agent: take this session over",
                 "에이전트 안에서 이 세션을 이어받습니다",
             ),
@@ -42,14 +41,19 @@ const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "이 프로젝트의 세션을 나열합니다",
             ),
             (
-                "search {words}",
-                "Find words in notes, clues and files",
-                "메모, 단서, 파일에서 단어를 찾습니다",
+                "search <words>",
+                "Find words in stories, notes, files and branches",
+                "이야기, 메모, 파일, 브랜치에서 단어를 찾습니다",
             ),
             (
                 "show {session} --history",
                 "Show a session with every note",
                 "세션과 모든 메모를 봅니다",
+            ),
+            (
+                "recall --session {id} <words>",
+                "Find what was said, beyond the handoff",
+                "인계 문서에 없는 대화 내용을 찾습니다",
             ),
             (
                 "latest {alias}",
@@ -78,12 +82,12 @@ const GROUPS: [(&str, &str, &[Example]); 5] = [
         "기록하기",
         &[
             (
-                "update --session-id {id} --provider {provider} --summary {note}",
+                "update --session-id {id} --provider {provider} --summary <note>",
                 "Leave a note",
                 "메모를 남깁니다",
             ),
             (
-                "record --provider {provider} --agent {agent} --session-id 'NEW_ID' --summary {note}",
+                "record --provider {provider} --agent {agent} --session-id <new-ID> --summary <note>",
                 "Record a session by hand",
                 "세션을 직접 기록합니다",
             ),
@@ -123,6 +127,37 @@ const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "Merge such a file into this store",
                 "내보낸 파일을 이 저장소에 합칩니다",
             ),
+            (
+                "backup relay-backup.db",
+                "Copy the store safely",
+                "저장소를 안전하게 복사합니다",
+            ),
+            (
+                "restore relay-backup.db",
+                "Put such a copy in the store's place",
+                "그 사본으로 저장소를 되돌립니다",
+            ),
+            (
+                "sync init <git-URL>",
+                "Start carrying sessions through your own git remote",
+                "내 git 원격 저장소로 동기화를 시작합니다",
+            ),
+            (
+                "sync key",
+                "Print the key, for the next machine",
+                "다음 컴퓨터에 쓸 키를 출력합니다",
+            ),
+            (
+                "sync join <git-URL>",
+                "Join from the next machine",
+                "다음 컴퓨터에서 동기화에 참여합니다",
+            ),
+            ("sync", "Send and fetch now", "지금 보내고 받습니다"),
+            (
+                "sync leave",
+                "Stop, and keep the sessions here",
+                "동기화를 그만두고 세션은 남깁니다",
+            ),
         ],
     ),
     (
@@ -161,70 +196,7 @@ const GROUPS: [(&str, &str, &[Example]); 5] = [
     ),
 ];
 
-/// Only the example is searched for blanks, so braces in stored text stay as they are.
-pub fn filled(example: &str, session: Option<&Session>, shell: Shell) -> String {
-    let stand_in = Session {
-        provider_session_id: "SESSION_ID".to_owned(),
-        provider: "anthropic".to_owned(),
-        agent: "claude-code".to_owned(),
-        project: ".".to_owned(),
-        ..Session::default()
-    };
-    let session = session.unwrap_or(&stand_in);
-    let own = session.known_agent().unwrap_or(AgentKind::Claude.agent());
-    let word = |word: &str| match word {
-        "{next}" => if own.kind == AgentKind::Codex {
-            "claude"
-        } else {
-            "codex"
-        }
-        .to_owned(),
-        "{alias}" => own.alias.to_owned(),
-        "{shell}" => shell.as_str().to_owned(),
-        "{id}" => shell.quote(&session.provider_session_id),
-        "{provider}" => shell.quote(&session.provider),
-        "{agent}" => shell.quote(&session.agent),
-        "{folder}" => shell.quote(&session.project),
-        "{words}" => shell.quote(session.project_name().trim_start_matches('-')),
-        "{note}" => shell.quote("Goal; state; next step"),
-        plain => plain.to_owned(),
-    };
-    let words = |text: &str| text.split(' ').map(word).collect::<Vec<_>>().join(" ");
-    match example.split_once(" {session}") {
-        Some((verb, flags)) => lines::command_on(&words(verb), session, flags, shell),
-        None if example.ends_with("{parent}") => {
-            let dashes = if session.provider_session_id.starts_with('-') {
-                "-- "
-            } else {
-                ""
-            };
-            words(&format!(
-                "relay continue --summary {{note}} --parent-provider {{provider}} {dashes}{{id}}"
-            ))
-        }
-        None => format!("relay {}", words(example)),
-    }
-}
-
-pub fn commands(ui: Ui) -> AnyView {
-    let row = move |&(line, en, ko): &Example| {
-        let what = Copyable::Example(line);
-        view! { <li><p>{ui.t(en, ko)}</p><div class="line"><code>{move || what.text(ui)}</code>{copy::button(ui, what, "bare", ())}</div></li> }
-    };
-    let subject = move || match ui
-        .session()
-        .map(|session| session.display_name().to_owned())
-    {
-        Some(name) => t!(ui.lang(), "Filled in for “{name}”", "“{name}” 세션 기준"),
-        None => t!(
-            ui.lang(),
-            "Select a session to fill these in",
-            "세션을 선택하면 값이 채워집니다"
-        ),
-    };
-    view! {
-        <div class="setting"><span class="grow">{subject}</span>{settings::shell_choice(ui, "commands-shell")}</div>
-        {GROUPS.map(|(en, ko, examples)| section(ui.t(en, ko), view! { <ul class="examples">{examples.iter().map(row).collect_view()}</ul> }))}
-    }
-    .into_any()
-}
+/// These would be no different with another store.
+pub const WITHOUT_A_STORE: [&str; 2] = ["demo", "completions"];
+/// These would tie the user's real agents to a store that is about to be removed.
+pub const NOT_FOR_THE_DEMO: [&str; 2] = ["install", "uninstall"];

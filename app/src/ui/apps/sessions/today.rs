@@ -1,0 +1,162 @@
+//! What waits and what runs in each project, each agent's quota, and the past week.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::{unread, week};
+use crate::api::AgentStatus;
+use crate::ui::address::Pane;
+use crate::ui::icons::Icon;
+use crate::ui::parts::{
+    self, all, block, code, drawn, item, keyed, list, live, maybe, paragraph, section, span,
+    titled, with_code,
+};
+use crate::ui::state::Ui;
+use crate::ui::text::plain;
+use crate::ui::{copy, format, navigation};
+use crate::{Session, lines, t};
+
+#[component]
+pub fn Today() -> AnyView {
+    let ui = Ui::get();
+    let work = Memo::new(move |_| {
+        let status = ui.status.get().unwrap_or_default();
+        let running = status.running.iter().filter(|session| !session.waiting);
+        Vec::from_iter(status.waiting.iter().chain(running).cloned())
+    });
+    let projects = live(move || {
+        let mut paths = Vec::new();
+        for session in work.read().iter() {
+            if !paths.contains(&session.project) {
+                paths.push(session.project.clone());
+            }
+        }
+        paths
+    });
+    let title = view! { <h3 class="today-title">{ui.say("Today", "오늘")}</h3> }.into_any();
+    let timeline = drawn(move || match ui.week.get() {
+        Some(week) => week::timeline(ui, &week),
+        None => unread(ui, ui.week.failure()),
+    });
+    block(
+        "today",
+        [
+            title,
+            drawn(move || summary(ui, &work.read())),
+            drawn(move || {
+                list(
+                    "quotas",
+                    ui.installed_agents()
+                        .iter()
+                        .filter_map(|status| quota(ui, status)),
+                )
+            }),
+            keyed(projects, Arc::new(move |path| project(ui, path, work))),
+            section(ui, "The past week", "지난 일주일", timeline),
+        ],
+    )
+}
+
+fn summary(ui: Ui, work: &[Session]) -> AnyView {
+    let (lang, waiting) = (
+        ui.lang(),
+        work.iter().filter(|session| session.waiting).count(),
+    );
+    let words = match work.len() - waiting {
+        _ if ui.status.get().is_none() => return unread(ui, ui.status.failure()),
+        _ if ui
+            .facets
+            .get()
+            .is_some_and(|facets| facets.agents.is_empty()) =>
+        {
+            let store = plain(&ui.data_dir_flag());
+            t!(
+                lang,
+                "Work appears here once `relay install{store}` has connected your agents.",
+                "`relay install{store}` 명령으로 에이전트를 연결하면 작업이 여기에 나타납니다."
+            )
+        }
+        0 if waiting == 0 => t!(
+            lang,
+            "Nothing is waiting, and nothing is running.",
+            "대기 중이거나 진행 중인 작업이 없습니다."
+        ),
+        running => t!(
+            lang,
+            "{waiting} waiting, {running} running. Click a command to copy it.",
+            "대기 {waiting}개, 진행 {running}개. 명령을 누르면 복사됩니다."
+        ),
+    };
+    paragraph("quiet", with_code(&words))
+}
+
+fn quota(ui: Ui, status: &AgentStatus) -> Option<AnyView> {
+    let (agent, (words, level)) = (status.agent()?, format::quota(ui, status));
+    Some(item(
+        level,
+        [
+            parts::badge(Some(agent), ""),
+            span("name", agent.name),
+            span(level, &words),
+        ],
+    ))
+}
+
+fn project(ui: Ui, path: String, work: Memo<Vec<Session>>) -> AnyView {
+    let named = path.clone();
+    let ids = live(move || {
+        work.read()
+            .iter()
+            .filter(|session| session.project == path)
+            .map(|session| session.id.clone())
+            .collect()
+    });
+    let entry = move |id: String| {
+        maybe(move || {
+            Some(task(
+                ui,
+                work.read().iter().find(|session| session.id == id)?,
+            ))
+        })
+    };
+    titled(
+        drawn(move || parts::place(Icon::Folder, &ui.project_label(&named))),
+        list("tasks", [keyed(ids, Arc::new(entry))]),
+    )
+}
+
+fn task(ui: Ui, session: &Session) -> AnyView {
+    let about = [
+        Some(parts::standing(ui, session)),
+        Some(parts::agent_name(session.known_agent(), &session.agent)),
+        parts::branch(session),
+        parts::machine(session),
+        Some(span("", &format::age(ui, &session.updated_at))),
+    ];
+    let command = lines::carry_on(
+        session,
+        &ui.installed_agents(),
+        ui.data_dir().as_deref(),
+        ui.shell.get(),
+    );
+    let shown = code(&command);
+    item(
+        if session.waiting {
+            "task waiting"
+        } else {
+            "task"
+        },
+        [
+            parts::badge_of(session),
+            navigation::link(
+                ui,
+                Pane::Session(session.id.clone()),
+                "name",
+                span("", session.display_name()),
+            ),
+            paragraph("about", all(about.into_iter().flatten())),
+            copy::line(ui, command, None, shown),
+        ],
+    )
+}

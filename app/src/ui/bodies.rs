@@ -1,0 +1,83 @@
+//! What the server sends that only the page asks for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::api::{Detail, Facets, History, List, Overview, Week};
+use crate::story::Entry;
+use crate::{Lang, Session, Shell};
+
+/// What the first paint needs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Boot {
+    pub lang: Lang,
+    pub shell: Shell,
+    pub store: StoreFacts,
+    /// The URL of the static files, without a closing slash.
+    pub assets: String,
+    pub has_wasm: bool,
+    pub now_millis: i64,
+    pub utc_offset_minutes: i32,
+    /// The page's path and query.
+    pub address: String,
+    /// Or why the store cannot be read.
+    pub content: Result<Content, String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Content {
+    pub list: List<Session>,
+    pub facets: Facets,
+    pub status: Overview,
+    /// Only for Today.
+    pub week: Option<Week>,
+    pub selected: Option<SessionData>,
+}
+
+/// What the detail shows of one session.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SessionData {
+    pub detail: Detail,
+    pub history: History,
+    pub family: Family,
+    pub continuation: Continuation,
+    /// Only where its tab is shown.
+    pub story: Option<Story>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StoreFacts {
+    pub data_directory: String,
+    pub database_path: String,
+    /// Whether `relay` finds it without `--data-dir`.
+    pub is_default: bool,
+    pub is_demo: bool,
+}
+
+/// Every session that shares a first ancestor, depth-first and oldest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Family {
+    pub items: Vec<Member>,
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Member {
+    pub session: Session,
+    /// One line.
+    pub last_request: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Continuation {
+    /// Whether "continue", typed to a new agent in the session's folder, would take this one.
+    pub is_next: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Story {
+    pub items: Vec<Entry>,
+}
