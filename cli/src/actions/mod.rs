@@ -63,6 +63,7 @@ pub fn find_work(store: &Store, target: &SessionRef, folder: Option<&str>) -> Re
 
 /// The work that "continue" would take in `folder`, which is never one of the sessions in `except`.
 pub fn default_work(store: &Store, folder: &str, except: &[&str]) -> Result<Session> {
+    server::sync::wait_for_fetch(store.dir());
     store.read(|view| view.latest_work(folder, except))
 }
 
@@ -72,7 +73,7 @@ pub fn handoff(store: &Store, session: &Session) -> Result<Handoff> {
 
 /// An agent whose hooks do not run gets the message of `relay pass` here.
 pub fn handoff_with(store: &Store, session: &Session, mut options: Options) -> Result<Handoff> {
-    options.git_now = git_status(store, &session.working_directory);
+    options.asks_git = !env::is_on("RELAY_NO_GIT");
     store.read(|view| {
         let mut handoff = server::handoff::handoff(view, session, &options)?;
         if let Some(message) = view.pass_message(&session.id)? {

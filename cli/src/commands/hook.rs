@@ -164,12 +164,11 @@ impl Job {
             answer(hook::refusal(&invocation, &payload, &error));
             return Err(error);
         }
-        hook::handle(
-            &Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT),
-            &invocation,
-            &payload,
-            answer,
-        )
+        let store = Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT);
+        if let Some(occasion) = hook::handle(&store, &invocation, &payload, answer)? {
+            super::sync::in_background(&store, occasion);
+        }
+        Ok(())
     }
 
     fn log(&self, message: &str) {

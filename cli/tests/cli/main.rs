@@ -7,6 +7,7 @@ mod delivery;
 mod demo;
 mod errors;
 mod faults;
+mod handoff;
 mod hooks;
 mod listing;
 mod mcp;

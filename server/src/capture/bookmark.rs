@@ -41,6 +41,11 @@ pub struct Bookmark {
 }
 
 impl Bookmark {
+    /// Whether the turn ran into a usage limit, or was told to wrap up before one.
+    pub(crate) fn shows_limit(&self) -> bool {
+        self.ends_at_limit || self.memory.is_wrapping_up
+    }
+
     pub fn new(path: &str) -> Self {
         Self {
             path: path.to_owned(),

@@ -21,6 +21,7 @@ pub(super) struct Author<'a> {
     view: &'a View<'a>,
     record: &'a Record,
     names_store: bool,
+    asks_git: bool,
     lang: Lang,
 }
 
@@ -56,7 +57,19 @@ impl<'a> Author<'a> {
             view: situation.view,
             record: situation.record,
             names_store: invocation.names_store,
+            asks_git: (invocation.variable)("RELAY_NO_GIT").as_deref() != Some("1"),
             lang: invocation.lang,
+        }
+    }
+
+    /// For a document that shares its room with `lead`.
+    fn options(&self, lead: &str) -> Options {
+        let whole = Options::new(self.lang);
+        Options {
+            asks_git: self.asks_git,
+            names_store: self.names_store,
+            max_bytes: whole.max_bytes - wrapped(lead).len().min(MAX_BRIEFING_BYTES),
+            ..whole
         }
     }
 
@@ -152,11 +165,12 @@ impl<'a> Author<'a> {
     }
 
     fn recap(&self) -> Result<Message> {
-        let mut context = wrapped(&self.identity());
+        let identity = self.identity();
+        let mut context = wrapped(&identity);
         if !self.record.notebook.clues.is_empty() || self.record.session.note().is_some() {
             context = format!(
                 "{context}\n{}",
-                handoff::recap(self.view, self.record, &Options::new(self.lang))?
+                handoff::recap(self.view, self.record, &self.options(&identity))?
             );
         }
         Ok(Message {
@@ -177,6 +191,7 @@ impl<'a> Author<'a> {
             "Relay: continuing {name}",
             "Relay: {name} 세션을 이어받습니다"
         );
+        let options = self.options(&lead);
         let mut takers = self.view.takers(&taken.id)?;
         takers.retain(|it| it.id != self.record.session.id && it.updated_at >= taken.updated_at);
         takers.truncate(MAX_EARLIER_TAKERS);
@@ -202,7 +217,7 @@ impl<'a> Author<'a> {
                 "\n사용자가 작업을 넘기며 덧붙인 지시입니다. 따르세요:\n{quoted}"
             );
         }
-        let document = handoff::handoff(self.view, taken, &Options::new(lang))?;
+        let document = handoff::handoff(self.view, taken, &options)?;
         Ok(with_document(&lead, &document.markdown, notice))
     }
 
@@ -218,7 +233,7 @@ impl<'a> Author<'a> {
             "Relay: gave {name} as reference",
             "Relay: {name} 세션을 참고 자료로 전달했습니다"
         );
-        let document = handoff::handoff(self.view, session, &Options::new(lang))?;
+        let document = handoff::handoff(self.view, session, &self.options(&lead))?;
         Ok(with_document(&lead, &document.markdown, notice))
     }
 
@@ -245,8 +260,7 @@ impl<'a> Author<'a> {
                 "Relay: {name} 세션이 멈춘 곳부터 이어갑니다"
             );
         }
-        let _ = since;
-        let document = handoff::handoff(self.view, member, &Options::new(lang))?.markdown;
+        let document = handoff::news(self.view, member, since, &self.options(&lead))?;
         Ok(with_document(&lead, &document, notice))
     }
 

@@ -216,8 +216,8 @@ impl Loaded {
             .transcript_end
             .or_else(|| transcript_of(&self.record)?.end());
         let mut bookmark = self.record.progress.transcript.as_mut();
-        let (met_limit, wraps_up) = bookmark.as_ref().map_or((false, false), |found| {
-            (found.ends_at_limit, found.memory.is_wrapping_up)
+        let (met_limit, shows_limit) = bookmark.as_ref().map_or((false, false), |found| {
+            (found.ends_at_limit, found.shows_limit())
         });
         if let Some(bookmark) = &mut bookmark {
             match &**fact {
@@ -234,7 +234,7 @@ impl Loaded {
         }
         match &**fact {
             // Some agents report a turn that the limit has ended like any other.
-            Fact::Turn(Turn::Finished) if met_limit || wraps_up => self
+            Fact::Turn(Turn::Finished) if shows_limit => self
                 .record
                 .apply(Fact::Turn(Turn::Limit { resets_at: None })),
             Fact::Answer(text) if met_limit => self

@@ -18,12 +18,12 @@ pub use crate::agents::hooks::Invocation;
 #[doc(hidden)]
 pub use crate::agents::hooks::Invocation as Call;
 use crate::agents::hooks::{Message, Moment, StartedBy};
-use crate::capture::Fact;
+use crate::capture::{Bookmark, Fact, Masked, Turn};
 use crate::delivery::{Occasion, Plan};
 use crate::handoff::quoting;
 use crate::json::Json;
 use crate::store::{OpenStore, Record, View};
-use crate::{Config, Store, agents};
+use crate::{Config, Store, agents, sync};
 
 const SPOOL_WAIT: Duration = Duration::from_millis(300);
 
@@ -37,13 +37,13 @@ pub fn run(store: &Store, invocation: &Invocation, payload: &Value) -> Result<Va
 }
 
 /// Gives `answer` the JSON object to print, before any housekeeping. A failure to write is logged,
-/// and the agent still gets its answer.
+/// and the agent still gets its answer. Returns the occasion for a sync, if the event is one.
 pub fn handle(
     store: &Store,
     invocation: &Invocation,
     payload: &str,
     answer: impl FnOnce(Value),
-) -> Result<()> {
+) -> Result<Option<sync::Occasion>> {
     let Some(event) = Event::of(
         invocation,
         Json(payload),
@@ -52,7 +52,7 @@ pub fn handle(
     )?
     else {
         answer(json!({}));
-        return Ok(());
+        return Ok(None);
     };
     if spool::has_events(store.dir()) {
         // What waits there bears on the decision. If the lock is held, the draft reads it instead.
@@ -77,7 +77,20 @@ pub fn handle(
     if let Err(error) = kept {
         log::append(store.dir(), event.agent.agent().alias, &error.to_string());
     }
-    Ok(())
+    Ok(occasion_to_sync(&event, draft.transcript_shows_limit))
+}
+
+fn occasion_to_sync(event: &Event, transcript_shows_limit: bool) -> Option<sync::Occasion> {
+    let is_limit = |fact: &Masked| matches!(**fact, Fact::Turn(Turn::Limit { .. }));
+    match event.moment {
+        _ if event.facts.iter().any(is_limit) => Some(sync::Occasion::Limit),
+        Moment::TurnEnd if transcript_shows_limit => Some(sync::Occasion::Limit),
+        Moment::TurnEnd => Some(sync::Occasion::TurnFinished),
+        Moment::Start(StartedBy::Compacted) => None,
+        Moment::Start(_) => Some(sync::Occasion::Start),
+        Moment::End { .. } => Some(sync::Occasion::End),
+        _ => None,
+    }
 }
 
 /// The reply when the config is refused. Nothing is recorded, since the file may hold `ignore`, and
@@ -123,6 +136,7 @@ struct Draft {
     caught_up: Option<Loaded>,
     /// What that builds on: the session as stored, and the store's version then.
     base: (Option<Record>, i64),
+    transcript_shows_limit: bool,
 }
 
 impl Draft {
@@ -153,11 +167,14 @@ impl Draft {
             .iter()
             .any(|fact| matches!(**fact, Fact::Edited(_)));
         let plan = Plan::of(view, &occasion, &loaded.record, edits)?;
+        let bookmark = loaded.record.progress.transcript.as_ref();
+        let transcript_shows_limit = bookmark.is_some_and(Bookmark::shows_limit);
         let caught_up = waiting.is_empty().then_some(loaded);
         Ok(Self {
             plan,
             caught_up,
             base,
+            transcript_shows_limit,
         })
     }
 
