@@ -11,6 +11,7 @@ mod fuzz_tests;
 mod gemini;
 pub(crate) mod grok;
 pub mod hooks;
+pub mod host_text;
 pub mod install;
 mod opencode;
 mod pi;

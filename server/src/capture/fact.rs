@@ -26,7 +26,7 @@ const MASK_MARGIN: usize = 8000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Fact {
-    /// The user's own words; see [`super::prompt::own_words`].
+    /// The user's own words, without what the agent has added to them.
     Request(String),
     /// A turn's final answer.
     Answer(String),

@@ -1,11 +1,12 @@
-//! Tells the user's own words from what a host or Relay put in a prompt, and what they ask for.
+//! What the user's words ask for.
 
-use app::{AGENTS, Agent};
+use app::Agent;
 
-use crate::agents::hooks::all_host_tags;
-use crate::{agents, intent};
+#[doc(hidden)]
+pub use crate::agents::host_text::own_words;
+use crate::intent;
 
-/// Release 1's list; see [`all_host_tags`].
+/// Release 1's list. Each agent now names its own.
 #[doc(hidden)]
 pub const HOST_TAGS: [&str; 17] = [
     "relay-handoff",
@@ -27,33 +28,8 @@ pub const HOST_TAGS: [&str; 17] = [
     "ide_selection",
 ];
 
-const PASS_OPENING: &str = "Continue the work of Relay session ";
+pub(crate) const PASS_OPENING: &str = "Continue the work of Relay session ";
 const PASS_CLOSING: &str = " If you have not been given its handoff, run relay handoff ";
-
-/// A prompt as a hook is given it.
-#[derive(Clone, Debug, Default)]
-pub struct Prompt {
-    /// See [`own_words`].
-    pub words: Option<String>,
-    /// The Relay ID, in a prompt of `relay pass`.
-    pub passed_session: Option<String>,
-    /// Whether the host wrote all of it, to start a turn by itself.
-    pub is_hosts: bool,
-}
-
-impl Prompt {
-    pub fn new(whole: &str) -> Self {
-        let words = own_words(whole);
-        let passed_session = passed_session(whole).filter(|_| words.is_none());
-        Self {
-            is_hosts: words.is_none()
-                && passed_session.is_none()
-                && whole.trim_end().ends_with('>'),
-            passed_session: passed_session.map(str::to_owned),
-            words,
-        }
-    }
-}
 
 /// The first prompt of `relay pass`. It holds nothing that any shell treats specially.
 pub fn pass_prompt(relay_id: &str) -> String {
@@ -65,59 +41,6 @@ pub fn passed_session(prompt: &str) -> Option<&str> {
     let (_, rest) = prompt.split_once(PASS_OPENING)?;
     Some(rest.split_once(PASS_CLOSING)?.0.trim_end_matches('.'))
         .filter(|id| id.starts_with("ses_") && id.len() <= 64)
-}
-
-/// What is left of a prompt without the text that a host or Relay wrote.
-pub fn own_words(prompt: &str) -> Option<String> {
-    let mut words = prompt.to_owned();
-    if words.contains('<') {
-        for tag in all_host_tags() {
-            words = without_element(&words, tag);
-        }
-        for tag in AGENTS
-            .iter()
-            .flat_map(|agent| agents::of(agent.kind).paste_tags())
-        {
-            words = without_tags(&words, tag);
-        }
-    }
-    let words = without_context_line(words.trim());
-    let is_relays = words.starts_with(PASS_OPENING) || words.starts_with("/relay-session");
-    (!words.is_empty() && !is_relays).then(|| words.to_owned())
-}
-
-fn without_tags(text: &str, tag: &str) -> String {
-    let text = text.replace(&format!("</{tag}"), &format!("<{tag}"));
-    let opening = format!("<{tag}");
-    let mut parts = text.split(&opening);
-    let before = parts.next().unwrap_or_default().to_owned();
-    parts.fold(before, |kept, part| {
-        kept + part.split_once('>').map_or(part, |(_, rest)| rest)
-    })
-}
-
-pub(crate) fn without_element(text: &str, tag: &str) -> String {
-    let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
-    let mut kept = String::new();
-    let mut rest = text;
-    while let Some((before, inside)) = rest.split_once(&opening) {
-        let Some((_, after)) = inside.split_once(&closing) else {
-            break;
-        };
-        kept.push_str(before);
-        rest = after;
-    }
-    kept + rest
-}
-
-/// Drops a pasted [`app::lines::context_line`], keeping whatever the user added after it.
-fn without_context_line(text: &str) -> &str {
-    let is_pasted = app::lines::CONTEXT_OPENINGS
-        .iter()
-        .any(|opening| text.starts_with(opening));
-    text.split_once(" --json")
-        .filter(|_| is_pasted)
-        .map_or(text, |(_, after)| after.trim_start())
 }
 
 /// Assent, thanks and greetings, and the commonest ways to say "go on".
@@ -170,10 +93,10 @@ pub fn task_in(prompt: &str, is_linked: bool) -> Option<Task> {
 
 /// The line of a request that can stand as its title.
 pub fn headline(request: &str) -> &str {
-    let request = AGENTS
-        .iter()
-        .find_map(|agent| agents::of(agent.kind).accepted_plan(request))
-        .unwrap_or(request);
+    let request = match request.split_once('\n') {
+        Some((lead, rest)) if lead.trim_end().ends_with(" plan:") => rest,
+        _ => request,
+    };
     let is_wrapper = |line: &str| {
         line.starts_with("```")
             || (line.starts_with('<') && line.ends_with('>') && !line.contains("</"))
@@ -254,32 +177,16 @@ mod tests {
     }
 
     #[test]
-    fn host_text_is_not_the_users() {
-        let session = app::Session {
-            provider_session_id: "a".into(),
-            ..Default::default()
-        };
-        let pasted = app::lines::context_line(&session, "/data", app::Shell::Bash, app::Lang::Ko);
-        for (prompt, words) in [
+    fn a_title_skips_what_only_introduces_it() {
+        for (request, title) in [
             (
-                "<hook_context>Relay: x</hook_context>\n\nFix it",
-                Some("Fix it"),
+                "Implement the following plan:\n\n# Plan: Cache the feed\n\nSteps",
+                "Cache the feed",
             ),
-            (
-                "<task-notification>\n<status>done</status></task-notification>",
-                None,
-            ),
-            (
-                "Why is <system-reminder> in my log?",
-                Some("Why is <system-reminder> in my log?"),
-            ),
-            ("Make <div> blue", Some("Make <div> blue")),
-            (&pass_prompt("ses_1"), None),
-            (&pasted, None),
-            (&format!("{pasted} then fix it"), Some("then fix it")),
+            ("<task>\nFix the login\n</task>", "Fix the login"),
+            ("Fix this error:\nENOENT", "Fix this error:"),
         ] {
-            assert_eq!(own_words(prompt).as_deref(), words, "{prompt}");
+            assert_eq!(headline(request), title);
         }
-        assert_eq!(passed_session(&pass_prompt("ses_1")), Some("ses_1"));
     }
 }

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fact, Masked, Turn, clip, prompt};
+use super::{Fact, Masked, Turn, clip};
 use crate::json::Json;
 use crate::secrets;
 
@@ -188,13 +188,6 @@ impl Reading {
         if let Some(at) = self.line_time {
             let (first, last) = self.span.unwrap_or((at, at));
             self.span = Some((first.min(at), last.max(at)));
-        }
-    }
-
-    /// A prompt, as [`crate::agents::hooks::Hooks::typed_text`] leaves it.
-    pub fn request(&mut self, prompt: &str) {
-        if let Some(words) = prompt::own_words(prompt) {
-            self.open_turn_with(Fact::Request(words));
         }
     }
 

@@ -14,7 +14,7 @@ pub(crate) use self::decision::Decision;
 use self::messages::Author;
 use crate::agents;
 use crate::agents::hooks::{Invocation, Message, Moment, StartedBy};
-use crate::capture::prompt::Prompt;
+use crate::agents::host_text::Prompt;
 use crate::store::progress::PendingMessage;
 use crate::store::{Record, View};
 

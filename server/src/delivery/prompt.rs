@@ -6,7 +6,7 @@ use app::{AgentKind, Result, Session, Timestamp};
 
 use super::stage::Stage;
 use super::{Decision, Situation};
-use crate::capture::prompt::Prompt;
+use crate::agents::host_text::Prompt;
 use crate::git::Place;
 use crate::intent::{self, Kind, Reading};
 use crate::store::chain::Kin;

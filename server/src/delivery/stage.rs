@@ -4,8 +4,8 @@ use app::Result;
 use app::story::{Entry, Kind};
 
 use super::Situation;
+use crate::agents::host_text::Prompt;
 use crate::capture::Turn;
-use crate::capture::prompt::Prompt;
 use crate::store::Record;
 
 /// More requests than this, or a longer request or answer, are a task.

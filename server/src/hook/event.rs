@@ -7,8 +7,8 @@ use app::{AGENTS, AgentKind, Error, Result, Timestamp, text};
 use serde::{Deserialize, Serialize};
 
 use crate::agents::hooks::{Invocation, Moment, Payload, Report};
+use crate::agents::host_text::Prompt;
 use crate::agents::{self, Adapter};
-use crate::capture::prompt::Prompt;
 use crate::capture::{Fact, Masked};
 use crate::json::{Fields, Json};
 use crate::transcript::Transcript;

@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use super::hooks::{QUESTION_TOOL, choices};
 use super::{Codex, files};
 use crate::agents::hooks::Hooks;
+use crate::agents::host_text;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
 use crate::capture::reading::{PendingTool, Reading, between, has, key, opening};
-use crate::capture::{Fact, Turn, commands, prompt, tools};
+use crate::capture::{Fact, Turn, commands, tools};
 use crate::json::{Json, decode};
 
 const KINDS: [&str; 13] = [
@@ -214,7 +215,7 @@ fn read_message(text: String, phase: Json<'_>, reading: &mut Reading) {
 
 /// A proposed plan has a record of its own.
 fn without_plan(answer: String) -> String {
-    prompt::without_element(&answer, "proposed_plan")
+    host_text::without_element(&answer, "proposed_plan")
 }
 
 fn read_changes(changes: Json<'_>, reading: &mut Reading) {

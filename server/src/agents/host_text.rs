@@ -1,0 +1,131 @@
+//! Tells the user's own words from what an agent or Relay put in a prompt.
+
+use app::AGENTS;
+
+use super::hooks::all_host_tags;
+use crate::capture::Fact;
+use crate::capture::prompt::{PASS_OPENING, passed_session};
+use crate::capture::reading::Reading;
+
+/// A prompt as a hook is given it.
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    /// See [`own_words`].
+    pub words: Option<String>,
+    /// The Relay ID, in a prompt of `relay pass`.
+    pub passed_session: Option<String>,
+    /// Whether the host wrote all of it, to start a turn by itself.
+    pub is_hosts: bool,
+}
+
+impl Prompt {
+    pub fn new(whole: &str) -> Self {
+        let words = own_words(whole);
+        let passed_session = passed_session(whole).filter(|_| words.is_none());
+        Self {
+            is_hosts: words.is_none()
+                && passed_session.is_none()
+                && whole.trim_end().ends_with('>'),
+            passed_session: passed_session.map(str::to_owned),
+            words,
+        }
+    }
+}
+
+impl Reading {
+    /// A prompt, as [`super::hooks::Hooks::typed_text`] leaves it.
+    pub fn request(&mut self, prompt: &str) {
+        if let Some(words) = own_words(prompt) {
+            self.open_turn_with(Fact::Request(words));
+        }
+    }
+}
+
+/// What is left of a prompt without the text that a host or Relay wrote.
+pub fn own_words(prompt: &str) -> Option<String> {
+    let mut words = prompt.to_owned();
+    if words.contains('<') {
+        for tag in all_host_tags() {
+            words = without_element(&words, tag);
+        }
+        for tag in AGENTS
+            .iter()
+            .flat_map(|agent| super::of(agent.kind).paste_tags())
+        {
+            words = without_tags(&words, tag);
+        }
+    }
+    let words = without_context_line(words.trim());
+    let is_relays = words.starts_with(PASS_OPENING) || words.starts_with("/relay-session");
+    (!words.is_empty() && !is_relays).then(|| words.to_owned())
+}
+
+fn without_tags(text: &str, tag: &str) -> String {
+    let text = text.replace(&format!("</{tag}"), &format!("<{tag}"));
+    let opening = format!("<{tag}");
+    let mut parts = text.split(&opening);
+    let before = parts.next().unwrap_or_default().to_owned();
+    parts.fold(before, |kept, part| {
+        kept + part.split_once('>').map_or(part, |(_, rest)| rest)
+    })
+}
+
+pub(super) fn without_element(text: &str, tag: &str) -> String {
+    let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
+    let mut kept = String::new();
+    let mut rest = text;
+    while let Some((before, inside)) = rest.split_once(&opening) {
+        let Some((_, after)) = inside.split_once(&closing) else {
+            break;
+        };
+        kept.push_str(before);
+        rest = after;
+    }
+    kept + rest
+}
+
+/// Drops a pasted [`app::lines::context_line`], keeping whatever the user added after it.
+fn without_context_line(text: &str) -> &str {
+    let is_pasted = app::lines::CONTEXT_OPENINGS
+        .iter()
+        .any(|opening| text.starts_with(opening));
+    text.split_once(" --json")
+        .filter(|_| is_pasted)
+        .map_or(text, |(_, after)| after.trim_start())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::capture::prompt::pass_prompt;
+
+    #[test]
+    fn host_text_is_not_the_users() {
+        let session = app::Session {
+            provider_session_id: "a".into(),
+            ..Default::default()
+        };
+        let pasted = app::lines::context_line(&session, "/data", app::Shell::Bash, app::Lang::Ko);
+        for (prompt, words) in [
+            (
+                "<hook_context>Relay: x</hook_context>\n\nFix it",
+                Some("Fix it"),
+            ),
+            (
+                "<task-notification>\n<status>done</status></task-notification>",
+                None,
+            ),
+            (
+                "Why is <system-reminder> in my log?",
+                Some("Why is <system-reminder> in my log?"),
+            ),
+            ("Make <div> blue", Some("Make <div> blue")),
+            (&pass_prompt("ses_1"), None),
+            (&pasted, None),
+            (&format!("{pasted} then fix it"), Some("then fix it")),
+        ] {
+            assert_eq!(own_words(prompt).as_deref(), words, "{prompt}");
+        }
+        assert_eq!(passed_session(&pass_prompt("ses_1")), Some("ses_1"));
+    }
+}
