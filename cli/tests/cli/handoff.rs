@@ -69,9 +69,12 @@ fn work_from_another_machine_says_where_its_code_is() {
     desk.hook("claude", "a", "UserPromptSubmit", prompt);
     let file = laptop.root.join("sessions.jsonl");
     std::fs::write(&file, desk.run(&["export"]).stdout).unwrap();
+    // The laptop has nothing at the desk's path.
+    let pushed = desk.root.join("pushed");
+    std::fs::rename(&desk.project, &pushed).unwrap();
     laptop.json(&["import", file.to_str().unwrap()]);
 
-    let fetch = format!("git fetch -q '{}' main:theirs", desk.project.display());
+    let fetch = format!("git fetch -q '{}' main:theirs", pushed.display());
     for (step, expected) in [
         ("true", "is not here"),
         (&fetch, "is in this clone, but not in the branch"),

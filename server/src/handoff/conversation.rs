@@ -11,6 +11,8 @@ use crate::capture::prompt;
 
 /// A request this short leans on what the agent had just said.
 const LEANING_CHARS: usize = 80;
+/// So does a longer one, if that was a question.
+const REPLYING_CHARS: usize = 300;
 /// Older answers could not win a place, and are not worth weighing.
 const WEIGHED_ANSWERS: usize = 24;
 
@@ -65,7 +67,8 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
             let Said { entry, agent, .. } = &said[answer];
             let label = t!(lang, "{agent}, just before that:", "그 직전에 {agent}:");
             in_task.push(answer);
-            task_passages.push(Passage::new(label, &entry.text, Voice::Question, 5.0));
+            let question = Passage::new(label, &entry.text, Voice::Question, 5.0);
+            task_passages.push(question.replied_to_with(&said[index].entry.text));
         }
     }
 
@@ -111,7 +114,14 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
     let earlier_passage = |(index, worth): (usize, f32)| match said[index].entry.kind {
         Kind::Plan => quote(index, Voice::Outline, worth),
         kind if kind.speaker() == Speaker::User => quote(index, Voice::User, worth),
-        _ => quote(index, Voice::Agent, worth),
+        _ => {
+            let reply = said[index + 1..]
+                .iter()
+                .find(|next| next.entry.kind != Kind::Recap)
+                .filter(|next| next.entry.kind == Kind::Request);
+            let reply = reply.map_or("", |reply| &reply.entry.text);
+            quote(index, Voice::Agent, worth).replied_to_with(reply)
+        }
     };
 
     let section = |heading: String, passages: Vec<Passage>| Section { heading, passages };
@@ -191,8 +201,13 @@ fn answered_by(said: &[Said], index: usize) -> Option<usize> {
     let before = said[..index]
         .iter()
         .rposition(|said| said.entry.kind != Kind::Recap)?;
-    let leans = entry.kind == Kind::Request && entry.text.chars().count() <= LEANING_CHARS;
-    (leans && said[before].entry.kind == Kind::Answer).then_some(before)
+    let answer = &said[before].entry;
+    let longest = match answer.text.trim_end().ends_with('?') {
+        true => REPLYING_CHARS,
+        false => LEANING_CHARS,
+    };
+    let leans = entry.kind == Kind::Request && entry.text.chars().count() <= longest;
+    (leans && answer.kind == Kind::Answer).then_some(before)
 }
 
 /// The user's words hardly fade, since a rule holds until it is lifted. The agent's do.
@@ -210,7 +225,7 @@ fn earlier_worths(said: &[Said], in_task: &[usize]) -> Vec<(usize, f32)> {
     for (index, Said { entry, .. }) in said.iter().enumerate().rev() {
         let is_users = entry.kind.speaker() == Speaker::User;
         let is_nod = is_users
-            && (prompt::is_filler(&entry.text)
+            && (prompt::is_no_task(&entry.text)
                 || (entry.text.len() < 80 && prompt::only_says_go_on(&entry.text)));
         let fading = |count: &mut usize, half: f32| {
             1.0 / (1.0 + std::mem::replace(count, *count + 1) as f32 / half)

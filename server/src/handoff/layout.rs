@@ -1,5 +1,6 @@
 //! Spends a document's room on the sentences that are worth most, wherever they stand.
 
+use super::options;
 use super::passage::{Sentence, Voice, sentences};
 
 pub(super) const MAX_BYTES: usize = 6000;
@@ -27,6 +28,12 @@ impl Passage {
             sentences: sentences(text, voice),
             worth,
         }
+    }
+
+    /// For an answer to which the user replied with `request`.
+    pub fn replied_to_with(mut self, request: &str) -> Self {
+        options::favour(&mut self.sentences, &options::picked_in(request));
+        self
     }
 
     /// Relay's own words, which are always kept.

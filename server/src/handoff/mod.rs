@@ -3,6 +3,7 @@
 mod conversation;
 mod elsewhere;
 mod layout;
+mod options;
 mod passage;
 pub mod quoting;
 mod state;
