@@ -37,12 +37,22 @@ for (const store of ["the default store", "another store"]) {
   });
 }
 
+test("the recall command in a copied handoff finds another store", async ({ page, relay }) => {
+  relay.env.RELAY_DATA_DIR = join(relay.home, "elsewhere");
+  relay.hitLimit("a", "Add a cart with coupons");
+  await visit(page, await relay.start("web"));
+  delete relay.env.RELAY_DATA_DIR;
+  await names(page).click();
+  const [recall] = /relay recall .*(?= WORDS)/.exec(await copiedBy(page, () => button(page, "Copy Handoff").click()))!;
+  expect(relay.paste(`${recall} coupons`)).toContain("Add a cart with coupons");
+});
+
 test("Commands has every command, and a line with a placeholder does not run", async ({ page, relay }) => {
   await visit(page, await relay.start("web"));
   const lines = await (await launch(page, "Commands")).locator(".line code").allTextContents();
   const known = [...relay.run(["--help"]).matchAll(/^ {2}([a-z][a-z-]+) /gm)].map((match) => match[1]);
   expect(new Set(lines.map((line) => line.split(" ")[1]))).toEqual(new Set(known));
-  for (const line of lines.filter((line) => /^relay (pass|continue|update|record|delete|search|recall|sync init) /.test(line))) {
+  for (const line of lines.filter((line) => /^relay (pass|continue|update|record|delete|search|recall|import|restore|sync init) /.test(line))) {
     expect(relay.paste(`relay() { echo ran; }; eval "$(cat <<'END'\n${line}\nEND\n)" 2>/dev/null || echo refused`), line).toBe("refused\n");
   }
 });

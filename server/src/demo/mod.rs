@@ -41,6 +41,8 @@ enum Step {
     HitsLimit,
     Pinned,
     Ends,
+    /// Sync has brought it from this machine.
+    ComesFrom(&'static str),
 }
 
 struct Script {
@@ -170,6 +172,9 @@ impl Actor {
                 .store
                 .write(|writer| writer.set_pinned(&self.target(), true).map(drop)),
             Step::Ends => self.fire("SessionEnd", json!({ "reason": "exit" })),
+            Step::ComesFrom(machine) => self
+                .store
+                .write(|writer| writer.mark_as_from(&writer.find(&self.target())?.id, machine)),
         }
     }
 

@@ -185,6 +185,7 @@ pub(super) const WEEK: &[Script] = &[
             Edits(&["src/styles/code.css"]),
             Plans(&[("Check the contrast of comments", "주석 색 대비 확인")]),
             Ends,
+            ComesFrom("laptop"),
         ],
     ),
     script(

@@ -227,6 +227,7 @@ fn handoff(api: &Api, uri: &Uri) -> Result<String> {
     let mut options =
         handoff::Options::new(parameters.choice("lang", languages)?.unwrap_or(api.lang));
     options.shell = parameters.choice("shell", shells)?.unwrap_or(options.shell);
+    options.names_store = !answers::store_facts(api.store.dir()).is_default;
     let id = relay_id(uri)?;
     api.read(|view| handoff::handoff(view, &view.get(&id)?, &options))
 }

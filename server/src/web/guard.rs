@@ -8,6 +8,7 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 
 use super::accounts::Client;
+use super::request::preferred_lang;
 use super::{PID_HEADER, error_response};
 
 pub(super) const POLICY: &str = "default-src 'self'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -33,6 +34,7 @@ async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
+    let lang = preferred_lang(request.headers()).unwrap_or(rules.lang);
     let account = match rules.other_accounts {
         true => Ok(()),
         false => client.admit().await,
@@ -41,7 +43,7 @@ async fn guard(
         Ok(()) => found(next.run(request).await),
         Err(error) => Err(error),
     };
-    let mut response = answer.unwrap_or_else(|error| error_response(&error, rules.lang));
+    let mut response = answer.unwrap_or_else(|error| error_response(&error, lang));
     let headers = response.headers_mut();
     headers.insert(PID_HEADER, std::process::id().into());
     // The page brings a policy with its nonce, and static files their own caching.

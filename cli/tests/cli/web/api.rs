@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::client::{Server, send};
-use crate::support::{Sandbox, fixture_json, normalized, write_file};
+use crate::support::{Run, Sandbox, fixture_json, normalized, write_file};
 
 const ROOT: &str = "ses_390cbd01-e64e-4bf0-ab37-f6bd10c52440";
 const ROOT_AGENT_ID: &str = "01c0ffee-0001-4a5b-8c7d-000000000001";
@@ -306,6 +306,28 @@ fn gives_the_status_and_the_story_as_the_cli_does() {
 }
 
 #[test]
+fn the_story_has_the_commits_that_were_made_meanwhile() {
+    let sandbox = Sandbox::new();
+    let git = |args: &[&str]| {
+        let author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+        let run = Run::of(sandbox.program("git").args(author).args(args));
+        assert_eq!(run.status, 0, "{run:?}");
+    };
+    git(&["init"]);
+    git(&["commit", "--allow-empty", "-m", "Before the session"]);
+    sandbox.prompt("claude", "a", "Add a cart");
+    git(&["commit", "--allow-empty", "-m", "Add the cart's table"]);
+    let id = hit_limit(&sandbox, "a", "Now show its total");
+    let story = Server::start(&sandbox).api(&format!("sessions/{id}/story"));
+    let entries = story["items"].as_array().unwrap().iter();
+    let commits = Vec::from_iter(entries.filter(|entry| entry["kind"] == "commit"));
+    assert!(
+        matches!(commits[..], [only] if only["text"].as_str().unwrap().ends_with(" Add the cart's table")),
+        "{story}"
+    );
+}
+
+#[test]
 fn follows_work_from_its_limit_to_its_takers() {
     let sandbox = Sandbox::new();
     let first = hit_limit(&sandbox, "a", "Add a cart");
@@ -351,17 +373,18 @@ fn an_error_is_in_the_language_that_the_request_prefers() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let port = server.port;
-    let message = |languages: &str| {
+    let message = |path: &str, languages: &str| {
         let head = format!(
-            "GET /api/v1/sessions/x HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nAccept-Language: {languages}"
+            "GET /api/v1/{path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nAccept-Language: {languages}"
         );
         send(port, &head).json()["error"]["message"].take()
     };
     assert_eq!(
-        message("fr, ko-KR;q=0.8, en;q=0.5"),
+        message("sessions/x", "fr, ko-KR;q=0.8, en;q=0.5"),
         "ID가 x인 세션이 없습니다"
     );
-    assert_eq!(message("*"), "No session has the ID x");
+    assert_eq!(message("sessions/x", "*"), "No session has the ID x");
+    assert_eq!(message("nothing", "ko"), "요청한 경로가 없습니다");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use app::{Result, Session};
 use crate::capture::clip;
 use crate::store::View;
 use crate::web::Installed;
-use crate::{DataDir, demo, work};
+use crate::{DataDir, demo, handoff, work};
 
 /// Leaves a chain's 200 places room for descendants.
 const MAX_ANCESTORS: usize = 100;
@@ -17,7 +17,8 @@ pub fn store_facts(dir: &DataDir) -> StoreFacts {
     StoreFacts {
         data_directory: dir.normalized().to_owned(),
         database_path: dir.database().display().to_string(),
-        is_default: std::env::home_dir().is_some_and(|home| home.join(".relay") == dir.path()),
+        is_default: std::env::var_os("RELAY_DATA_DIR").is_none()
+            && std::env::home_dir().is_some_and(|home| home.join(".relay") == dir.path()),
         is_demo: demo::is_in(dir),
     }
 }
@@ -38,7 +39,7 @@ pub fn status(view: &View<'_>, installed: Option<Installed>) -> Result<Overview>
 
 pub fn story(view: &View<'_>, session: &Session) -> Result<Story> {
     Ok(Story {
-        items: view.story(&session.id)?,
+        items: handoff::story_with_commits(view, session)?,
     })
 }
 

@@ -1,7 +1,8 @@
 //! The lines that the Commands app offers.
 
 /// A line, and what it does in English and in Korean. Relay fills in a `{blank}`, and the reader a
-/// `<placeholder>`, which no shell will run as it stands.
+/// `<placeholder>`, which no shell will run as it stands. Bash takes it for a file to read, so its
+/// name is one that no project has.
 pub type Example = (&'static str, &'static str, &'static str);
 
 pub const GROUPS: [(&str, &str, &[Example]); 5] = [
@@ -20,12 +21,17 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "다른 에이전트를 실행해 이 작업을 넘깁니다",
             ),
             (
+                "pass {next} {session} --message <added-instruction>",
+                "The same, with a word from you",
+                "지시를 덧붙여 넘깁니다",
+            ),
+            (
                 "handoff {session}",
                 "Print the handoff document",
                 "인계 문서를 출력합니다",
             ),
             (
-                "continue --summary <note> --parent-provider {provider} {store} {parent}",
+                "continue --summary <note-text> --parent-provider {provider} {store} {parent}",
                 "From inside an agent: take this session over",
                 "에이전트 안에서 이 세션을 이어받습니다",
             ),
@@ -41,7 +47,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "이 프로젝트의 세션을 나열합니다",
             ),
             (
-                "search <words>",
+                "search <search-words>",
                 "Find words in stories, notes, files and branches",
                 "이야기, 메모, 파일, 브랜치에서 단어를 찾습니다",
             ),
@@ -51,7 +57,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "세션과 모든 메모를 봅니다",
             ),
             (
-                "recall --session {id} <words>",
+                "recall --session {id} <search-words>",
                 "Find what was said, beyond the handoff",
                 "인계 문서에 없는 대화 내용을 찾습니다",
             ),
@@ -82,12 +88,12 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
         "기록하기",
         &[
             (
-                "update --session-id {id} --provider {provider} --summary <note>",
+                "update --session-id {id} --provider {provider} --summary <note-text>",
                 "Leave a note",
                 "메모를 남깁니다",
             ),
             (
-                "record --provider {provider} --agent {agent} --session-id <new-ID> --summary <note>",
+                "record --provider {provider} --agent {agent} --session-id <new-ID> --summary <note-text>",
                 "Record a session by hand",
                 "세션을 직접 기록합니다",
             ),
@@ -123,7 +129,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "세션을 파일로 내보냅니다",
             ),
             (
-                "import sessions.jsonl",
+                "import <export-file>",
                 "Merge such a file into this store",
                 "내보낸 파일을 이 저장소에 합칩니다",
             ),
@@ -133,7 +139,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "저장소를 안전하게 복사합니다",
             ),
             (
-                "restore relay-backup.db",
+                "restore <backup-file>",
                 "Put such a copy in the store's place",
                 "그 사본으로 저장소를 되돌립니다",
             ),

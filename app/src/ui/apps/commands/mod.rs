@@ -17,8 +17,8 @@ use crate::{AGENTS, Session, lines, t};
 fn placeholder(blank: &str) -> &str {
     match blank {
         "{session}" | "{id}" | "{parent}" => "<session-ID>",
-        "{provider}" => "<provider>",
-        "{agent}" | "{alias}" | "{next}" => "<agent>",
+        "{provider}" => "<provider-name>",
+        "{agent}" | "{alias}" | "{next}" => "<agent-name>",
         "{folder}" => ".",
         word => word,
     }
