@@ -36,6 +36,8 @@ pub struct Agent {
     /// The settings folder, under the home folder.
     pub folder: &'static str,
     pub folder_override: FolderOverride,
+    /// The file and the setting that let its sandbox write to a folder, for which `{}` stands.
+    pub sandbox_setting: Option<&'static str>,
     /// The two letters on its tile.
     pub badge: &'static str,
     pub colours: Colours,
@@ -120,6 +122,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &[],
         folder: ".claude",
         folder_override: FolderOverride::Folder("CLAUDE_CONFIG_DIR"),
+        sandbox_setting: Some("settings.json: sandbox.filesystem.allowWrite: [{}]"),
         badge: "CC",
         colours: Colours {
             on_dark: "#f2a47c",
@@ -142,6 +145,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &[],
         folder: ".grok",
         folder_override: FolderOverride::Folder("GROK_HOME"),
+        sandbox_setting: Some("sandbox.toml: read_write = [{}]"),
         badge: "Gk",
         colours: Colours {
             on_dark: "#bcacff",
@@ -164,6 +168,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &[],
         folder: ".codex",
         folder_override: FolderOverride::Folder("CODEX_HOME"),
+        sandbox_setting: Some("config.toml: [sandbox_workspace_write] writable_roots = [{}]"),
         badge: "Cx",
         colours: Colours {
             on_dark: "#5fd4b0",
@@ -186,6 +191,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &["-i"],
         folder: ".gemini",
         folder_override: FolderOverride::Home("GEMINI_CLI_HOME"),
+        sandbox_setting: None,
         badge: "Gm",
         colours: Colours {
             on_dark: "#86b8ff",
@@ -208,6 +214,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &[],
         folder: ".cursor",
         folder_override: FolderOverride::None,
+        sandbox_setting: None,
         badge: "Cu",
         colours: Colours {
             on_dark: "#f49ac8",
@@ -231,6 +238,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &["--prompt"],
         folder: ".config/opencode",
         folder_override: FolderOverride::Parent("XDG_CONFIG_HOME"),
+        sandbox_setting: None,
         badge: "Oc",
         colours: Colours {
             on_dark: "#e6cf6e",
@@ -253,6 +261,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &["-i"],
         folder: ".copilot",
         folder_override: FolderOverride::Folder("COPILOT_HOME"),
+        sandbox_setting: None,
         badge: "Cp",
         colours: Colours {
             on_dark: "#6fd3ec",
@@ -275,6 +284,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &[],
         folder: ".pi/agent",
         folder_override: FolderOverride::Folder("PI_CODING_AGENT_DIR"),
+        sandbox_setting: None,
         badge: "Pi",
         colours: Colours {
             on_dark: "#aed872",
@@ -297,6 +307,7 @@ pub static AGENTS: [Agent; 9] = [
         prompt_args: &["-i"],
         folder: ".qwen",
         folder_override: FolderOverride::Folder("QWEN_HOME"),
+        sandbox_setting: None,
         badge: "Qw",
         colours: Colours {
             on_dark: "#e3a4f5",

@@ -21,6 +21,7 @@ pub mod input;
 pub mod intent;
 pub mod json;
 pub mod jsonc;
+pub mod life_sign;
 pub mod paths;
 pub mod recall;
 pub mod scan;

@@ -1,13 +1,11 @@
 //! Whether an agent still runs, who started it, and how much of its quota is left.
 
-mod life;
-
 use std::path::Path;
 
 use app::Timestamp;
 use chrono::{DateTime, Utc};
 
-pub use self::life::LifeSign;
+pub use crate::life_sign::LifeSign;
 
 /// Relay's own plugins give their agent's process ID to the hook in this.
 const PLUGIN_PID: &str = "RELAY_AGENT_PID";

@@ -1,6 +1,6 @@
 //! Explains SQLite and file failures, with what to do about each.
 
-use app::{Error, ErrorCode, Result, Shell, Text, text};
+use app::{AGENTS, Agent, Error, ErrorCode, Result, Shell, Text, text};
 use rusqlite::ErrorCode as Sqlite;
 
 use crate::DataDir;
@@ -94,11 +94,11 @@ fn explain(Cause(kind, cause): Cause, dir: &DataDir, action: Text) -> Error {
 
 fn sandbox_hint(dir: &DataDir) -> Text {
     let folder = app::api::to_json(&dir.normalized());
-    let settings = format!(
-        "\n  Codex, config.toml: [sandbox_workspace_write] writable_roots = [{folder}]\
-         \n  Claude Code, settings.json: sandbox.filesystem.allowWrite: [{folder}]\
-         \n  Grok, sandbox.toml: read_write = [{folder}]"
-    );
+    let line = |agent: &Agent| {
+        let setting = agent.sandbox_setting?.replace("{}", &folder);
+        Some(format!("\n  {}, {setting}", agent.name))
+    };
+    let settings: String = AGENTS.iter().filter_map(line).collect();
     text!(
         "The folder or file is read-only here. Inside an agent's sandbox, use Relay's MCP tools, or ask the user to approve one of these settings:{settings}",
         "여기서는 폴더나 파일이 읽기 전용입니다. 에이전트의 샌드박스 안이라면 Relay의 MCP 도구를 쓰거나, 사용자에게 다음 설정 중 하나를 승인받으세요:{settings}"

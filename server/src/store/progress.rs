@@ -4,8 +4,8 @@ use app::{State, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::Record;
-use crate::agents::presence::LifeSign;
 use crate::capture::{Bookmark, Turn};
+use crate::life_sign::LifeSign;
 
 /// What the hooks have done for a session so far. It holds no captured text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
