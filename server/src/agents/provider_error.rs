@@ -3,10 +3,14 @@
 use crate::capture::Turn;
 
 const ABOUT_A_LIMIT: &str = "quota|rate limit|rate_limit|ratelimit|usage limit|usage_limit|usagelimit\
-    |limit reached|hit your limit|exhausted|billing|credit|balance|budget|429|402";
-/// These outrank the next list, since a spent plan also says to try again.
-const LASTS: &str = "will reset|resets |reset at|usage limit|usage_limit|usagelimit|insufficient_quota\
+    |limit reached|hit your limit|exhausted|billing|credit|balance|budget|spending cap|spend cap|429|402";
+/// These outrank all that follows, since a spent plan also says to try again.
+const LASTS: &str = "usage limit|usage_limit|usagelimit|insufficient_quota\
     | hour| day|perday|per-day|daily|weekly|monthly";
+const AHEAD_OF_A_WAIT: [&str; 4] = ["retry in ", "retry after ", "reset in ", "reset after "];
+/// Gemini CLI draws the line here too.
+const LONGEST_THROTTLE_SECONDS: f64 = 300.0;
+const RESETS: &str = "will reset|resets |reset at";
 const PASSES_SOON: &str = "per min|perminute|per-min|per second|(tpm)|(rpm)|try again in|too many requests\
     |overloaded|capacity|high demand|throttl|concurren|allocated quota";
 /// Limits that are not the account's.
@@ -22,10 +26,27 @@ pub fn turn_after(status: Option<i64>, text: &str) -> Turn {
         Some(402 | 429) => true,
         _ => says(ABOUT_A_LIMIT),
     };
-    match is_limit && !says(OF_ANOTHER_KIND) && (says(LASTS) || !says(PASSES_SOON)) {
+    let passes_soon = names_short_wait(&text) || (says(PASSES_SOON) && !says(RESETS));
+    match is_limit && !says(OF_ANOTHER_KIND) && (says(LASTS) || !passes_soon) {
         true => Turn::Limit { resets_at: None },
         false => Turn::Interrupted,
     }
+}
+
+/// Such as "retry in 23.4s", but not "reset after 2h5m10s".
+fn names_short_wait(text: &str) -> bool {
+    let seconds = |opening: &&str| {
+        let (_, wait) = text.split_once(opening)?;
+        let (number, unit) = wait.split_at(wait.find(char::is_alphabetic)?);
+        let number: f64 = number.trim().parse().ok()?;
+        match unit.as_bytes() {
+            [b'm', b's', ..] => Some(number / 1000.0),
+            [b's', ..] => Some(number),
+            _ => None,
+        }
+    };
+    let mut waits = AHEAD_OF_A_WAIT.iter().filter_map(seconds);
+    waits.any(|wait| wait <= LONGEST_THROTTLE_SECONDS)
 }
 
 /// A status counts only on its own, not inside a request's ID or a count of tokens.
@@ -80,6 +101,24 @@ mod tests {
                 false,
             ),
             (Some(429), "Rate limited. Please try again in 20s.", false),
+            (None, "Quota exceeded. Please retry in 23.4s.", false),
+            (None, "Quota exceeded. Please retry in 850ms.", false),
+            (None, "Quota exceeded. Suggested retry after 7200s.", true),
+            (
+                None,
+                "Exhausted your capacity. Your quota will reset after 5s.",
+                false,
+            ),
+            (
+                None,
+                "Exhausted your capacity. Your quota will reset after 2h5m10s.",
+                true,
+            ),
+            (
+                Some(400),
+                "Your project has exceeded its spending cap.",
+                true,
+            ),
             (None, "429 Too Many Requests", false),
             (Some(503), "Resource exhausted", false),
             (None, "529 Overloaded", false),

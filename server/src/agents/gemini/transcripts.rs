@@ -9,6 +9,7 @@ use app::story::Kind;
 use super::Gemini;
 use super::hooks::facts;
 use crate::agents::hooks::{Hooks, ToolUse};
+use crate::agents::provider_error::turn_after;
 use crate::agents::snapshot;
 use crate::agents::transcripts::{
     AgentPlaces, Extent, Source, Transcripts, line_extent, read_lines, regular_length, side_file,
@@ -149,23 +150,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
                 reading.end_turn(Turn::Finished);
             }
         }
-        "error" if text.starts_with("[API Error") => {
-            let text = text.to_lowercase();
-            let says = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-            let passes_soon = says(&[
-                "per minute",
-                "perminute",
-                "capacity",
-                "overloaded",
-                "high demand",
-            ]) && !says(&["daily", "per day", "will reset"]);
-            reading.end_turn(
-                match says(&["quota", "usage limit", "rate limit", "exhausted"]) && !passes_soon {
-                    true => Turn::Limit { resets_at: None },
-                    false => Turn::Interrupted,
-                },
-            );
-        }
+        "error" if text.starts_with("[API Error") => reading.end_turn(turn_after(None, &text)),
         "info" if text.starts_with("Request cancelled") => reading.end_turn(Turn::Interrupted),
         _ => {}
     }
