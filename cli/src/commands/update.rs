@@ -1,8 +1,10 @@
 use std::process::ExitCode;
 
-use app::{Result, t};
+use app::{Result, Status, t};
+use server::Store;
 use server::input::{self, optional};
 use server::store::Change;
+use server::sync::Occasion;
 
 use super::flags;
 use super::record::Body;
@@ -48,10 +50,19 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     // The session may be missing from a read and still exist, in an event that the write replays.
     let stored = store.read(|view| view.find(&target)).ok();
     change.git = stored.and_then(|session| actions::git_status(&store, &session.working_directory));
+    let status = change.status;
     let session = store.write(|writer| writer.update(&target, change))?;
+    announce_status(&store, status);
     setup::repair_hooks(store.dir());
     let name = render::mention(&session);
     context.emit(&Body { session: &session }, || {
         t!(lang(), "Updated {name}", "갱신했습니다: {name}")
     })
+}
+
+/// `handoff` and `done` change what waits, which the user's other machines should know at once.
+pub(super) fn announce_status(store: &Store, status: Option<Status>) {
+    if matches!(status, Some(Status::Handoff | Status::Done)) {
+        super::sync::in_background(store, Occasion::End);
+    }
 }

@@ -62,7 +62,6 @@ pub fn open_detail(context: &Context, store: Store, session: &Session) -> Result
     run(store, opened_on(context, session))
 }
 
-#[allow(dead_code)]
 pub fn open_story(context: &Context, store: Store, session: &Session) -> Result<ExitCode> {
     let mut picker = opened_on(context, session);
     picker.shows_story = true;

@@ -7,6 +7,7 @@ pub mod look;
 pub mod matching;
 mod projects;
 pub mod sheet;
+pub mod status;
 pub mod story;
 pub mod table;
 pub mod text;
@@ -30,17 +31,32 @@ const PIPED_TABLE: usize = 240;
 const UNWRAPPED: usize = usize::MAX / 4;
 const NARROWEST: usize = 20;
 
-/// `COLUMNS`, else the width of the terminal that is printed to.
-fn output_width() -> Option<usize> {
-    let stated = env::var("COLUMNS").and_then(|columns| columns.trim().parse::<u16>().ok());
+/// What an environment variable states, else the size of the terminal that is printed to.
+fn output_size(variable: &str, side: fn((u16, u16)) -> u16) -> Option<usize> {
+    let stated = env::var(variable).and_then(|size| size.trim().parse::<u16>().ok());
     let measured = || {
         let size = std::io::stdout()
             .is_terminal()
             .then(crossterm::terminal::size);
-        Some(size?.ok()?.0)
+        size?.ok().map(side)
     };
-    let columns = stated.or_else(measured).filter(|columns| *columns > 0)?;
-    Some(usize::from(columns).max(NARROWEST))
+    stated
+        .or_else(measured)
+        .filter(|size| *size > 0)
+        .map(usize::from)
+}
+
+fn output_width() -> Option<usize> {
+    Some(output_size("COLUMNS", |(columns, _)| columns)?.max(NARROWEST))
+}
+
+pub fn line_room() -> usize {
+    output_width().unwrap_or(UNWRAPPED)
+}
+
+/// The rows that stay in view, above the shell's next prompt.
+pub fn screen_room() -> usize {
+    output_size("LINES", |(_, rows)| rows).map_or(usize::MAX, |rows| rows - 1)
 }
 
 /// A session in a sentence.
@@ -59,7 +75,7 @@ pub fn table(list: &List<Session>, filter: &Filter) -> String {
 }
 
 pub fn detail(detail: &Detail, history: Option<&History>) -> String {
-    let cells = output_width().unwrap_or(UNWRAPPED);
+    let cells = line_room();
     let mut sheet = detail::sheet(detail, history, None, cells, lang());
     // A command that is broken into lines could not be pasted.
     sheet.cells = UNWRAPPED;
@@ -78,15 +94,14 @@ pub fn resume_command(session: &Session) -> Option<String> {
     lines::resume_command(session, Shell::NATIVE).filter(|_| session.machine.is_none())
 }
 
-#[allow(dead_code)]
 pub fn story(entries: &[Entry]) -> String {
-    let mut sheet = Sheet::new(output_width().unwrap_or(UNWRAPPED));
+    let mut sheet = Sheet::new(line_room());
     story::add_story(&mut sheet, entries, lang());
     to_ansi(&sheet.lines)
 }
 
 pub fn chain(chain: &Chain) -> String {
-    let mut sheet = Sheet::new(output_width().unwrap_or(UNWRAPPED));
+    let mut sheet = Sheet::new(line_room());
     links::add_chain(&mut sheet, chain, "", lang());
     if chain.items.len() == 1 {
         let remark = tr(

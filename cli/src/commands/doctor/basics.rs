@@ -7,7 +7,7 @@ use server::hook::log;
 use server::store::Filter;
 use server::{Config, Store};
 
-use super::Finding;
+use super::{Finding, Verdict};
 use crate::language::{lang, tr};
 use crate::render::look;
 use crate::setup::command_line::{Program, is_same_file};
@@ -119,6 +119,19 @@ pub fn config(store: &Store, config: &Result<Config>) -> Finding {
             "No config.json; the defaults apply",
             "config.json이 없어 기본값을 씁니다"
         )),
+    }
+}
+
+/// Only a warning when it fails, since a laptop is often offline and loses nothing by it.
+pub fn sync(store: &Store) -> Finding {
+    let Some(health) = server::sync::health(store.dir()) else {
+        let detail = t!(lang(), "Not set up", "설정되어 있지 않습니다");
+        return Finding(Verdict::Skipped, detail, None);
+    };
+    let detail = health.line(store.now(), lang());
+    match health.last_worked.is_some() && health.problem.is_none() {
+        true => Finding::ok(detail),
+        false => Finding::warning(detail, "relay sync"),
     }
 }
 

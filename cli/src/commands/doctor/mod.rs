@@ -85,6 +85,7 @@ pub fn run(context: &Context, _: Args) -> Result<ExitCode> {
         basics::path(&program).named("path"),
         basics::store(&store).named("store"),
         basics::config(&store, &config).named("config"),
+        basics::sync(&store).named("sync"),
         basics::clipboard().named("clipboard"),
         basics::web_assets().named("web"),
     ];

@@ -106,6 +106,9 @@ pub fn run(context: &Context, _: Args) -> Result<ExitCode> {
             ),
         )
     };
+    if let Ok(store) = context.store() {
+        super::sync::accompany_agent(store);
+    }
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()

@@ -15,6 +15,7 @@ use server::store::{Change, Filter, NewSession};
 use super::arguments::{Continue, Handoff, Note, Recall, Search};
 use super::caller::{Caller, Own};
 use crate::actions;
+use crate::commands::update::announce_status;
 use crate::language::lang;
 
 const DEFAULT_RESULTS: u64 = 10;
@@ -97,6 +98,7 @@ impl Tools {
                 writer.update(&session.as_ref().into(), change)
             }
         })?;
+        announce_status(&self.store, status);
         Ok(versioned_json(&json!({ "session": result(&session) })))
     }
 

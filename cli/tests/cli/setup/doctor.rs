@@ -88,3 +88,33 @@ fn codex_is_broken_until_its_hooks_are_trusted() {
     );
     assert!(broken(&sandbox).is_empty());
 }
+
+#[cfg(unix)]
+#[test]
+fn says_when_sync_last_worked_and_why_it_no_longer_does() {
+    let sandbox = Sandbox::new();
+    let sync = || {
+        let body: Value = serde_json::from_str(&sandbox.run_json(&["doctor"]).stdout).unwrap();
+        let mut checks = body["checks"].as_array().unwrap().iter();
+        let check = checks.find(|check| check["check"] == "sync").unwrap();
+        ["verdict", "detail"].map(|key| check[key].as_str().unwrap().to_owned())
+    };
+    assert_eq!(sync(), ["skipped", "Not set up"]);
+
+    sandbox.configure(json!({ "autoSync": false }));
+    Run::of(sandbox.program("git").args(["init", "--bare", "remote"]));
+    sandbox.json(&["sync", "init", "remote"]);
+    let [verdict, detail] = sync();
+    assert!(
+        verdict == "ok" && detail.starts_with("Sync last worked"),
+        "{detail}"
+    );
+
+    std::fs::remove_dir_all(sandbox.project.join("remote")).unwrap();
+    assert_ne!(sandbox.run(&["sync"]).status, 0);
+    let [verdict, detail] = sync();
+    assert_eq!(verdict, "warning");
+    for words in ["last worked", "latest try failed", "remote"] {
+        assert!(detail.contains(words), "{detail}");
+    }
+}
