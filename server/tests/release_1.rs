@@ -206,7 +206,7 @@ const _: () = {
 
 const _: () = {
     use app::ui::{Boot, Content, Dossier, document};
-    fields!(Boot { lang: Lang, shell: Shell, data_directory: String, database_path: String, assets: String, has_wasm: bool, now_millis: i64, utc_offset_minutes: i32, opened: Option<String>, content: Result<Content, String> });
+    fields!(Boot { lang: Lang, shell: Shell, data_directory: String, database_path: String, assets: String, has_wasm: bool, now_millis: i64, utc_offset_minutes: i32, opened: Option<String>, content: std::result::Result<Content, String> });
     fields!(Content { list: List<Session>, facets: Facets, selected: Option<Dossier> });
     fields!(Dossier {
         detail: Detail,
@@ -486,7 +486,7 @@ const _: () = {
     const _: fn(&Writer<'static>) -> Result<()> = Writer::index_all;
     fields!(SessionRef { id: String, provider: Option<String> });
     fields!(View<'_> {});
-    const _: fn(&View<'static>) -> &Store = View::store;
+    const _: for<'a> fn(&'a View<'static>) -> &'a Store = View::store;
     const _: fn(&View<'static>) -> Layout = View::layout;
     const _: fn(&View<'static>) -> DateTime<Utc> = View::now;
     const _: fn(&View<'static>, &str) -> Result<Option<Session>> = View::try_get;

@@ -9,7 +9,7 @@ use crate::{Lang, Session, Shell};
 /// What the first paint needs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Boot {
+pub struct FirstPaint {
     pub lang: Lang,
     pub shell: Shell,
     pub store: StoreFacts,
@@ -21,11 +21,11 @@ pub struct Boot {
     /// The page's path and query.
     pub address: String,
     /// Or why the store cannot be read.
-    pub content: Result<Content, String>,
+    pub content: Result<FirstData, String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Content {
+pub struct FirstData {
     pub list: List<Session>,
     pub facets: Facets,
     pub status: Overview,

@@ -10,11 +10,11 @@ use super::parts::{all, code, maybe, paragraph, span};
 use super::remote::Failure;
 use super::state::{Notice, Ui};
 use super::window::Window;
-use super::{Boot, appearance, browser, copy, keyboard, navigation, updates};
+use super::{FirstPaint, appearance, browser, copy, keyboard, navigation, updates};
 use crate::t;
 
 #[component]
-pub fn Desktop(boot: Boot) -> AnyView {
+pub fn Desktop(boot: FirstPaint) -> AnyView {
     let ui = Ui::new(boot);
     provide_context(ui);
     Effect::new(move || untrack(|| start(ui)));

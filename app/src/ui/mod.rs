@@ -1,4 +1,4 @@
-//! The browser desktop. The server renders it once from a [`Boot`], and the WASM bundle hydrates the
+//! The browser desktop. The server renders it once from a [`FirstPaint`], and the WASM bundle hydrates the
 //! same tree from the same value. What only a browser knows is applied afterwards, in effects.
 //!
 //! `state` holds what all views share, and knows none of them. Within it `selection` owns the
@@ -27,6 +27,7 @@ mod palette;
 mod parts;
 mod photos;
 mod preferences;
+mod release_1;
 mod remote;
 mod selection;
 mod state;
@@ -37,12 +38,12 @@ mod window;
 use leptos::prelude::*;
 
 pub use self::address::{Address, Pane, Query, Tab};
-#[doc(hidden)]
-pub use self::bodies::SessionData as Dossier;
 pub use self::bodies::{
-    Boot, Content, Continuation, Family, Member, SessionData, StoreFacts, Story,
+    Continuation, Family, FirstData, FirstPaint, Member, SessionData, StoreFacts, Story,
 };
 use self::desktop::Desktop;
+#[doc(hidden)]
+pub use self::release_1::{Boot, Content, Dossier, document};
 use crate::AGENTS;
 
 /// Where the server puts [`agent_colours`].
@@ -62,7 +63,7 @@ pub fn agent_colours() -> String {
     rules.collect()
 }
 
-pub fn document(boot: Boot) -> impl IntoView {
+pub fn page(boot: FirstPaint) -> impl IntoView {
     let asset = |name: &str| format!("{}/{name}", boot.assets);
     let data = crate::api::to_json(&boot);
     let scripts = boot.has_wasm.then(|| {
@@ -103,7 +104,7 @@ pub fn document(boot: Boot) -> impl IntoView {
 pub fn hydrate() {
     let data =
         browser::find("meta[name=relay-boot]").and_then(|meta| meta.get_attribute("content"));
-    if let Some(boot) = data.and_then(|data| serde_json::from_str::<Boot>(&data).ok()) {
+    if let Some(boot) = data.and_then(|data| serde_json::from_str::<FirstPaint>(&data).ok()) {
         leptos::mount::hydrate_body(move || view! { <Desktop boot /> });
     }
 }

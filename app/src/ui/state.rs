@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::address::{Address, Pane};
-use super::bodies::{Boot, StoreFacts};
+use super::bodies::{FirstPaint, StoreFacts};
 use super::layout::Layout;
 use super::photos::Photo;
 use super::preferences::{Preferences, Theme};
@@ -31,7 +31,7 @@ pub enum Notice {
 
 #[derive(Clone, Copy)]
 pub struct Ui {
-    pub boot: StoredValue<Boot>,
+    pub boot: StoredValue<FirstPaint>,
     pub is_hydrated: RwSignal<bool>,
     pub preferences: RwSignal<Preferences>,
     pub shell: Memo<Shell>,
@@ -58,7 +58,7 @@ pub struct Ui {
 }
 
 impl Ui {
-    pub fn new(boot: Boot) -> Self {
+    pub fn new(boot: FirstPaint) -> Self {
         let preferences = RwSignal::new(Preferences::default());
         let (first_lang, first_shell) = (boot.lang, boot.shell);
         let shell = Memo::new(move |_| preferences.read().shell.unwrap_or(first_shell));

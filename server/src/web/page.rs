@@ -1,6 +1,6 @@
 //! The HTML page, rendered with what its address asks for already in it.
 
-use app::ui::{Address, Boot, Content, Pane, Query, SessionData, Tab};
+use app::ui::{Address, FirstData, FirstPaint, Pane, Query, SessionData, Tab};
 use app::{ErrorCode, Lang, Result, Session, Shell};
 use axum::Router;
 use axum::extract::{Path, Request, State};
@@ -25,7 +25,7 @@ struct Site {
 }
 
 enum Outcome {
-    Shown(Box<Content>),
+    Shown(Box<FirstData>),
     /// The address means this one.
     Moved(Box<Address>),
 }
@@ -105,7 +105,7 @@ fn outcome(
             detail: view.detail(session)?,
         })
     };
-    Ok(Outcome::Shown(Box::new(Content {
+    Ok(Outcome::Shown(Box::new(FirstData {
         list: view.list(&filter, paging)?,
         facets: view.facets()?,
         status: answers::status(view, installed)?,
@@ -146,7 +146,7 @@ async fn page(
         Err(why) => Err(why),
     };
     let now = chrono::Local::now();
-    let boot = Boot {
+    let boot = FirstPaint {
         content,
         lang,
         shell: Shell::NATIVE,
@@ -158,7 +158,7 @@ async fn page(
         address: url,
     };
     leptos_axum::render_app_to_stream_in_order_with_context(allow_hydration, move || {
-        app::ui::document(boot.clone())
+        app::ui::page(boot.clone())
     })(request)
     .await
 }
