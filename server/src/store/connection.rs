@@ -19,12 +19,12 @@ const MAX_HOOK_WAL_BYTES: u64 = 64 << 20;
 /// SQLite's own wait backs off to 100 ms, and a writer that sleeps that long starves in a crowd.
 const BUSY_SLICE: Duration = Duration::from_millis(20);
 pub(super) const SMALL_CACHE_PAGES: u32 = 64;
-const READ_ONLY: OpenFlags =
+pub(super) const READ_ONLY: OpenFlags =
     OpenFlags::SQLITE_OPEN_READ_ONLY.union(OpenFlags::SQLITE_OPEN_NO_MUTEX);
 
 /// Leaving the WAL in place halves the cost of a write, and a reader without write access can only
 /// open a WAL database whose side files exist.
-fn prepare(connection: &Connection, wait: Duration) -> rusqlite::Result<()> {
+pub(super) fn prepare(connection: &Connection, wait: Duration) -> rusqlite::Result<()> {
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     connection.busy_timeout(wait)?;
     connection.pragma_update(None, "temp_store", "MEMORY")

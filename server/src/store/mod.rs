@@ -6,9 +6,11 @@ mod clock;
 pub(crate) mod connection;
 mod exchange;
 mod failure;
+mod file_stamp;
 mod list;
 mod merge;
 mod notes;
+mod pool;
 pub mod progress;
 pub mod projects;
 mod record;
@@ -75,6 +77,7 @@ pub struct Store {
     config: Config,
     fixed_time: Option<DateTime<Utc>>,
     hook_deadline: Option<Instant>,
+    readers: Option<pool::Readers>,
 }
 
 impl Store {
@@ -85,6 +88,7 @@ impl Store {
             config,
             fixed_time: None,
             hook_deadline: None,
+            readers: None,
         }
     }
 
@@ -105,10 +109,12 @@ impl Store {
         }
     }
 
-    /// No connection outlives its read any more, since it would go on serving a replaced file.
-    #[doc(hidden)]
+    /// Keeps read-only connections open, for a process that reads many times.
     pub fn pooled(self) -> Self {
-        self
+        Self {
+            readers: Some(pool::Readers::default()),
+            ..self
+        }
     }
 
     pub fn dir(&self) -> &DataDir {
@@ -130,6 +136,9 @@ impl Store {
 
     /// Runs `read` on one snapshot. It needs no write access, and a missing store reads as empty.
     pub fn read<T>(&self, read: impl FnOnce(&View<'_>) -> Result<T>) -> Result<T> {
+        if let Some(pooled) = self.readers.as_ref().and_then(|it| it.get(&self.dir)) {
+            return self.read_on(&pooled, read);
+        }
         if !self.dir.database().try_exists().or_read_error(&self.dir)? {
             return self.read_on(
                 &Connection::open_in_memory().or_read_error(&self.dir)?,

@@ -1,9 +1,10 @@
 //! Noticing that another process has written to the store, or put another in its place.
 
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use rusqlite::Connection;
 
+use super::file_stamp::FileStamp;
 use super::{Store, connection};
 use crate::DataDir;
 
@@ -14,27 +15,6 @@ pub struct Watcher {
     file: Option<FileStamp>,
     connection: Option<Connection>,
     version: Option<i64>,
-}
-
-/// Taken without opening the file, since closing it again would drop SQLite's locks on Unix.
-#[derive(PartialEq)]
-struct FileStamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    #[cfg(unix)]
-    inode: u64,
-}
-
-impl FileStamp {
-    fn of(dir: &DataDir) -> Option<Self> {
-        let metadata = dir.database().metadata().ok()?;
-        Some(Self {
-            length: metadata.len(),
-            modified: metadata.modified().ok(),
-            #[cfg(unix)]
-            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
-        })
-    }
 }
 
 impl Watcher {

@@ -49,6 +49,7 @@ pub async fn serve_with(
         other_accounts: store.config().web_other_accounts,
         lang,
     };
+    let store = store.pooled();
     let routes = api::routes(store.clone(), lang).merge(page::routes(store, assets, lang));
     let routes = routes.layer(axum::Extension(installed));
     let service = guard::around(routes, rules).into_make_service_with_connect_info::<Client>();
