@@ -79,6 +79,7 @@ impl<'a> Author<'a> {
             PendingMessage::Briefing => return self.briefing().map(Some),
             PendingMessage::Recap => return self.recap().map(Some),
             PendingMessage::QuotaWarning(used) => return Ok(Some(self.quota_warning(*used))),
+            PendingMessage::Fetching => return Ok(Some(self.fetching())),
             PendingMessage::Choice(ids)
             | PendingMessage::Elsewhere(ids)
             | PendingMessage::Mention(ids) => ids.as_slice(),
@@ -330,6 +331,21 @@ impl<'a> Author<'a> {
             context: format!("<relay-context>{line}</relay-context>"),
             notice: None,
         }
+    }
+
+    fn fetching(&self) -> Message {
+        let (store, link) = (self.store_flag(), self.link_command());
+        let body = t!(
+            self.lang,
+            "Relay is still fetching from the user's other machines, so nothing is linked yet. Run `relay handoff{store}` first: it waits for the fetch and prints the work to go on with. Link to it with `{link}`.",
+            "Relay가 사용자의 다른 컴퓨터에서 세션을 가져오는 중이라 아직 연결하지 않았습니다. 먼저 `relay handoff{store}`를 실행하세요. 가져오기가 끝나기를 기다렸다가 이어받을 작업을 출력합니다. `{link}`로 연결하세요."
+        );
+        let notice = t!(
+            self.lang,
+            "Relay: still fetching from your other machines",
+            "Relay: 다른 컴퓨터의 세션을 가져오는 중입니다"
+        );
+        with_notice(&body, notice)
     }
 
     fn quota_warning(&self, used: u8) -> Message {

@@ -12,6 +12,7 @@ use crate::intent::{self, Kind, Reading};
 use crate::store::chain::Kin;
 use crate::store::progress::{PendingMessage, Takeover};
 use crate::store::{Record, View};
+use crate::sync;
 use crate::work::{self, Choice, Reach, Topic, Wanted};
 
 const MAX_KIN: usize = 20;
@@ -89,6 +90,12 @@ impl Reply<'_> {
             && (!has_task || self.is_named(&choice, reading)?);
         if means_other_work {
             self.tell_of_successors()?;
+            let is_found = offered(&choice).iter().any(|it| it.waiting);
+            if !is_found && sync::is_fetching(self.view.store().dir()) {
+                // No hook waits for the network, and older work must not be linked in its place.
+                self.decision.owe(PendingMessage::Fetching);
+                return Ok(());
+            }
             return self.offer(choice, reading);
         }
         let outside = offered(&choice).iter().filter(|it| !is_in_chain(it));

@@ -281,3 +281,26 @@ fn what_release_1_stored_still_reads() {
     assert_eq!(progress.owed[4], PendingMessage::Successor("b".to_owned()));
     assert_eq!(decision.link_to.as_deref(), Some("a"));
 }
+
+#[test]
+fn older_work_is_not_taken_while_a_fetch_may_bring_newer() {
+    let scene = Scene::new();
+    scene
+        .window("claude-old")
+        .ask("Write the docs")
+        .edit("README.md")
+        .answer("Done.");
+    let dir = scene.store().dir().clone();
+    std::fs::create_dir_all(dir.sync()).unwrap();
+    std::fs::write(dir.sync_settings(), "{}").unwrap();
+    let fetch = std::fs::File::create(dir.sync().join("lock")).unwrap();
+    fetch.lock().unwrap();
+
+    let codex = scene.window("codex-new");
+    assert!(codex.say("continue").contains("still fetching"));
+    assert_eq!(codex.parent(), None);
+
+    let codex = codex.answer("I will wait.");
+    login_at_limit(&scene);
+    assert!(codex.say("continue").contains("Fix the login"));
+}

@@ -82,6 +82,8 @@ pub enum PendingMessage {
     Successor(String),
     /// The percentage used.
     QuotaWarning(u8),
+    /// That a sync is under way, and may bring the work that the user means.
+    Fetching,
 }
 
 #[doc(hidden)]
@@ -99,7 +101,11 @@ impl PendingMessage {
     pub(crate) fn outlasts_its_turn(&self) -> bool {
         !matches!(
             self,
-            Self::Reference(_) | Self::Choice(_) | Self::Elsewhere(_) | Self::Mention(_)
+            Self::Reference(_)
+                | Self::Choice(_)
+                | Self::Elsewhere(_)
+                | Self::Mention(_)
+                | Self::Fetching
         )
     }
 
