@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use app::Lang;
 use server::Config;
 
-use crate::args::Preview;
 use crate::env;
 
 static LANG: OnceLock<Lang> = OnceLock::new();
@@ -28,10 +27,9 @@ fn system_locale() -> Option<String> {
         .or_else(sys_locale::get_locale)
 }
 
-pub fn choose(preview: &Preview) {
+pub fn choose(data_dir: Option<&str>) {
     // A bad folder or config is reported later, by the command that needs it.
-    let config = env::data_dir(preview.data_dir.as_deref())
-        .and_then(|dir| Config::load(&dir, env::home().as_deref()));
+    let config = env::data_dir(data_dir).and_then(|dir| Config::load(&dir, env::home().as_deref()));
     LANG.get_or_init(|| resolve(config.ok().and_then(|config| config.language)));
 }
 

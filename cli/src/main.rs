@@ -27,7 +27,7 @@ fn main() -> ExitCode {
     if let Some(status) = clipboard::serve_if_asked() {
         return status;
     }
-    language::choose(&preview);
+    language::choose(preview.data_dir.as_deref());
     let cli = match args::parse(&arguments) {
         Ok(Some(cli)) => cli,
         Ok(None) => return ExitCode::SUCCESS,

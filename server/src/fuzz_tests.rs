@@ -51,9 +51,9 @@ fn fuzz_payloads() {
     let store = store_in(&folder);
     let mut agents = AGENTS.iter().cycle();
     fuzz::run(&seeds, |bytes| {
-        let call = hook::Call {
+        let call = hook::Invocation {
             cwd: Some(store.dir().normalized().to_owned()),
-            ..hook::Call::new(agents.next().unwrap().kind, Lang::En)
+            ..hook::Invocation::new(agents.next().unwrap().kind, Lang::En)
         };
         if let Ok(reply) =
             hook::payload::read(bytes).and_then(|payload| hook::run(&store, &call, &payload))

@@ -6,7 +6,6 @@ use serde::Serialize;
 use server::scan;
 
 use crate::context::{self, Context};
-use crate::env;
 use crate::language::{lang, tr};
 use crate::render::harmless;
 use crate::setup::places::Places;
@@ -90,13 +89,7 @@ fn prepare_store(context: &Context, places: &Places, dry_run: bool) -> Result<us
         kept => kept.min(SCANNED_DAYS),
     };
     let since = store.now() - TimeDelta::days(days.into());
-    let transcripts = scan::find_in(
-        |agent| places.folder(agent),
-        env::home().as_deref(),
-        env::var,
-        since,
-    );
-    scan::count_new(&store, &transcripts)
+    scan::count_new(&store, &super::scan::transcripts_since(places, since))
 }
 
 fn scan_offer(count: usize) -> String {

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use app::{Error, ErrorCode, Result, t, text};
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use indicatif::{ProgressBar, ProgressStyle};
 use server::{input, scan};
 
@@ -48,12 +48,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         }
     }
     let since = store.now() - TimeDelta::days(days.into());
-    let transcripts = scan::find_in(
-        |agent| places.folder(agent),
-        env::home().as_deref(),
-        env::var,
-        since,
-    );
+    let transcripts = transcripts_since(&places, since);
     let style =
         ProgressStyle::with_template("{wide_bar} {pos}/{len}").expect("the template is fixed");
     let bar = if context.json {
@@ -82,4 +77,14 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             "지난 {days}일의 대화 기록 {transcripts}개에서 세션 {added}개를 추가하고 {updated}개를 갱신했습니다.{unread}\n확인하려면: relay list"
         )
     })
+}
+
+pub(super) fn transcripts_since(places: &Places, since: DateTime<Utc>) -> Vec<scan::Transcript> {
+    let home = env::home();
+    scan::find_in(
+        |agent| places.folder(agent),
+        home.as_deref(),
+        env::var,
+        since,
+    )
 }

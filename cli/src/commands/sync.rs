@@ -238,7 +238,6 @@ pub fn in_background(store: &Store, occasion: Occasion) {
 
 /// For a process that lives as long as its agent. Some agents fire their start hook only with the
 /// first prompt, too late to fetch, and none at a usage limit.
-#[allow(dead_code)]
 pub fn accompany_agent(store: Store) {
     if !store.config().auto_sync || !sync::is_set_up(store.dir()) {
         return;
