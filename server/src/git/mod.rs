@@ -18,6 +18,7 @@ use app::session::Git;
 
 use self::config::Config;
 pub use self::identity::{Fingerprint, Identity};
+pub(crate) use self::program::wait_within;
 use self::refs::Target;
 use crate::paths;
 

@@ -1,9 +1,9 @@
 //! Runs the user's `git`, and gives up on it in time.
 
 use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Option<String> {
     let mut child = Command::new("git")
@@ -31,7 +31,7 @@ pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Opt
         sender.send(stdout.read_to_end(&mut bytes).map(|_| bytes))
     });
     let output = receiver.recv_timeout(deadline);
-    let exit = wait_timeout::ChildExt::wait_timeout(&mut child, Duration::from_millis(100));
+    let exit = wait_within(&mut child, Duration::from_millis(100));
     if !matches!(exit, Ok(Some(_))) {
         // Either call fails only if the process has already gone.
         let _ = child.kill().and_then(|()| child.wait());
@@ -40,4 +40,18 @@ pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Opt
     exit.ok()??
         .success()
         .then(|| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// None if it is still running. It polls, because the crates for this wake themselves through a
+/// socket, and Codex's sandbox forbids writing to one.
+pub(crate) fn wait_within(child: &mut Child, time: Duration) -> std::io::Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    loop {
+        match child.try_wait()? {
+            None if started.elapsed() < time => {
+                std::thread::sleep((started.elapsed() / 20).max(Duration::from_micros(100)));
+            }
+            status => return Ok(status),
+        }
+    }
 }

@@ -9,10 +9,10 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use app::{Error, Result};
-use wait_timeout::ChildExt;
 
 use super::ledger::Size;
 use super::problems;
+use crate::git::wait_within;
 use crate::transfer::{checks, machine};
 use crate::{DataDir, secrets};
 
@@ -285,7 +285,7 @@ impl<'a> Remote<'a> {
         drop(git.child.stdin.take());
         let mut outcome = || -> io::Result<Said> {
             let status = match wait {
-                Some(wait) => git.child.wait_timeout(wait)?,
+                Some(wait) => wait_within(&mut git.child, wait)?,
                 None => Some(git.child.wait()?),
             };
             let Some(status) = status else {
