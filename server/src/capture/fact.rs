@@ -12,6 +12,7 @@ use crate::{input, secrets};
 pub(super) const MAX_REQUEST: usize = 4000;
 /// A long text also keeps its end: the question after a paste, or the conclusion of an answer.
 const MAX_END: usize = 1500;
+const MAX_LISTING_LINES: usize = 4;
 const MAX_PLAN_BYTES: usize = 14_000;
 const MAX_QUESTION: usize = 300;
 const MAX_COMMAND: usize = 400;
@@ -180,6 +181,9 @@ impl Fact {
     pub fn sanitized(self) -> Self {
         match self {
             Self::Request(text) => Self::Request(safe_ends(&text)),
+            Self::Answer(text) if text.chars().nth(MAX_REQUEST + MAX_END).is_some() => {
+                Self::Answer(safe_ends(&without_listings(&text)))
+            }
             Self::Answer(text) => Self::Answer(safe_ends(&text)),
             Self::Said(Kind::Plan, text) => Self::Said(
                 Kind::Plan,
@@ -236,6 +240,16 @@ fn safe_ends(text: &str) -> String {
         MAX_END + MASK_MARGIN,
     );
     clip::ends(&secrets::mask(&long), MAX_REQUEST, MAX_END)
+}
+
+/// Where an answer has to be cut, its long code blocks go before its words do.
+fn without_listings(text: &str) -> String {
+    let parts = text.split("\n```").enumerate().map(|(index, part)| match index {
+        0 => part.to_owned(),
+        _ if index % 2 == 1 && part.lines().count() > MAX_LISTING_LINES => "\n```\n…".to_owned(),
+        _ => format!("\n```{part}"),
+    });
+    parts.collect()
 }
 
 /// A summary quotes files in its code blocks.

@@ -6,7 +6,8 @@ use app::story::{Entry, Kind, Speaker};
 use app::{Lang, t};
 
 use super::layout::{Passage, Section};
-use super::passage::Voice;
+use super::options;
+use super::passage::{self, Voice};
 use crate::capture::prompt;
 
 /// A request this short leans on what the agent had just said.
@@ -19,6 +20,8 @@ const WEIGHED_ANSWERS: usize = 24;
 /// A request made of these alone was done with in its own turn.
 const CHORES: &str = "commit push run rerun test tests lint build it this that these them the and then now please pls can you \
     ok yes lets let s changes all everything again too also 커밋 커밋해 커밋해줘 커밋하고 푸시 푸시해 푸시해줘 테스트 돌려 돌려줘 해줘";
+
+const QUESTION_WORDS: [&str; 12] = ["why", "what", "how", "where", "when", "which", "explain", "왜", "뭐야", "어떻게", "어디", "무슨"];
 
 /// An entry, and the agent in whose session it was said.
 pub(super) struct Said {
@@ -67,7 +70,7 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
             let Said { entry, agent, .. } = &said[answer];
             let label = t!(lang, "{agent}, just before that:", "그 직전에 {agent}:");
             in_task.push(answer);
-            let question = Passage::new(label, &entry.text, Voice::Question, 5.0);
+            let question = Passage::new(label, &entry.text, Voice::Question, 3.5);
             task_passages.push(question.replied_to_with(&said[index].entry.text));
         }
     }
@@ -77,7 +80,7 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
         Kind::Answer => quote(*index, Voice::Agent, 7.0 / (1.0 + back as f32)),
         // Its very last words say what it was about to do.
         _ if back == 0 => quote(*index, Voice::Question, 7.0),
-        _ => quote(*index, Voice::Agent, 1.2 + 5.0 / (1.0 + back as f32 / 2.0)),
+        _ => quote(*index, Voice::Agent, 1.2 + 7.0 / (1.0 + back as f32 / 2.0)),
     };
     let mut turn: Vec<Passage> = since.iter().rev().zip(0..).map(turn_passage).collect();
     turn.reverse();
@@ -235,17 +238,27 @@ fn earlier_worths(said: &[Said], in_task: &[usize]) -> Vec<(usize, f32)> {
             _ if is_nod || (!seen.insert(&entry.text) && Some(index) != opening) => None,
             _ if Some(index) == opening => Some(5.0),
             _ if is_users && is_chore(&entry.text) => Some(1.0),
+            Kind::Request if is_spent(&entry.text) => Some(1.6 + 3.0 * fading(&mut requests, 5.0)),
             _ if is_users => Some(2.2 + 2.3 * fading(&mut requests, 5.0)),
             Kind::Plan => Some(1.0),
             Kind::Narration => Some(2.5 * fading(&mut narrations, 2.0)),
             _ if answers >= WEIGHED_ANSWERS => None,
-            _ => Some((0.7 + 3.3 * fading(&mut answers, 2.0)) * if was_agreed { 1.2 } else { 1.0 }),
+            _ => Some((0.7 + 2.8 * fading(&mut answers, 3.0)) * if was_agreed { 1.2 } else { 1.0 }),
         };
         worths.extend(worth.map(|worth| (index, worth)));
         was_agreed = is_nod;
     }
     worths.reverse();
     worths
+}
+
+/// A question was answered in its own turn, and a bare "do 2" means nothing without that turn.
+fn is_spent(request: &str) -> bool {
+    let request = request.trim().to_lowercase();
+    let mut words = request.split(|character: char| !character.is_alphanumeric());
+    let asks = request.ends_with('?') && words.any(|word| QUESTION_WORDS.contains(&word));
+    let picks = request.len() < 20 && !options::picked_in(&request).is_empty();
+    picks || (asks && !passage::has_rule(&request))
 }
 
 fn is_chore(request: &str) -> bool {

@@ -311,12 +311,12 @@ impl<'a> Author<'a> {
             add(
                 t!(lang, "Transcript:", "대화 기록 파일:"),
                 path.as_deref().filter(|path| path.contains(".json")),
-                2.5,
+                2.0,
             );
             add(
                 t!(lang, "To reopen it:", "원래 에이전트에서 다시 열기:"),
                 lines::resume_command(session, shell).as_deref(),
-                2.5,
+                2.0,
             );
         }
         Section {

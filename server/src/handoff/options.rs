@@ -6,7 +6,7 @@ use super::passage::Sentence;
 const MAX_PICKING_CHARS: usize = 200;
 /// How many sentences after an option's first still explain it.
 const EXPLAINING: usize = 2;
-const PICKED_WORTH: f32 = 2.5;
+const PICKED_WORTH: f32 = 1.5;
 
 /// The digits and letters that stand alone in a request, in lower case.
 pub(super) fn picked_in(request: &str) -> Vec<char> {

@@ -162,6 +162,9 @@ pub(super) fn sentences(text: &str, voice: Voice) -> Vec<Sentence> {
         }
     }
     weigh_by_place(&mut found, voice);
+    if !matches!(voice, Voice::User | Voice::List) {
+        tie_headings(&mut found);
+    }
     found
 }
 
@@ -192,13 +195,30 @@ fn weigh_by_place(sentences: &mut [Sentence], voice: Voice) {
         let after = total - before - length;
         sentence.worth *= match voice {
             Voice::User => fading(before, 500.0).max(fading(after, 150.0) * 0.9),
-            Voice::Agent => fading(before, 300.0).max(fading(after, 150.0) * 0.8),
+            Voice::Agent => fading(before, 180.0).max(fading(after, 150.0) * 0.8),
             Voice::Question => (fading(before, 300.0) * 0.8).max(fading(after, 400.0)),
             Voice::Outline => fading(before, 1200.0),
-            Voice::List => fading(before, 300.0),
+            Voice::List => fading(before, 150.0),
         };
         before += length;
     }
+}
+
+/// A heading says nothing without what stands under it.
+fn tie_headings(sentences: &mut [Sentence]) {
+    for place in (1..sentences.len()).rev() {
+        let [heading, first] = &mut sentences[place - 1..=place] else {
+            continue;
+        };
+        if only_announces(heading) && first.starts_line {
+            heading.worth = heading.worth.min(first.worth * 0.5);
+        }
+    }
+}
+
+fn only_announces(Sentence { text, starts_line, .. }: &Sentence) -> bool {
+    let is_marked = text.starts_with('#') || text.trim_end_matches('*').ends_with(':');
+    *starts_line && is_marked && text.split_whitespace().nth(5).is_none()
 }
 
 fn content_worth(sentence: &str, starts_line: bool, is_in_paste: bool, voice: Voice) -> f32 {
@@ -207,13 +227,16 @@ fn content_worth(sentence: &str, starts_line: bool, is_in_paste: bool, voice: Vo
     let is_heading = starts_line && sentence.starts_with('#');
     let is_step = starts_line && sentence.starts_with(|first: char| first.is_ascii_digit());
     let worth = match voice {
-        Voice::User if has(&RULES) => 1.8,
+        Voice::User if is_in_paste && starts_with_time(sentence) => 0.4,
+        Voice::User if has_rule(&lower) => 1.8,
         // A word or two on a line of their own, in the middle of a paste.
         Voice::User if is_in_paste && sentence.split_whitespace().nth(3).is_none() => 0.5,
         Voice::User => 1.0,
         Voice::Outline if is_heading || is_step => 1.4,
         Voice::Agent if has(&ANNOUNCEMENTS) && !has(&FINDINGS) => 0.45,
-        _ if has(&FINDINGS) || has_hash(sentence) => 1.5,
+        // It names a result that the next agent can look up.
+        _ if has_hash(sentence) || has_link(sentence) => 2.2,
+        _ if has(&FINDINGS) => 1.35,
         // It only announces what follows.
         _ if (is_heading || sentence.ends_with(':')) && sentence.len() < 50 => 0.5,
         _ => 1.0,
@@ -223,6 +246,11 @@ fn content_worth(sentence: &str, starts_line: bool, is_in_paste: bool, voice: Vo
     } else {
         worth * 0.45
     }
+}
+
+/// `lower` is in lower case.
+pub(super) fn has_rule(lower: &str) -> bool {
+    RULES.iter().any(|cue| lower.contains(cue))
 }
 
 /// As opposed to a line of a log, a table or a program.
@@ -237,7 +265,17 @@ fn is_prose(sentence: &str) -> bool {
     !sentence.starts_with('|')
         && (wordy * 100 >= all * 80
             || (all < 50 && wordy * 2 >= all)
-            || sentence.contains("/pull/"))
+            || has_link(sentence))
+}
+
+/// As a line of a log does.
+fn starts_with_time(line: &str) -> bool {
+    let opening = line.trim_start_matches('[').bytes().take(8);
+    opening.filter(|byte| byte.is_ascii_digit() || b"-:/".contains(byte)).count() == 8
+}
+
+fn has_link(sentence: &str) -> bool {
+    ["/pull/", "/issues/", "/merge_requests/"].iter().any(|path| sentence.contains(path))
 }
 
 fn has_hash(sentence: &str) -> bool {
@@ -272,6 +310,8 @@ fn split(line: &str) -> impl Iterator<Item = &str> {
             let before = window[..*at].trim_end_matches(['*', '`', ')', '"']);
             // "1.", "e.g." and their like end nothing.
             *at >= 16
+                // The user's answer stays with its question.
+                && !window[*at..].starts_with(" →")
                 && before.ends_with(['.', '?', '!', '。'])
                 && !["e.g.", "i.e.", " vs."]
                     .iter()

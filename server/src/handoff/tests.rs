@@ -242,3 +242,25 @@ proptest! {
         prop_assert_eq!(document.matches("</relay-handoff>").count(), 1);
     }
 }
+
+#[test]
+fn the_option_that_was_picked_outlasts_the_code_around_it() {
+    let desk = Desk::new();
+    let listing = format!("```js\n{}```", "const total = lines.reduce(add, 0);\n".repeat(150));
+    let options = format!(
+        "There are two ways.\n## Option A: round each line\n{listing}\n## Option B: round only the total\n{listing}\nWhich one?"
+    );
+    desk.turn("a", "The cart's total is a cent off", &options);
+    desk.turn("a", "let's do b", "");
+    let document = desk.handoff("a", Lang::En);
+    assert_in_order(&document, &["let's do b", "Option B: round only the total"]);
+    assert!(!document.contains("reduce"), "{document}");
+}
+
+#[test]
+fn a_cut_leaves_no_question_without_its_answer_and_no_bare_heading() {
+    let choice = "Which database should the orders go to? → SQLite";
+    assert_eq!(passage::sentences(choice, Voice::User).len(), 1);
+    let plan = passage::sentences("## Changes\nMove the rounding to the total.", Voice::Outline);
+    assert!(plan[0].worth < plan[1].worth);
+}
