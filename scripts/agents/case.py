@@ -87,6 +87,8 @@ class Case(unittest.TestCase):
         self.machine.git("init", "-q")
         self.machine.git("commit", "-q", "--allow-empty", "-m", "Start the shop")
         self.relay, self.project = self.machine.relay, self.machine.project
+        # Copilot CLI makes no folder for a new file.
+        (self.project / EDITED).parent.mkdir()
         self.install()
 
     def new_machine(self, name: str, project: str = "shop") -> Machine:
@@ -102,7 +104,7 @@ class Case(unittest.TestCase):
 
     def detail(self, run: Run) -> Json:
         # Grok prints no ID when its turn fails.
-        return self.relay("show", run.session_id or self.machine.sessions(run.sent.host.name)[0]["id"])
+        return self.relay("show", run.session_id or self.machine.sessions(run.sent.host.name)[0]["providerSessionId"])
 
     def session(self, run: Run) -> Json:
         return self.detail(run)["session"]

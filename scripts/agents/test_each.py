@@ -18,9 +18,11 @@ class EachAgent:
 
     def test_allow_lets_a_resumed_session_leave_a_note_unasked(self):
         self.relay("install", "--allow")
-        first = self.run_agent(self.host, TASK, [Say("Ready.")], args=[])
+        # Copilot CLI has no rule that holds in every folder, so its user passes a flag.
+        args = ["--allow-tool", "shell(relay:*)"] if self.host == "copilot" else []
+        first = self.run_agent(self.host, TASK, [Say("Ready.")], args=args)
         note = Shell(f"relay update --session-id {first.session_id} --summary 'Safari is next'")
-        self.run_agent(self.host, "Leave a note", [note, Say("Done.")], args=[], resume=first.session_id)
+        self.run_agent(self.host, "Leave a note", [note, Say("Done.")], args=args, resume=first.session_id)
         self.assertEqual([session["summary"] for session in self.machine.sessions()], ["Safari is next"])
 
     def test_the_skill_and_the_tools_are_offered(self):

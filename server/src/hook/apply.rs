@@ -116,19 +116,20 @@ impl Loaded {
         }
         // The opening request of a session that began before Relay was installed lies far in.
         let is_patient = is_turn_over || follower.story.is_empty();
+        let budget = match is_patient {
+            true => PATIENT_READ_BYTES,
+            false => QUICK_READ_BYTES,
+        };
         let started = Instant::now();
-        while let Some(transcript) = transcript_of(&follower.record) {
-            follower.advance(
-                &transcript,
-                if is_patient {
-                    PATIENT_READ_BYTES
-                } else {
-                    QUICK_READ_BYTES
-                },
-                Some(started + READ_TIME),
-            );
-            let lacks_answer =
-                event.moment == Moment::TurnEnd && follower.record.notebook.awaits_answer;
+        loop {
+            // After a quick first turn, the file itself may be still to come.
+            if let Some(transcript) = transcript_of(&follower.record) {
+                follower.advance(&transcript, budget, Some(started + READ_TIME));
+            }
+            // A turn that "continue" began has no request.
+            let notebook = &follower.record.notebook;
+            let is_open = notebook.awaits_answer || notebook.turn == Some(Turn::Open);
+            let lacks_answer = event.moment == Moment::TurnEnd && is_open;
             if !lacks_answer || started.elapsed() >= agents::of(event.agent).answer_delay() {
                 break;
             }

@@ -6,7 +6,7 @@ use super::{
     append, assert_red_check, assert_whole_session, clues, fire, lay, leave_work, moved, sandbox,
     scan, state, story,
 };
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, write_file};
 
 const ID: &str = "a5576037-46f0-42cd-a8bf-2cfbcd1e995a";
 
@@ -154,4 +154,26 @@ fn only_the_users_own_words_are_the_users() {
             "recap: Login is done"
         ]
     );
+}
+
+#[test]
+fn an_answer_that_reaches_the_disk_after_the_stop_is_waited_for() {
+    for prompt in ["Fix the cart", "continue"] {
+        let sandbox = sandbox();
+        let path = sandbox.home.join(format!(".copilot/session-state/{ID}/events.jsonl"));
+        let payload = json!({ "sessionId": ID, "prompt": prompt });
+        fire(&sandbox, &["copilot", "userPromptSubmitted"], payload);
+        let answer = json!({ "type": "assistant.message", "data": { "content": "Fixed." } });
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                std::thread::sleep(std::time::Duration::from_millis(100));
+                write_file(&path, format!("{answer}\n"));
+            });
+            for event in ["agentStop", "sessionEnd"] {
+                fire(&sandbox, &["copilot", event], json!({ "sessionId": ID }));
+            }
+        });
+        std::fs::remove_file(path).unwrap();
+        assert_eq!(clues(&sandbox, ID)["lastAnswer"], "Fixed.", "{prompt}");
+    }
 }
