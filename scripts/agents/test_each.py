@@ -22,7 +22,12 @@ class EachAgent:
         args = ["--allow-tool", "shell(relay:*)"] if self.host == "copilot" else []
         first = self.run_agent(self.host, TASK, [Say("Ready.")], args=args)
         note = Shell(f"relay update --session-id {first.session_id} --summary 'Safari is next'")
-        self.run_agent(self.host, "Leave a note", [note, Say("Done.")], args=args, resume=first.session_id)
+        if self.host == "qwen":
+            # Headless, it takes the shell away unless every command is allowed.
+            with self.machine.open("qwen", self.project, resume=first.session_id, args=["--approval-mode", "default"]) as window:
+                window.ask("Leave a note", note, Say("Done."))
+        else:
+            self.run_agent(self.host, "Leave a note", [note, Say("Done.")], args=args, resume=first.session_id)
         self.assertEqual([session["summary"] for session in self.machine.sessions()], ["Safari is next"])
 
     def test_the_skill_and_the_tools_are_offered(self):
