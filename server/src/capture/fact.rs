@@ -244,11 +244,16 @@ fn safe_ends(text: &str) -> String {
 
 /// Where an answer has to be cut, its long code blocks go before its words do.
 fn without_listings(text: &str) -> String {
-    let parts = text.split("\n```").enumerate().map(|(index, part)| match index {
-        0 => part.to_owned(),
-        _ if index % 2 == 1 && part.lines().count() > MAX_LISTING_LINES => "\n```\n…".to_owned(),
-        _ => format!("\n```{part}"),
-    });
+    let parts = text
+        .split("\n```")
+        .enumerate()
+        .map(|(index, part)| match index {
+            0 => part.to_owned(),
+            _ if index % 2 == 1 && part.lines().count() > MAX_LISTING_LINES => {
+                "\n```\n…".to_owned()
+            }
+            _ => format!("\n```{part}"),
+        });
     parts.collect()
 }
 

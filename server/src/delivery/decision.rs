@@ -17,6 +17,9 @@ pub(crate) struct Decision {
     pub(super) told_until: Timestamp,
     #[serde(rename = "stillOwed")]
     pub(super) pending: Vec<PendingMessage>,
+    /// What was pending when the plan was made. Version 1 of the spool does not say.
+    #[serde(rename = "owedBefore")]
+    pending_before: Option<Vec<PendingMessage>>,
     /// None leaves it as it is.
     pub(super) outlook: Option<Outlook>,
     pub(super) takeovers: Vec<Takeover>,
@@ -34,6 +37,7 @@ impl Decision {
     pub(super) fn new(record: &Record) -> Self {
         Self {
             pending: record.progress.owed.clone(),
+            pending_before: Some(record.progress.owed.clone()),
             ..Self::default()
         }
     }
@@ -49,10 +53,21 @@ impl Decision {
             .get_or_insert_with(|| record.progress.outlook.clone())
     }
 
+    /// Makes only the changes that this plan made, because some agents run a session's hooks side by
+    /// side, and another may have owed or delivered something since.
+    pub(super) fn settle(&self, owed: &mut Vec<PendingMessage>) {
+        let before = self.pending_before.clone().unwrap_or_else(|| owed.clone());
+        owed.retain(|it| self.pending.contains(it) || !before.contains(it));
+        for added in self.pending.iter().filter(|it| !before.contains(it)) {
+            owed.retain(|earlier| !added.replaces(earlier));
+            owed.push(added.clone());
+        }
+    }
+
     /// Changes the session in memory.
     pub fn apply(&self, view: &View<'_>, record: &mut Record) -> Result<()> {
         let progress = &mut record.progress;
-        progress.owed.clone_from(&self.pending);
+        self.settle(&mut progress.owed);
         if self.told_until != Timestamp::default() {
             progress.told_until = self.told_until.clone();
         }

@@ -283,6 +283,24 @@ fn what_release_1_stored_still_reads() {
 }
 
 #[test]
+fn hooks_that_run_side_by_side_keep_what_the_other_owes_or_has_delivered() {
+    use PendingMessage::{Briefing, Handoff};
+    let handoff = || Handoff("a".to_owned());
+    let settled = |before: Vec<PendingMessage>, planned: Vec<PendingMessage>, mut stored| {
+        let decision = json!({ "owedBefore": before, "stillOwed": planned });
+        let decision: Decision = serde_json::from_value(decision).unwrap();
+        decision.settle(&mut stored);
+        stored
+    };
+    let late_start = settled(vec![], vec![Briefing], vec![Briefing, handoff()]);
+    assert_eq!(late_start, [handoff(), Briefing]);
+    let late_delivery = settled(vec![Briefing], vec![], vec![Briefing, handoff()]);
+    assert_eq!(late_delivery, [handoff()]);
+    let after_delivery = settled(vec![handoff()], vec![handoff()], vec![]);
+    assert_eq!(after_delivery, []);
+}
+
+#[test]
 fn older_work_is_not_taken_while_a_fetch_may_bring_newer() {
     let scene = Scene::new();
     scene

@@ -44,7 +44,10 @@ pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Opt
 
 /// None if it is still running. It polls, because the crates for this wake themselves through a
 /// socket, and Codex's sandbox forbids writing to one.
-pub(crate) fn wait_within(child: &mut Child, time: Duration) -> std::io::Result<Option<ExitStatus>> {
+pub(crate) fn wait_within(
+    child: &mut Child,
+    time: Duration,
+) -> std::io::Result<Option<ExitStatus>> {
     let started = Instant::now();
     loop {
         match child.try_wait()? {

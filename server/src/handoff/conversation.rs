@@ -21,7 +21,20 @@ const WEIGHED_ANSWERS: usize = 24;
 const CHORES: &str = "commit push run rerun test tests lint build it this that these them the and then now please pls can you \
     ok yes lets let s changes all everything again too also 커밋 커밋해 커밋해줘 커밋하고 푸시 푸시해 푸시해줘 테스트 돌려 돌려줘 해줘";
 
-const QUESTION_WORDS: [&str; 12] = ["why", "what", "how", "where", "when", "which", "explain", "왜", "뭐야", "어떻게", "어디", "무슨"];
+const QUESTION_WORDS: [&str; 12] = [
+    "why",
+    "what",
+    "how",
+    "where",
+    "when",
+    "which",
+    "explain",
+    "왜",
+    "뭐야",
+    "어떻게",
+    "어디",
+    "무슨",
+];
 
 /// An entry, and the agent in whose session it was said.
 pub(super) struct Said {

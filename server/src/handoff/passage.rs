@@ -216,7 +216,11 @@ fn tie_headings(sentences: &mut [Sentence]) {
     }
 }
 
-fn only_announces(Sentence { text, starts_line, .. }: &Sentence) -> bool {
+fn only_announces(
+    Sentence {
+        text, starts_line, ..
+    }: &Sentence,
+) -> bool {
     let is_marked = text.starts_with('#') || text.trim_end_matches('*').ends_with(':');
     *starts_line && is_marked && text.split_whitespace().nth(5).is_none()
 }
@@ -263,19 +267,22 @@ fn is_prose(sentence: &str) -> bool {
         sentence.chars().count(),
     );
     !sentence.starts_with('|')
-        && (wordy * 100 >= all * 80
-            || (all < 50 && wordy * 2 >= all)
-            || has_link(sentence))
+        && (wordy * 100 >= all * 80 || (all < 50 && wordy * 2 >= all) || has_link(sentence))
 }
 
 /// As a line of a log does.
 fn starts_with_time(line: &str) -> bool {
     let opening = line.trim_start_matches('[').bytes().take(8);
-    opening.filter(|byte| byte.is_ascii_digit() || b"-:/".contains(byte)).count() == 8
+    opening
+        .filter(|byte| byte.is_ascii_digit() || b"-:/".contains(byte))
+        .count()
+        == 8
 }
 
 fn has_link(sentence: &str) -> bool {
-    ["/pull/", "/issues/", "/merge_requests/"].iter().any(|path| sentence.contains(path))
+    ["/pull/", "/issues/", "/merge_requests/"]
+        .iter()
+        .any(|path| sentence.contains(path))
 }
 
 fn has_hash(sentence: &str) -> bool {

@@ -246,7 +246,10 @@ proptest! {
 #[test]
 fn the_option_that_was_picked_outlasts_the_code_around_it() {
     let desk = Desk::new();
-    let listing = format!("```js\n{}```", "const total = lines.reduce(add, 0);\n".repeat(150));
+    let listing = format!(
+        "```js\n{}```",
+        "const total = lines.reduce(add, 0);\n".repeat(150)
+    );
     let options = format!(
         "There are two ways.\n## Option A: round each line\n{listing}\n## Option B: round only the total\n{listing}\nWhich one?"
     );
@@ -261,6 +264,9 @@ fn the_option_that_was_picked_outlasts_the_code_around_it() {
 fn a_cut_leaves_no_question_without_its_answer_and_no_bare_heading() {
     let choice = "Which database should the orders go to? → SQLite";
     assert_eq!(passage::sentences(choice, Voice::User).len(), 1);
-    let plan = passage::sentences("## Changes\nMove the rounding to the total.", Voice::Outline);
+    let plan = passage::sentences(
+        "## Changes\nMove the rounding to the total.",
+        Voice::Outline,
+    );
     assert!(plan[0].worth < plan[1].worth);
 }

@@ -160,7 +160,9 @@ fn only_the_users_own_words_are_the_users() {
 fn an_answer_that_reaches_the_disk_after_the_stop_is_waited_for() {
     for prompt in ["Fix the cart", "continue"] {
         let sandbox = sandbox();
-        let path = sandbox.home.join(format!(".copilot/session-state/{ID}/events.jsonl"));
+        let path = sandbox
+            .home
+            .join(format!(".copilot/session-state/{ID}/events.jsonl"));
         let payload = json!({ "sessionId": ID, "prompt": prompt });
         fire(&sandbox, &["copilot", "userPromptSubmitted"], payload);
         let answer = json!({ "type": "assistant.message", "data": { "content": "Fixed." } });
