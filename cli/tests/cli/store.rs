@@ -96,16 +96,23 @@ fn other_versions_are_refused_and_left_alone() {
 
 #[test]
 fn format_1_opens_whole() {
-    let sandbox = opened_whole(1);
-    write_file(
-        &sandbox.data.join("spool/1.json"),
-        fixture_json("formats/spool-1.json").to_string(),
-    );
-    sandbox.record("new", "x");
-    assert_eq!(
-        sandbox.session("spooled")["title"],
-        "Kept while the store was locked"
-    );
+    opened_whole(1);
+}
+
+#[test]
+fn a_spooled_event_of_each_format_reaches_the_store_of_its_time() {
+    for version in [1, 2] {
+        let sandbox = Sandbox::with_store(&format!("formats/store-{version}.db"));
+        write_file(
+            &sandbox.data.join("spool/1.json"),
+            fixture_json(&format!("formats/spool-{version}.json")).to_string(),
+        );
+        sandbox.record("new", "x");
+        assert_eq!(
+            sandbox.session("spooled")["title"],
+            "Kept while the store was locked"
+        );
+    }
 }
 
 #[test]
