@@ -410,6 +410,29 @@ fn a_fork_and_an_accepted_plan_are_linked_to_their_origin() {
 }
 
 #[test]
+fn claudes_fork_is_linked_through_the_briefing_that_it_copied() {
+    let sandbox = Sandbox::new();
+    let mut starts = Vec::new();
+    for (id, source) in [("a", "startup"), ("b", "fork"), ("c", "fork")] {
+        let mut log = Log::claude(&sandbox, id);
+        let reply = log.hook("SessionStart", json!({ "source": source }));
+        let name = format!("SessionStart:{source}");
+        starts.push(json!({ "attachment": { "hookName": name, "stdout": reply.to_string() } }));
+        for start in &starts {
+            log.line("attachment", Value::Null, start.clone());
+            log.exchange("Tidy the invoices", "Tidied.");
+        }
+        log.hook("Stop", json!({}));
+    }
+    for (child, parent) in [("b", "a"), ("c", "b")] {
+        assert_eq!(
+            sandbox.session(child)["parentSessionId"],
+            sandbox.session(parent)["id"]
+        );
+    }
+}
+
+#[test]
 fn hooks_catch_up_with_a_long_transcript_over_several_calls() {
     let sandbox = Sandbox::new();
     let mut log = Log::claude(&sandbox, "a");

@@ -43,6 +43,13 @@ pub fn passed_session(prompt: &str) -> Option<&str> {
         .filter(|id| id.starts_with("ses_") && id.len() <= 64)
 }
 
+/// The Agent Session ID that Relay's reply to a start gave the agent as its own.
+pub(crate) fn briefed_session(reply: &str) -> Option<&str> {
+    let (_, briefing) = reply.split_once("<relay-context>")?;
+    let (_, rest) = briefing.split_once("`relay update --session-id ")?;
+    Some(rest.split_once(' ')?.0).filter(|id| id.len() <= crate::input::MAX_SESSION_ID)
+}
+
 /// Assent, thanks and greetings, and the commonest ways to say "go on".
 const NODS: &str = "ok okay k kk y yes yep yeah yup ya sure fine good great nice cool perfect right alright correct \
     lgtm thanks thank you thx ty please pls do it that this go ahead on continue proceed sounds looks lets let s hi hello hey \

@@ -10,14 +10,16 @@ use super::hooks::{EDIT_KEYS, TOOLS, Tool, failed_turn};
 use super::text::{PLAN_OPENING, compaction_summary, refusal_words, transcript_named_in};
 use crate::agents::hooks::{Hooks, ToolUse};
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
+use crate::capture::prompt::briefed_session;
 use crate::capture::reading::{Reading, between, has, key, opening};
 use crate::capture::{Fact, Turn, commands};
 use crate::json::{Json, decode};
 
 /// What makes a tool's result worth parsing, when no call waits for it.
 const NOTABLE: [&str; 3] = ["he user said:", "\"bashEditDiff\"", "\"usageLimitNote\""];
-const OTHER_KINDS: [&str; 6] = [
+const OTHER_KINDS: [&str; 7] = [
     "-title\"",
+    "\"SessionStart:",
     "\"queued_command\"",
     "\"queue-operation\"",
     "\"turn_duration\"",
@@ -125,11 +127,16 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
         }
         "user" => read_prompt(record, &content.content(), reading),
         "attachment" => {
-            let [mode, origin, prompt] = record.pick([
+            let [mode, origin, prompt, hook, reply] = record.pick([
                 "attachment.commandMode",
                 "attachment.origin.kind",
                 "attachment.prompt",
+                "attachment.hookName",
+                "attachment.stdout",
             ]);
+            if let Some(source) = hook.word().strip_prefix("SessionStart:") {
+                note_briefing(source, &reply.content(), reading);
+            }
             if mode.word() == "prompt" && matches!(origin.word(), "" | "human") {
                 reading.request(Claude.typed_text(&prompt.content()));
             }
@@ -182,6 +189,19 @@ fn note_owner([id, process_id, fork]: [&str; 3], folder: Json<'_>, reading: &mut
             reading.memory.copied_from = Some(other.to_owned())
         }
         None if !process_id.is_empty() => {
+            if let Some(origin) = reading.memory.copied_from.take() {
+                reading.mention(Fact::Origin(origin));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// `--fork-session` gives its copies the new ID, so only a copied briefing still names the origin.
+fn note_briefing(source: &str, reply: &str, reading: &mut Reading) {
+    match briefed_session(reply) {
+        Some(id) if id != reading.expected_id => reading.memory.copied_from = Some(id.to_owned()),
+        Some(_) if source == "fork" => {
             if let Some(origin) = reading.memory.copied_from.take() {
                 reading.mention(Fact::Origin(origin));
             }
