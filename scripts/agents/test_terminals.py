@@ -17,7 +17,7 @@ class InTerminal:
             window.ask(RULE, Write("src/safari.js", "export {};\n", narration=NARRATION), Shell(FAILING), UsageLimit())
             if self.host == "gemini":
                 window.expect("Stop")
-                window.press("3", Window.ENTER)
+                window.press("2")
             window.wait_until("the limit to be seen", lambda: self.machine.sessions(self.host)[0]["state"] == "limit")
             self.assert_sent(self.take_over("gemini" if self.host == "pi" else "pi").sent, TASK, RULE, NARRATION, "src/safari.js")
         self.assertEqual(self.machine.sessions(self.host)[0]["parentSessionId"], self.session(first)["id"])
