@@ -36,7 +36,8 @@ def recall(bench: Bench) -> None:
     sessions = transcripts.write_many(machine.home, machine.project, "recall", len(transcripts.KINDS), bench.size(50_000_000))
     machine.output(relay("scan"))
     for session in sessions:
-        command = relay("recall", "--session", session.id, COMMON_WORD, *session.last_answer.split()[:2], expect=COMMON_WORD)
+        words = session.last_answer.split()[:2]
+        command = relay("recall", "--session", session.id, COMMON_WORD, *words, expect=words[0])
         times, baseline = bench.medians(
             {"recall": lambda _, command=command: machine.seconds(command)}, max(1, bench.rounds // 4)
         )
