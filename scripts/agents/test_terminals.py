@@ -1,7 +1,7 @@
 """Each agent in its own full-screen interface, where events and limits differ from a headless run's."""
 
 from case import EDITED, FAILING, FAILURE, TASK, Case
-from driver import HOSTS, Say, Shell, UsageLimit, Window, Write
+from driver import HOSTS, Say, Shell, UsageLimit, Write
 
 RULE = "Never touch the files under vendor/."
 NARRATION = "I will start with the form."

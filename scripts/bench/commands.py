@@ -33,7 +33,10 @@ def open_session(machine: Machine, size: int) -> Transcript:
     return session
 
 
-def prompt(desk: Desk, _: int) -> Command:
+def prompt(desk: Desk, round_number: int) -> Command:
+    # Rounds of one size would let the write that empties the WAL fall on the same case each time.
+    for _ in range(desk.session.text.dice.randrange(12)):
+        desk.machine.output(edit(desk, round_number))
     return hook(desk.session, "UserPromptSubmit", prompt=desk.session.text.sentences(2))
 
 
@@ -46,11 +49,22 @@ def answer(desk: Desk, _: int) -> Command:
     return hook(desk.session, "Stop", last_assistant_message=desk.session.last_answer)
 
 
-def take_over(desk: Desk, round_number: int) -> Command:
+def status(desk: Desk, _: int) -> Command:
+    """Leaves work waiting, for `take_over`."""
     giver = Claude(desk.machine.home, desk.machine.project, desk.session.text)
     giver.add_turns(TURNS_OF_A_FULL_STORY)
     desk.machine.hit_limit(giver)
-    return hook(f"new-{round_number}", "UserPromptSubmit", expect=giver.id, prompt="continue")
+    return relay("status", "--json", expect=giver.id)
+
+
+def take_over(_: Desk, round_number: int) -> Command:
+    return hook(f"new-{round_number}", "UserPromptSubmit", expect="# Handoff from Claude Code", prompt="continue")
+
+
+def end(desk: Desk, round_number: int) -> Command:
+    # Otherwise it would wait too, and the next round's "continue" would get a choice.
+    desk.machine.output(hook(f"new-{round_number}", "Stop", last_assistant_message=desk.session.last_answer))
+    return hook(f"new-{round_number}", "SessionEnd")
 
 
 @dataclass(frozen=True)
@@ -73,12 +87,12 @@ TURN = [Case("hook: prompt", 1, prompt), Case("hook: edit", 1, edit), Case("hook
 CASES = [
     *TURN,
     Case("hook: start", 1, lambda _, number: hook(f"new-{number}", "SessionStart", expect="Your session ID", source="startup")),
+    Case("`status`", 1.5, status),
+    Case("`status --all`", 1.5, always("status", "--all", "--json", expect='"state":"limit"')),
     Case("hook: continue, with its handoff", 2, take_over),
-    Case("hook: end", 1, lambda _, number: hook(f"new-{number}", "SessionEnd")),
+    Case("hook: end", 1, end),
     Case("`update`", 1.5, lambda desk, _: relay("update", "--json", "--session-id", desk.earlier.id, "--summary", "Progress")),
     Case("`show`", 1, lambda desk, _: relay("show", "--json", desk.earlier.id)),
-    Case("`status`", 1.5, always("status", "--json", expect='"waiting"')),
-    Case("`status --all`", 1.5, always("status", "--all", "--json", expect='"waiting"')),
     Case("`latest`", None, always("latest", "--json", "codex")),
     Case("`handoff`", None, lambda desk, _: relay("handoff", desk.earlier.id, expect="<relay-handoff>")),
     Case("`list`", None, always("list", "--json")),
