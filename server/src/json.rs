@@ -227,10 +227,16 @@ impl<'de> Visitor<'de> for Picker<'_, 'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key_seed(Text)? {
+        while let Some(key) = map.next_key::<&RawValue>()? {
+            let key = Json(key.get()).word();
+            let end = self.prefix.len() + key.len();
             let wanted = self.paths.iter().enumerate().find_map(|(index, path)| {
-                let rest = path.strip_prefix(self.prefix)?.strip_prefix(&*key)?;
-                (rest.is_empty() || rest.starts_with('.')).then_some((index, *path, rest))
+                // The length rules out most paths before any letter is compared.
+                let (start, rest) = path.split_at_checked(end)?;
+                let fits = (rest.is_empty() || rest.starts_with('.'))
+                    && start.ends_with(key)
+                    && start.starts_with(self.prefix);
+                fits.then_some((index, *path, rest))
             });
             match wanted {
                 None => map.next_value::<IgnoredAny>().map(|_| ())?,

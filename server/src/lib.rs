@@ -22,6 +22,7 @@ pub mod intent;
 pub mod json;
 pub mod jsonc;
 pub mod life_sign;
+mod parallel;
 pub mod paths;
 pub mod recall;
 pub mod scan;

@@ -11,7 +11,7 @@ use crate::agents::transcripts::{AgentPlaces, Source};
 use crate::store::{Record, View, Writer};
 use crate::story::Story;
 use crate::transcript::follow::{Follower, is_behind, transcript_of};
-use crate::{Store, agents, input, paths, transcript};
+use crate::{Store, agents, input, parallel, paths, transcript};
 
 /// Each batch is one write, short enough for a hook to wait out.
 const BATCH: usize = 40;
@@ -85,7 +85,7 @@ pub fn count_new(store: &Store, transcripts: &[Transcript]) -> Result<usize> {
     })
 }
 
-/// Calls `progress` after each transcript.
+/// Calls `progress` once for each transcript that has been dealt with.
 pub fn run(
     store: &Store,
     transcripts: &[Transcript],
@@ -98,24 +98,21 @@ pub fn run(
     };
     let (mut seen, mut forks) = (HashSet::new(), Vec::new());
     for batch in transcripts.chunks(BATCH) {
-        let mut news = Vec::new();
+        let mut sessions = Vec::new();
         for transcript in batch {
             match transcript.owner() {
                 // A session's newest file leads to its others.
                 Owner::Session { id, folder }
                     if seen.insert((transcript.agent.provider, id.clone())) =>
                 {
-                    let known =
-                        store.read(|view| Known::of(view, transcript.agent, &id, &folder))?;
-                    news.extend(
-                        known.and_then(|known| transcript.news(known, &id, &folder, store.now())),
-                    );
+                    sessions.push((transcript, id, folder))
                 }
                 Owner::Unknown => tally.not_understood += 1,
                 _ => {}
             }
-            progress();
         }
+        let mut news = news_of(store, sessions)?;
+        batch.iter().for_each(|_| progress());
         news.retain(|news| news.read.record.session.updated_at >= Timestamp::from(since));
         let unlinked = news
             .iter()
@@ -147,6 +144,23 @@ pub fn run(
     store.index_all()?;
     tally.skipped = tally.transcripts - tally.added - tally.updated;
     Ok(tally)
+}
+
+/// Each session comes with its ID and folder.
+fn news_of(store: &Store, sessions: Vec<(&Transcript, String, String)>) -> Result<Vec<News>> {
+    let wanted = store.read(|view| {
+        let mut wanted = Vec::new();
+        for (transcript, id, folder) in &sessions {
+            let known = Known::of(view, transcript.agent, id, folder)?;
+            wanted.extend(known.map(|known| (transcript, known, id, folder)));
+        }
+        Ok(wanted)
+    })?;
+    let now = store.now();
+    let news = parallel::map(wanted, |(transcript, known, id, folder)| {
+        transcript.news(known, id, folder, now)
+    });
+    Ok(news.into_iter().flatten().collect())
 }
 
 fn link(writer: &Writer<'_>, provider: &str, id: &str) -> Result<()> {

@@ -163,7 +163,9 @@ impl Story {
             .simple()
             .to_string();
         id.truncate(ID_LENGTH);
-        if self.withdrawn.contains(&id) || self.entries().any(|entry| entry.id == id) {
+        // An ID of a fixed length is compared without a call, and `scan` does this a million times.
+        let key = |id: &str| id.as_bytes().first_chunk::<ID_LENGTH>().copied();
+        if self.withdrawn.contains(&id) || self.entries().any(|entry| key(&entry.id) == key(&id)) {
             return;
         }
         let index = self.entries.partition_point(|placed| placed.entry.at <= at);

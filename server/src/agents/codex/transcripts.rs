@@ -13,11 +13,10 @@ use crate::agents::hooks::Hooks;
 use crate::agents::host_text;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
 use crate::capture::reading::{PendingTool, Reading, between, has, key, opening};
-use crate::capture::{Fact, Turn, commands, tools};
+use crate::capture::{Fact, Phrases, Turn, commands, tools};
 use crate::json::{Json, decode};
 
-const KINDS: [&str; 13] = [
-    "\"item_completed\"",
+static OTHER_KINDS: Phrases = Phrases::new(&[
     "\"function_call\"",
     "\"custom_tool_call\"",
     "\"task_",
@@ -30,7 +29,7 @@ const KINDS: [&str; 13] = [
     "\"patch_apply_end\"",
     "\"thread_goal_updated\"",
     "\"thread_rolled_back\"",
-];
+]);
 /// The name under which a command waits, whichever tool started it.
 const COMMAND: &str = "command";
 
@@ -55,15 +54,16 @@ impl Transcripts for Codex {
 
     fn read_line(&self, line: &[u8], reading: &mut Reading) {
         let start = opening(line);
+        if has(start, "\"item_completed\"") {
+            return read_item(Json(&decode(line)), reading);
+        }
         let is_wanted = if has(start, "_call_output\"") || has(start, "\"exec_command_end\"") {
             reading.names_open_call(line)
         } else {
-            KINDS.iter().any(|kind| has(start, kind))
+            OTHER_KINDS.occur_in(start)
         };
-        match is_wanted {
-            true if has(start, "\"item_completed\"") => read_item(Json(&decode(line)), reading),
-            true => read_record(Json(&decode(line)), reading),
-            false => {}
+        if is_wanted {
+            read_record(Json(&decode(line)), reading);
         }
     }
 }

@@ -11,13 +11,14 @@ impl Names {
     pub fn has(self, name: &str) -> bool {
         let bytes = self.0.as_bytes();
         let is_edge = |at: Option<&u8>| at.is_none_or(|byte| *byte == b' ');
-        !name.is_empty()
+        let is_at = |at: usize| {
+            is_edge(bytes[..at].last())
+                && is_edge(bytes.get(at + name.len()))
+                && bytes[at..].starts_with(name.as_bytes())
+        };
+        let first = name.bytes().next();
+        first.is_some_and(|first| memchr::memchr_iter(first, bytes).any(is_at))
             && !name.contains(' ')
-            && self.0.contains(name)
-            && self
-                .0
-                .match_indices(name)
-                .any(|(at, _)| is_edge(bytes[..at].last()) && is_edge(bytes.get(at + name.len())))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What one line of a check's output says.
 
 use super::script::Names;
+use crate::capture::Phrases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
@@ -98,7 +99,7 @@ const SUCCESS_STARTS: &[&str] = &[
     "100% tests passed",
 ];
 /// In lower case. They show that the check never got to the code.
-const SLIPS: &[&str] = &[
+static SLIPS: Phrases = Phrases::new(&[
     "command not found",
     ": not found",
     "is not recognized as",
@@ -163,7 +164,7 @@ const SLIPS: &[&str] = &[
     "could not resolve host",
     "dial tcp: lookup",
     "syntax error near unexpected token",
-];
+]);
 
 pub fn of(line: &str) -> Option<Sign> {
     let line = line.trim();
@@ -403,10 +404,7 @@ pub fn is_crash(line: &str) -> bool {
 pub fn is_slip(line: &str) -> bool {
     let line = line.trim().to_ascii_lowercase();
     let only_waits = line.starts_with("blocking waiting");
-    let is_import = line.contains("modulenotfounderror") || line.contains("importerror");
+    let is_import = || line.contains("modulenotfounderror") || line.contains("importerror");
     line.starts_with("usage:")
-        || !only_waits
-            && !is_import
-            && !line.contains("warn")
-            && SLIPS.iter().any(|slip| line.contains(slip))
+        || SLIPS.occur_in(line.as_bytes()) && !only_waits && !is_import() && !line.contains("warn")
 }
