@@ -29,6 +29,8 @@ fn main() -> Result<()> {
     if env::var("TARGET")?.ends_with("-linux-gnu") {
         // Loading the shared unwinder, libgcc_s, is about a twentieth of what a hook costs.
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+        // Relocating the binary is another tenth. Its libraries, heap and stack still move.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     let mut files = read_folder(&root.join("public"), "")?;
     let sheets = read_folder(&root.join("style"), "")?;
