@@ -36,7 +36,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         }
     };
     let target = actions::session_ref("--session-id", &id, "--provider", provider.as_deref())?;
-    let mut change = Change {
+    let change = Change {
         summary: optional("--summary", args.summary.as_deref(), input::summary)?,
         name: optional(
             "--session-name",
@@ -47,11 +47,13 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         ..Change::default()
     };
     let store = context.store()?;
-    // The session may be missing from a read and still exist, in an event that the write replays.
-    let stored = store.read(|view| view.find(&target)).ok();
-    change.git = stored.and_then(|session| actions::git_status(&store, &session.working_directory));
     let status = change.status;
-    let session = store.write(|writer| writer.update(&target, change))?;
+    let session = store.prepare_and_write(
+        |view| view.find(&target),
+        // The session may be missing from a read and still exist, in an event that the write replays.
+        |stored| actions::git_status(&store, &stored.ok()?.working_directory),
+        |writer, git| writer.update(&target, Change { git, ..change }),
+    )?;
     announce_status(&store, status);
     setup::repair_hooks(store.dir());
     let name = render::mention(&session);

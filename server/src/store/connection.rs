@@ -26,6 +26,8 @@ pub(super) const READ_ONLY: OpenFlags =
 /// open a WAL database whose side files exist.
 pub(super) fn prepare(connection: &Connection, wait: Duration) -> rusqlite::Result<()> {
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    // Otherwise the partial index makes SQLite plan a kept statement again for each new value.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     connection.busy_timeout(wait)?;
     connection.pragma_update(None, "temp_store", "MEMORY")
 }
@@ -73,7 +75,12 @@ fn is_refused(error: &rusqlite::Error) -> bool {
 /// Unless it is a hook's, its commits wait for the disk.
 pub(crate) fn writer(store: &Store) -> Result<Connection> {
     match store.hook_deadline {
-        Some(_) => hasty_writer(store),
+        Some(_) => {
+            let connection = hasty_writer(store)?;
+            // A hook reads most pages once, and fresh memory costs more than reading one again.
+            let cache = connection.pragma_update(None, "cache_size", SMALL_CACHE_PAGES);
+            cache.or_write_error(&store.dir).map(|()| connection)
+        }
         None => writer_with(store, "FULL"),
     }
 }

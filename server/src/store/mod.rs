@@ -22,6 +22,7 @@ mod stamps;
 mod story;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unsettled;
 mod upkeep;
 mod view;
 mod watch;
@@ -117,6 +118,14 @@ impl Store {
         }
     }
 
+    /// For a read within a read, which must not wait for the connection that the outer one holds.
+    fn unpooled(&self) -> Self {
+        Self {
+            readers: None,
+            ..self.clone()
+        }
+    }
+
     pub fn dir(&self) -> &DataDir {
         &self.dir
     }
@@ -166,12 +175,32 @@ impl Store {
     /// Runs `write` in one immediate transaction, after any hook events that were kept waiting and
     /// before the housekeeping. An error rolls all of it back.
     pub fn write<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
+        self.write_on(&connection::writer(self)?, write)
+    }
+
+    /// A write whose preparation needs a read, on one connection. `prepare` holds no snapshot and no
+    /// lock, so it may be slow.
+    pub fn prepare_and_write<Read, Prepared, T>(
+        &self,
+        read: impl FnOnce(&View<'_>) -> Result<Read>,
+        prepare: impl FnOnce(Result<Read>) -> Prepared,
+        write: impl FnOnce(&Writer<'_>, Prepared) -> Result<T>,
+    ) -> Result<T> {
         let connection = connection::writer(self)?;
+        let prepared = prepare(self.read_on(&connection, read));
+        self.write_on(&connection, |writer| write(writer, prepared))
+    }
+
+    fn write_on<T>(
+        &self,
+        connection: &Connection,
+        write: impl FnOnce(&Writer<'_>) -> Result<T>,
+    ) -> Result<T> {
         let indexed = self.hook_deadline.map_or(INDEXED_PER_WRITE, |_| 0);
-        let (result, remains) = self.transact(&connection, |writer| {
+        let (result, remains) = self.transact(connection, |writer| {
             Ok((write(writer)?, writer.tidy(indexed)?))
         })?;
-        self.tidy_wal(&connection, remains);
+        self.tidy_wal(connection, remains);
         Ok(result)
     }
 

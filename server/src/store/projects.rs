@@ -12,7 +12,7 @@ use super::{View, Writer};
 use crate::git::Place;
 
 const MAX_ADOPTED_FOLDERS: u32 = 20;
-/// No index tells how a turn stands, so unfinished work is looked for among the latest sessions.
+/// Unfinished work is looked for among this many, which bounds the cost in any store.
 const LATEST_SESSIONS: u32 = 2000;
 const IN_PROJECT: &str = "coalesce(relay_project, working_directory) = ?1";
 /// `?1` is the project and `?2` the automatic summary.
@@ -89,11 +89,13 @@ impl View<'_> {
 
     /// The sessions that may wait, newest first, in one project or in all.
     pub(crate) fn unsettled(&self, project: Option<&str>, limit: u32) -> Result<Vec<Session>> {
-        let (scope, status) = (scope(project), self.layout.status());
+        let (scope, is_unsettled) = (scope(project), self.layout.is_unsettled());
+        let index = self.unsettled_index()?;
+        let index = index.map_or(String::new(), |name| format!("INDEXED BY {name}"));
         let rest = format!(
-            "WHERE {scope} AND updated_at >= coalesce((SELECT updated_at FROM sessions WHERE {scope}
+            "{index} WHERE {scope} AND updated_at >= coalesce((SELECT updated_at FROM sessions WHERE {scope}
                  ORDER BY updated_at DESC LIMIT 1 OFFSET {LATEST_SESSIONS}), '')
-               AND (relay_turn IS NOT NULL OR {status} = 'handoff') AND {} {NEWEST_FIRST} LIMIT ?2",
+               AND {is_unsettled} AND {} {NEWEST_FIRST} LIMIT ?2",
             self.may_wait_sql()
         );
         self.sessions(&rest, params![project, limit])

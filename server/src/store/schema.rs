@@ -170,6 +170,7 @@ pub(super) fn migrate(connection: &Connection, mut layout: Layout) -> rusqlite::
         connection.execute_batch(BASE)?;
         layout.base = *SUPPORTED_BASE.start();
     }
+    let is_migrating = layout.ours < MIGRATIONS.len();
     for migration in &MIGRATIONS[layout.ours..] {
         connection.execute_batch(migration)?;
         layout.ours += 1;
@@ -177,6 +178,9 @@ pub(super) fn migrate(connection: &Connection, mut layout: Layout) -> rusqlite::
             "REPLACE INTO relay_meta VALUES ('version', ?)",
             [layout.ours.to_string()],
         )?;
+    }
+    if is_migrating {
+        super::unsettled::build_if_small(connection, layout)?;
     }
     if layout.has_marks()
         && connection.execute(

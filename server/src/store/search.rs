@@ -6,6 +6,7 @@ mod index;
 mod query;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use app::api::{List, Paging};
 use app::{Result, Session};
@@ -15,6 +16,10 @@ use self::index::UNINDEXED;
 use self::query::Word;
 use super::failure::OrStorageError;
 use super::{Filter, View};
+use crate::parallel;
+
+/// From here on, the words take longer to read than another connection takes to open.
+const MANY_SESSIONS: i64 = 1000;
 
 /// Text as a search compares it: without case, and composed, so that 로 does not match 록.
 pub fn fold(text: &str) -> String {
@@ -84,19 +89,47 @@ impl View<'_> {
     }
 
     fn matching(&self, words: &[Word<'_>]) -> Result<HashSet<String>> {
-        let scan = || -> rusqlite::Result<HashSet<String>> {
+        let last = self.count("SELECT coalesce(max(rowid), 0) FROM relay_search", [])? as i64;
+        let mut matching = HashSet::new();
+        if last < MANY_SESSIONS {
+            matching.extend(self.matching_among(words, 0..=last)?);
+        } else {
+            // The other snapshots may be a moment newer, which can only put a total off by one.
+            let (store, share) = (self.store.unpooled(), last / parallel::threads() as i64 + 1);
+            let parts = (0..=last).step_by(share as usize).collect();
+            let found = parallel::map(parts, |first| {
+                store.read(|view| view.matching_among(words, first..=first + share - 1))
+            });
+            for part in found {
+                matching.extend(part?);
+            }
+        }
+        for id in self.column::<String>(UNINDEXED, [])? {
+            let stored = self.searched(&id)?.stored_form();
+            let (agent, stored) = parts(stored.as_bytes());
+            if words.iter().all(|word| has(word, &id, agent, stored)) {
+                matching.insert(id);
+            } else {
+                matching.remove(&id);
+            }
+        }
+        Ok(matching)
+    }
+
+    fn matching_among(&self, words: &[Word<'_>], rows: RangeInclusive<i64>) -> Result<Vec<String>> {
+        let scan = || -> rusqlite::Result<Vec<String>> {
             // Each page is read once, so a larger cache would only be memory to fault in.
             self.connection.pragma_update(
                 None,
                 "cache_size",
                 super::connection::SMALL_CACHE_PAGES,
             )?;
-            let mut statement = self
-                .connection
-                .prepare_cached("SELECT session_id, words FROM relay_search")?;
+            let mut statement = self.connection.prepare_cached(
+                "SELECT session_id, words FROM relay_search WHERE rowid BETWEEN ? AND ?",
+            )?;
             let id_column = statement.column_index("session_id")?;
             let words_column = statement.column_index("words")?;
-            let mut rows = statement.query([])?;
+            let mut rows = statement.query([rows.start(), rows.end()])?;
             let (mut matching, mut unstored) = (Vec::new(), None);
             while let Some(row) = rows.next()? {
                 let id = row.get_ref(id_column)?.as_str()?;
@@ -113,19 +146,9 @@ impl View<'_> {
                     matching.push(id.to_owned());
                 }
             }
-            Ok(HashSet::from_iter(matching))
+            Ok(matching)
         };
-        let mut matching = scan().or_read_error(self.store.dir())?;
-        for id in self.column::<String>(UNINDEXED, [])? {
-            let stored = self.searched(&id)?.stored_form();
-            let (agent, stored) = parts(stored.as_bytes());
-            if words.iter().all(|word| has(word, &id, agent, stored)) {
-                matching.insert(id);
-            } else {
-                matching.remove(&id);
-            }
-        }
-        Ok(matching)
+        scan().or_read_error(self.store.dir())
     }
 
     /// By Relay ID, the sessions whose agent or branch has one of the words.

@@ -344,3 +344,50 @@ fn a_note_from_outside_leaves_a_limit_standing() {
     desk.update("a", note("Working again"));
     assert_eq!(desk.session("a").state, app::State::Active);
 }
+
+#[test]
+fn waiting_work_is_found_with_and_without_its_index() {
+    let desk = Desk::new();
+    desk.say("cut", "Fix the login");
+    desk.hook("cut", "StopFailure", json!({ "error": "rate_limit" }));
+    desk.record("settled", "x");
+    let look = || {
+        let found = desk.store().read(|view| {
+            let counts =
+                [Some(&*desk.project), None].map(|it| view.unsettled(it, 9).unwrap().len());
+            Ok((view.unsettled_index()?, counts))
+        });
+        let (index, counts) = found.unwrap();
+        assert_eq!(counts, [1, 1]);
+        index
+    };
+    let drop_it = format!("DROP INDEX {}", look().unwrap());
+    desk.database().execute_batch(&drop_it).unwrap();
+    assert_eq!(look(), None);
+    desk.store().index_all().unwrap();
+    assert!(look().is_some());
+}
+
+#[test]
+fn a_search_that_is_spread_over_threads_misses_no_session() {
+    let desk = Desk::new();
+    let record_all = |writer: &super::Writer<'_>| {
+        (0..1003).try_for_each(|number| {
+            let new = new_session(&format!("s{number}"), ["marzipan", "nougat"][number % 2]);
+            writer.record_session(new, &desk.project).map(drop)
+        })
+    };
+    desk.store().write(record_all).unwrap();
+    desk.store().index_all().unwrap();
+    let total = |word: &str| {
+        let filter = Filter {
+            words: Some(word.to_owned()),
+            ..Filter::default()
+        };
+        let found = desk
+            .store()
+            .read(|view| view.list(&filter, Paging::first(1)));
+        found.unwrap().page.total
+    };
+    assert_eq!([total("marzipan"), total("nougat")], [502, 501]);
+}

@@ -142,9 +142,14 @@ impl Writer<'_> {
 }
 
 impl Store {
-    /// Brings every session's search words up to date in short writes, and says how many needed it.
-    /// It creates no store and expires nothing.
+    /// Brings every index up to date in short writes, and says how many sessions lacked their search
+    /// words. It creates no store and expires nothing.
     pub fn index_all(&self) -> Result<usize> {
+        let indexed = self.write_missing_words()?;
+        self.build_unsettled_index().map(|()| indexed)
+    }
+
+    fn write_missing_words(&self) -> Result<usize> {
         let sql = format!("{UNINDEXED} UNION {OF_RELEASE_1}");
         let ids: Vec<String> = self.read(|view| view.column(&sql, []))?;
         if ids.is_empty() {
