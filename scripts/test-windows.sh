@@ -21,5 +21,5 @@ tests=$(RELAY_WASM=skip cargo_for_windows test --package relay --test cli --no-r
 
 # The tests know their fixtures by a path with no drive, so they have to run on Z: too.
 mkdir "$scratch/김 민아"
-# The one that is skipped needs Git for Windows.
-in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 --skip a_project_is_its_repository "$@" </dev/null | cat
+need_git_for_windows=(--skip a_project_is_its_repository --skip the_story_has_the_commits)
+in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 "${need_git_for_windows[@]}" "$@" </dev/null | cat

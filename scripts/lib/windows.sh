@@ -28,6 +28,10 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return 
 C
 }
 
+# Debian's Wine has no preloader, so now and then a randomly placed heap takes an address that
+# Windows needs, and the process does not start.
 in_wine() {
-  in_empty_home "$WINE_HOME" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" "$@"
+  local fixed_addresses=(setarch --addr-no-randomize)
+  "${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
+  in_empty_home "$WINE_HOME" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" "${fixed_addresses[@]}" env "$@"
 }
