@@ -49,7 +49,8 @@ const [loads, returns]: number[][] = [[], []];
 for (let round = 0; round < 15; round++) {
   await page.reload();
   await page.waitForSelector("html[data-ready] .week", { state: "attached" });
-  loads.push(await page.evaluate<number>(`performance.getEntriesByName("first-contentful-paint")[0].startTime`));
+  const painted = await page.waitForFunction(`performance.getEntriesByName("first-contentful-paint")[0]?.startTime`);
+  loads.push((await painted.jsonValue()) as number);
   await page.locator(".row").first().click();
   await page.waitForSelector(".facts");
   await sleep(200);

@@ -15,7 +15,9 @@ const WITHDRAWN: &str = "withdrawn";
 impl View<'_> {
     /// As the last write left it.
     pub fn stored_story(&self, relay_id: &str) -> Result<Story> {
-        let sql = "SELECT entry_id, at, kind, position, text FROM relay_story WHERE session_id = ?";
+        // In the order in which they lie, so that no page is read twice.
+        let sql = "SELECT entry_id, at, kind, position, text FROM relay_story
+                   WHERE rowid IN (SELECT rowid FROM relay_story WHERE session_id = ?)";
         let (mut entries, mut withdrawn) = (Vec::new(), BTreeSet::new());
         self.rows(sql, [relay_id], |row| {
             let id = row.get("entry_id")?;

@@ -83,12 +83,15 @@ impl Story {
 }
 
 fn size(entry: &Entry) -> usize {
-    let escape = |byte: u8| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 1,
-        ..0x20 => 5,
-        _ => 0,
+    // Without a branch and in sums of one byte, it takes 16 bytes at a time.
+    let escape = |&byte: &u8| {
+        let is_short = (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
+        u8::from(is_short | (byte == b'"') | (byte == b'\\'))
+            + 5 * u8::from((byte < 0x20) & !is_short)
     };
-    ENTRY_BYTES + entry.text.len() + entry.text.bytes().map(escape).sum::<usize>()
+    let chunks = entry.text.as_bytes().chunks(48);
+    let escapes = chunks.map(|chunk| usize::from(chunk.iter().map(escape).sum::<u8>()));
+    ENTRY_BYTES + entry.text.len() + escapes.sum::<usize>()
 }
 
 fn worths(entries: &[&Entry]) -> Vec<Worth> {
