@@ -17,7 +17,8 @@ from driver.turns import Json
 TASK = "Fix the login redirect for 결제 페이지"
 EDITED = "src/login.js"
 # Neither text is in the command, so seeing one proves that the output was kept.
-FAILING = 'sh -c "echo FAIL login.$((40+2)).js; exit 3"'
+# Qwen Code can lose the output of a command that exits at once.
+FAILING = 'sh -c "echo FAIL login.$((40+2)).js; sleep 0.2; exit 3"'
 FAILURE = "FAIL login.42.js"
 TODO = "Check Safari"
 # For the agents that offer a to-do tool when headless.

@@ -101,5 +101,15 @@ fn exit_in(report: &str) -> Option<(i64, &str)> {
     let output = output
         .rsplit_once("\nError: ")
         .map_or(output, |(output, _)| output);
+    let output = if output == "(empty)" { "" } else { output };
     Some((after.lines().next()?.parse().ok()?, output))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_word_for_no_output_is_not_output() {
+        let report = "Command: false\nOutput: (empty)\nError: (none)\nExit Code: 1\nSignal: (none)";
+        assert_eq!(super::exit_in(report), Some((1, "")));
+    }
 }
