@@ -64,6 +64,20 @@ export async function holdBack(page: Page, requests: RegExp) {
   return release;
 }
 
+/** Keeps the page's frame callbacks back, as a slow machine does, until the function that it returns is called. */
+export async function holdFrames(page: Page) {
+  const release = await page.evaluateHandle(() => {
+    const [request, held] = [window.requestAnimationFrame.bind(window), [] as FrameRequestCallback[]];
+    window.requestAnimationFrame = (callback) => held.push(callback);
+    return () => {
+      window.requestAnimationFrame = request;
+      held.forEach(request);
+      return new Promise(request);
+    };
+  });
+  return () => release.evaluate((run) => run());
+}
+
 export async function launch(page: Page, name: string) {
   await button(page.locator(".dock"), name).click();
   await expectFocusIn(windowOf(page, name));

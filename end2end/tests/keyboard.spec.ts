@@ -1,5 +1,5 @@
 import type { Locator } from "@playwright/test";
-import { NARROW, NEWEST, button, copiedBy, expect, expectFocusIn, filter, heading, launch, names, open, settled, test, visit, windowOf } from "./fixtures.js";
+import { NARROW, NEWEST, button, copiedBy, expect, expectFocusIn, filter, heading, holdFrames, launch, names, open, settled, test, visit, windowOf } from "./fixtures.js";
 
 const scrolled = (pane: Locator) => pane.evaluate((element) => element.scrollTop);
 
@@ -28,6 +28,18 @@ test("the keyboard alone finds, opens, copies and arranges", async ({ demo: page
   await expect.poll(async () => (await guide.boundingBox())!.x).toBe(x + 24);
   await press("w");
   await expect(page.locator(".row")).toBeFocused();
+});
+
+test("a late frame leaves the focus where the user has put it since", async ({ demo: page }) => {
+  const search = page.getByRole("searchbox");
+  for (const key of ["Enter", "2"]) {
+    await open(page, NEWEST);
+    const release = await holdFrames(page);
+    await page.keyboard.press(key);
+    await search.focus();
+    await release();
+    await expect(search, key).toBeFocused();
+  }
 });
 
 test("the palette finds sessions and actions", async ({ demo: page }) => {

@@ -1,5 +1,7 @@
 //! Small conveniences over the DOM. Only effects and event handlers may call them.
 
+use std::cell::RefCell;
+
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, EventTarget, HtmlElement, KeyboardEvent, MouseEvent};
@@ -47,9 +49,27 @@ pub fn scroll_to_top(selector: &str) {
     }
 }
 
+/// A frame can be long in coming, so the move is dropped if the user has moved the focus meanwhile.
+pub fn move_focus_soon(move_focus: impl FnOnce() + 'static) {
+    thread_local! {
+        /// Where an earlier move in the same frame put it, which was not the user's doing.
+        static PLACED: RefCell<Option<Element>> = const { RefCell::new(None) };
+    }
+    let before = document().active_element();
+    PLACED.set(None);
+    after_render(move || {
+        let now = document().active_element();
+        let is_lost = now == document().body().map(Element::from);
+        if is_lost || now == before || PLACED.with_borrow(|placed| *placed == now) {
+            move_focus();
+            PLACED.set(document().active_element());
+        }
+    });
+}
+
 pub fn focus_soon(selector: impl Into<String>) {
     let selector = selector.into();
-    after_render(move || {
+    move_focus_soon(move || {
         focus(&selector);
     });
 }

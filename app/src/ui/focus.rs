@@ -27,12 +27,12 @@ pub fn front_now(ui: Ui) {
 }
 
 pub fn front(ui: Ui) {
-    browser::after_render(move || front_now(ui));
+    browser::move_focus_soon(move || front_now(ui));
 }
 
 /// For after something has closed: leaves the focus alone if it is in the front window.
 pub fn front_if_lost(ui: Ui) {
-    browser::after_render(move || {
+    browser::move_focus_soon(move || {
         if !browser::has_focus_within(".window.front *, dialog, .dock") {
             front_now(ui);
         }
