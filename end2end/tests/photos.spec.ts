@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { button, expect, holdBack, launch, test, visit } from "./fixtures.js";
 
@@ -30,19 +32,22 @@ async function add(page: Page, ...names: string[]) {
   await expect(page.getByRole("radio", { name: names.at(-1) })).toBeChecked();
 }
 
-test("photos are scaled, turned upright, kept and removed, and bad ones stop no others", async ({ demo: page }) => {
+test("photos are scaled, turned upright, kept and removed, and bad ones stop no others", async ({ demo: page, relay }) => {
   const settings = await launch(page, "Settings");
   const turned = await picture(page, "turned.jpg", "image/jpeg", 4000, 2000);
   // An EXIF block whose only entry says that the camera was held on its side.
   const exif = Buffer.from("ffe100224578696600004d4d002a00000008000101120003000000010006000000000000", "hex");
   turned.buffer = Buffer.concat([turned.buffer.subarray(0, 2), exif, turned.buffer.subarray(2)]);
-  await settings.locator("[type=file]").setInputFiles([
-    { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("text") },
+  const files = [
+    { name: "notes.txt", buffer: Buffer.from("text") },
     await picture(page, "small.webp", "image/webp"),
-    { name: "broken.png", mimeType: "image/png", buffer: Buffer.from("not a picture") },
-    { name: "huge.jpg", mimeType: "image/jpeg", buffer: Buffer.alloc((25 << 20) + 1) },
+    { name: "broken.png", buffer: Buffer.from("not a picture") },
+    { name: "huge.jpg", buffer: Buffer.alloc((25 << 20) + 1) },
     turned,
-  ]);
+  ];
+  // By path, since Playwright takes many seconds to pass 25 MB to the page as a buffer.
+  for (const { name, buffer } of files) writeFileSync(join(relay.home, name), buffer);
+  await settings.locator("[type=file]").setInputFiles(files.map(({ name }) => join(relay.home, name)));
   await expect(settings.locator(".problems p")).toHaveText([/notes.txt: only JPG/, /broken.png: it is damaged/, /huge.jpg: it is larger/]);
   await expect(settings.getByRole("radio", { name: "turned.jpg" })).toBeChecked();
   await visit(page);
