@@ -9,13 +9,13 @@ pub struct Entry {
     /// The same in every store that has the entry.
     pub id: String,
     pub at: Timestamp,
-    pub kind: Kind,
+    pub kind: EntryKind,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum EntryKind {
     /// A prompt, also one that was queued in mid-turn.
     Request,
     /// The agent's question, an arrow, and the user's answer.
@@ -42,7 +42,7 @@ pub enum Speaker {
     Agent,
 }
 
-impl Kind {
+impl EntryKind {
     pub const ALL: [Self; 9] = [
         Self::Request,
         Self::Choice,

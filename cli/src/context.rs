@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use app::{Error, Result, text};
 use serde::Serialize;
-use server::{Config, DataDir, Store, paths};
+use server::system::paths;
+use server::{Config, DataDir, Store};
 
 use crate::language::lang;
 use crate::render::text::changes_direction;

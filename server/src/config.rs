@@ -6,9 +6,10 @@ use std::path::Path;
 use app::{Error, ErrorCode, Lang, Result, Text, text};
 use serde_json::{Map, Value};
 
-use crate::capture::clip;
-use crate::git::Place;
-use crate::{DataDir, jsonc, paths};
+use crate::DataDir;
+use crate::system::git::Place;
+use crate::system::paths;
+use crate::text::{clip, jsonc};
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_SHOWN_KEY: usize = 60;

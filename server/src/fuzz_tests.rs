@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use app::api::{Paging, to_json};
 use app::{AGENTS, Lang};
 
-use crate::capture::{MAX_CLUE_BYTES, Notebook};
+use crate::capture::transcript;
+use crate::session::{MAX_CLUE_BYTES, Notebook};
 use crate::store::Filter;
 use crate::transfer::{self, PathMap};
-use crate::{Config, DataDir, Store, fuzz, handoff, hook, transcript};
+use crate::{Config, DataDir, Store, fuzz, handoff, hook};
 
 fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))

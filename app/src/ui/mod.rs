@@ -27,7 +27,6 @@ mod palette;
 mod parts;
 mod photos;
 mod preferences;
-mod release_1;
 mod remote;
 mod selection;
 mod state;
@@ -42,8 +41,6 @@ pub use self::bodies::{
     Continuation, Family, FirstData, FirstPaint, Member, SessionData, StoreFacts, Story,
 };
 use self::desktop::Desktop;
-#[doc(hidden)]
-pub use self::release_1::{Boot, Content, Dossier, document};
 use crate::AGENTS;
 
 /// Where the server puts [`agent_colours`].

@@ -8,10 +8,10 @@ use app::api::Handoff;
 use app::session::Git;
 use app::{AGENTS, AgentKind, Result, Session, t};
 use server::Store;
-use server::git::Place;
 use server::handoff::{Options, quoting};
-use server::input::{self, optional};
 use server::store::{NewSession, SessionRef};
+use server::system::git::Place;
+use server::text::input::{self, optional};
 
 pub use self::caller::calling_agent;
 pub use self::pass::{Launch, pass};

@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode};
 
 use app::api::AgentStatus;
 use app::{AGENTS, Agent, Error, ErrorCode, Result, Session, Shell, lines, t, text};
-use server::capture::prompt;
+use server::text::prompt;
 use server::{Store, agents, work};
 
 use crate::language::lang;

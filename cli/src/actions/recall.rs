@@ -1,7 +1,7 @@
 use app::Result;
 use app::api::Handoff;
 use server::Store;
-use server::recall::{Folders, Lineage, Query};
+use server::handoff::recall::{Folders, Lineage, Query};
 use server::store::SessionRef;
 
 use crate::env;
@@ -31,5 +31,5 @@ pub fn recall(
         home: home.as_deref(),
         variable: env::var,
     };
-    server::recall::recall(store, &lineage, &query, &folders, lang())
+    server::handoff::recall::recall(store, &lineage, &query, &folders, lang())
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use app::{Error, Result, Shell, t, text};
 use serde_json::json;
 use server::Store;
-use server::backup::{self, Checked, Kept};
+use server::transfer::backup::{self, Checked, Kept};
 
 use crate::context::{self, Context};
 use crate::language::{lang, tr};

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use app::{AGENTS, Result, State, Status};
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
-use server::input;
+use server::text::input;
 
 use crate::context::Context;
 use crate::language::tr;

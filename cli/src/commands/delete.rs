@@ -2,8 +2,8 @@ use std::process::ExitCode;
 
 use app::{Result, Session, t};
 use serde::Serialize;
-use server::backup;
 use server::sync::{self, Occasion};
+use server::transfer::backup;
 
 use super::flags::Target;
 use crate::context::{self, Context};

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 use app::{Error, Result};
 use server::{Config, DataDir, Store};
 
-use super::web::{self, foreground::Server};
+use super::web;
+use super::web::foreground::Server;
 use crate::context::{Context, remark};
 use crate::language::{lang, tr};
 

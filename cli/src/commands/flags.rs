@@ -2,10 +2,10 @@
 
 use app::Result;
 use app::api::Paging;
-use server::git::Place;
-use server::input::{self, optional};
-use server::paths;
 use server::store::{Filter, NewSession, SessionRef};
+use server::system::git::Place;
+use server::system::paths;
+use server::text::input::{self, optional};
 
 pub use crate::actions::session_ref;
 use crate::language::tr;

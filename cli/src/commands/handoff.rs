@@ -2,8 +2,9 @@ use std::process::ExitCode;
 
 use app::api::Paging;
 use app::{Error, Result, Session, Shell, text};
+use server::Store;
 use server::handoff::Options;
-use server::{Store, input};
+use server::text::input;
 
 use super::flags;
 use crate::context::Context;

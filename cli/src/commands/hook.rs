@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 use app::Result;
 use serde_json::{Value, json};
 use server::hook::{self, Invocation, log, payload};
-use server::{Config, DataDir, Store, input, paths};
+use server::system::paths;
+use server::text::input;
+use server::{Config, DataDir, Store};
 
 use crate::args::Preview;
 use crate::env;

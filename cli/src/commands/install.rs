@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use app::{AGENTS, Agent, Result, t};
 use chrono::TimeDelta;
 use serde::Serialize;
-use server::scan;
+use server::capture::scan;
 
 use crate::context::{self, Context};
 use crate::language::{lang, tr};

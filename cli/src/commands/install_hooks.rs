@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use app::{AGENTS, Agent, Result, t};
 use serde::Serialize;
-use server::{input, paths};
+use server::system::paths;
+use server::text::input;
 
 use crate::context::{self, Context};
 use crate::env;

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use app::{AGENTS, Result};
 use serde_json::json;
-use server::{input, paths};
+use server::system::paths;
+use server::text::input;
 
 use crate::context::Context;
 use crate::language::tr;

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 use app::api::Detail;
 use app::{Agent, Result};
 use serde::Serialize;
-use server::{input, paths};
+use server::system::paths;
+use server::text::input;
 
 use crate::context::Context;
 use crate::language::tr;

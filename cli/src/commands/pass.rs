@@ -3,8 +3,8 @@ use std::process::ExitCode;
 use app::{Agent, Error, ErrorCode, Result, Shell, text};
 use serde::Serialize;
 use server::Store;
-use server::delivery::MAX_INSTRUCTION_BYTES;
-use server::input::{self, optional};
+use server::hook::delivery::MAX_INSTRUCTION_BYTES;
+use server::text::input::{self, optional};
 
 use super::flags;
 use super::handoff::WorkTarget;

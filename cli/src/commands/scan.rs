@@ -3,7 +3,8 @@ use std::process::ExitCode;
 use app::{Error, ErrorCode, Result, t, text};
 use chrono::{DateTime, TimeDelta, Utc};
 use indicatif::{ProgressBar, ProgressStyle};
-use server::{input, scan};
+use server::capture::scan;
+use server::text::input;
 
 use crate::context::{self, Context};
 use crate::env;

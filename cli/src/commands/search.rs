@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
 use app::Result;
-use server::input;
 use server::store::Filter;
+use server::text::input;
 
 use super::flags::{FilterFlags, PageFlags};
 use crate::context::Context;

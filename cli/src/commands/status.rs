@@ -3,14 +3,16 @@ use std::process::ExitCode;
 use app::api::Overview;
 use app::{Result, Timestamp};
 use serde::Serialize;
-use server::git::Place;
 use server::store::View;
+use server::sync;
+use server::system::git::Place;
+use server::system::paths;
 use server::work::{self, Scope};
-use server::{paths, sync};
 
 use crate::context::Context;
 use crate::language::{lang, tr};
-use crate::render::{self, status::Screen};
+use crate::render;
+use crate::render::status::Screen;
 use crate::{actions, env};
 
 #[derive(clap::Args, Default)]

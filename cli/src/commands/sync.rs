@@ -6,7 +6,8 @@ use app::{Error, Result, t, text};
 use indicatif::ProgressBar;
 use serde_json::json;
 use server::sync::{self, Enrolment, Occasion, Options, Report, Step};
-use server::{DataDir, Store, input};
+use server::text::input;
+use server::{DataDir, Store};
 
 use crate::context::{self, Context};
 use crate::language::{lang, tr};

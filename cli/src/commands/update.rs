@@ -2,9 +2,9 @@ use std::process::ExitCode;
 
 use app::{Result, Status, t};
 use server::Store;
-use server::input::{self, optional};
 use server::store::Change;
 use server::sync::Occasion;
+use server::text::input::{self, optional};
 
 use super::flags;
 use super::record::Body;

@@ -19,8 +19,8 @@ use std::sync::mpsc::{self, Receiver};
 use app::api::Paging;
 use app::{Error, Result, Session};
 use server::Store;
-use server::git::Place;
 use server::store::Filter;
+use server::system::git::Place;
 
 use self::loader::{Loaded, Loader};
 use self::marker::Marker;

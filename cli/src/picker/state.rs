@@ -6,8 +6,8 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::{Position, Rect};
-use server::git::Place;
 use server::store::{Filter, SessionRef};
+use server::system::git::Place;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::choice::Choice;

@@ -1,7 +1,7 @@
 use app::api::{Chain, Detail, History, List, Paging};
 use app::clues::{Failure, Todo};
 use app::session::{AUTOMATIC_SUMMARY, Git, Update};
-use app::story::{Entry, Kind};
+use app::story::{Entry, EntryKind};
 use app::{AGENTS, AgentKind, Clues, Lang, Session, State, Status, Timestamp};
 use chrono::{Local, TimeZone};
 use crossterm::event::{Event, KeyCode};
@@ -106,14 +106,18 @@ fn loaded(items: Vec<Session>, paging: Paging, total: u64) -> Loaded {
     };
     let full = Full {
         story: Some(vec![
-            entry(Kind::Request, 9, "로그인 뒤 원래 페이지로 돌아가게 해 줘"),
             entry(
-                Kind::Plan,
+                EntryKind::Request,
+                9,
+                "로그인 뒤 원래 페이지로 돌아가게 해 줘",
+            ),
+            entry(
+                EntryKind::Plan,
                 10,
                 "1. Keep the address in a cookie\n2. Redirect to it",
             ),
-            entry(Kind::Refusal, 11, "No new \u{202e}dependency\x1b[2J"),
-            entry(Kind::Narration, 12, "Checking Safari next."),
+            entry(EntryKind::Refusal, 11, "No new \u{202e}dependency\x1b[2J"),
+            entry(EntryKind::Narration, 12, "Checking Safari next."),
         ]),
         history: History {
             items: vec![update],

@@ -4,9 +4,9 @@ use app::api::{AgentStatus, Overview};
 use app::{Agent, Session, Shell, State, Status, Timestamp, lines, t};
 use chrono::{DateTime, Utc};
 use ratatui::text::{Line, Span};
-use server::git::Place;
-use server::paths;
 use server::sync::Health;
+use server::system::git::Place;
+use server::system::paths;
 
 use super::look::{self, ACCENT, BAD, PLAIN, QUIET, STRONG};
 use super::text::{clip, dotted, fit, harmless, line_width, one_line, tail, width, wrap};

@@ -1,7 +1,7 @@
 //! What was said in a session, oldest first.
 
 use app::Lang;
-use app::story::{Entry, Kind, Speaker};
+use app::story::{Entry, EntryKind, Speaker};
 use ratatui::text::{Line, Span};
 
 use super::look::{self, ACCENT, PLAIN, QUIET, STRONG};
@@ -32,7 +32,7 @@ pub fn add_story(sheet: &mut Sheet, entries: &[Entry], lang: Lang) {
             Span::styled(look::time(&entry.at), QUIET),
         ];
         sheet.parts("  ", dotted(about));
-        let is_aside = entry.kind == Kind::Narration;
+        let is_aside = entry.kind == EntryKind::Narration;
         sheet.text("    ", &entry.text, if is_aside { QUIET } else { PLAIN });
     }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use app::{AGENTS, Agent, Error, Result, Text, text};
 use serde::Serialize;
+use server::DataDir;
 use server::agents::install::{Connection, Plugin};
-use server::{DataDir, data_dir};
+use server::system::data_dir;
 
 use super::command_line::Program;
 use super::hooks::Hooks;

@@ -8,7 +8,7 @@ use super::{Edit, comments, file};
 /// Runs `change` on the file's top object. An empty file counts as `{}`.
 pub fn edit(text: &str, change: impl FnOnce(&CstObject) -> Edit<()>) -> Edit<String> {
     file::behind_bom(text, |body| {
-        let root = CstRootNode::parse(body, &server::jsonc::options()).map_err(|error| {
+        let root = CstRootNode::parse(body, &server::text::jsonc::options()).map_err(|error| {
             let (line, kind) = (error.line_display(), error.kind());
             text!(
                 "line {line} is not valid JSON: {kind}",
@@ -40,7 +40,7 @@ fn comments_in(text: &str) -> Vec<String> {
             false => node.children().into_iter().flat_map(below).collect(),
         }
     }
-    let root = CstRootNode::parse(text, &server::jsonc::options());
+    let root = CstRootNode::parse(text, &server::text::jsonc::options());
     // A node's children go with its root, so that has to outlive the walk.
     root.iter()
         .flat_map(CstRootNode::children)

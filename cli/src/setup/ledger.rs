@@ -166,7 +166,7 @@ impl Ledger {
         };
         let value: serde_json::Value = jsonc_parser::parse_to_serde_value(
             text.trim_start_matches('\u{feff}'),
-            &server::jsonc::options(),
+            &server::text::jsonc::options(),
         )
         .map_err(|cause| unusable(text!("{cause}", "{cause}")))?;
         if value["version"].as_u64() > Some(VERSION.into()) {

@@ -19,7 +19,7 @@ fn program() -> Program {
 fn parsed(text: &str) -> Value {
     jsonc_parser::parse_to_serde_value(
         text.trim_start_matches('\u{feff}'),
-        &server::jsonc::options(),
+        &server::text::jsonc::options(),
     )
     .unwrap()
 }

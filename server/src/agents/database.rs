@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rusqlite::{Connection, OpenFlags};
 
 use super::transcripts::regular_length;
-use crate::paths;
+use crate::system::paths;
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':');
 const LOCK_PATIENCE: Duration = Duration::from_millis(100);

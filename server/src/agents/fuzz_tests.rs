@@ -6,9 +6,9 @@ use app::AgentKind;
 use rusqlite::Connection;
 
 use super::hooks::Payload;
-use crate::capture::reading::Reading;
+use crate::facts::reading::Reading;
 use crate::fuzz;
-use crate::json::{Json, decode};
+use crate::text::json::{Json, decode};
 
 fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -8,9 +8,9 @@ use app::{AgentKind, Lang};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::capture::{Fact, Turn};
-use crate::json::{Fields, Json};
-use crate::paths;
+use crate::facts::{Fact, Turn};
+use crate::system::paths;
+use crate::text::json::{Fields, Json};
 
 pub trait Hooks {
     /// What an event says, if it is of any concern. `event` is in lower case, without underscores.

@@ -3,9 +3,9 @@
 use app::AGENTS;
 
 use super::hooks::all_host_tags;
-use crate::capture::Fact;
-use crate::capture::prompt::{PASS_OPENING, passed_session};
-use crate::capture::reading::Reading;
+use crate::facts::Fact;
+use crate::facts::reading::Reading;
+use crate::text::prompt::{PASS_OPENING, passed_session};
 
 /// A prompt as a hook is given it.
 #[derive(Clone, Debug, Default)]
@@ -97,7 +97,7 @@ fn without_context_line(text: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::capture::prompt::pass_prompt;
+    use crate::text::prompt::pass_prompt;
 
     #[test]
     fn host_text_is_not_the_users() {

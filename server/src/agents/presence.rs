@@ -5,7 +5,7 @@ use std::path::Path;
 use app::Timestamp;
 use chrono::{DateTime, Utc};
 
-pub use crate::life_sign::LifeSign;
+pub use crate::system::life_sign::LifeSign;
 
 /// Relay's own plugins give their agent's process ID to the hook in this.
 const PLUGIN_PID: &str = "RELAY_AGENT_PID";

@@ -1,6 +1,6 @@
 //! Tells a usage limit from throttling and overload, for agents that pass on any provider's error.
 
-use crate::capture::Turn;
+use crate::facts::Turn;
 
 const ABOUT_A_LIMIT: &str = "quota|rate limit|rate_limit|ratelimit|usage limit|usage_limit|usagelimit\
     |limit reached|hit your limit|exhausted|billing|credit|balance|budget|spending cap|spend cap|429|402";

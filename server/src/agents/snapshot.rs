@@ -1,6 +1,6 @@
 //! The `<state_snapshot>` that Gemini CLI and its forks write as a compaction's summary.
 
-use crate::capture::reading::between;
+use crate::facts::reading::between;
 
 /// Without the tags of its sections.
 pub fn text(summary: &str) -> String {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 
-use crate::capture::reading::Reading;
-use crate::json::decode;
+use crate::facts::reading::Reading;
+use crate::text::json::decode;
 
 const MAX_SIDE_FILE: u64 = 512 << 10;
 /// A longer line is passed over in pieces, and a piece is no JSON.

@@ -1,18 +1,4 @@
-//! Turns what an agent did into clues. Hook payloads and transcripts both reduce to [`Fact`]s.
+//! Brings what agents did into the store.
 
-mod bookmark;
-pub mod clip;
-mod clues;
-pub mod commands;
-mod fact;
-mod phrases;
-pub mod prompt;
-pub mod reading;
-mod standing;
-pub mod tools;
-
-pub use bookmark::Bookmark;
-pub use clues::{MAX_CLUE_BYTES, Notebook};
-pub use fact::{Fact, Masked, TodoState, Turn};
-pub(crate) use phrases::Phrases;
-pub use standing::Standing;
+pub mod scan;
+pub mod transcript;

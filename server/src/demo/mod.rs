@@ -7,15 +7,16 @@ use std::time::{Duration, Instant};
 
 use app::api::Overview;
 use app::clues::{Failure, Todo};
-use app::story::Kind;
+use app::story::EntryKind;
 use app::{AgentKind, Error, Lang, Result, Status};
 use chrono::{DateTime, DurationRound, TimeDelta, Utc};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::capture::{Fact, Turn};
+use crate::facts::{Fact, Turn};
 use crate::store::{Change, SessionRef, View};
-use crate::{DataDir, Store, hook, paths, work};
+use crate::system::paths;
+use crate::{DataDir, Store, hook, work};
 
 /// In the data folder. The projects are real folders, so that a copied `relay pass` has one to enter.
 const PROJECTS: &str = "demo-projects";
@@ -131,8 +132,10 @@ impl Actor {
                     .map(|file| Fact::Edited((*file).to_owned()))
                     .collect(),
             ),
-            Step::Agrees(plan) => self.works(vec![Fact::Said(Kind::Plan, say(plan))]),
-            Step::Commits(line) => self.works(vec![Fact::Said(Kind::Commit, (*line).to_owned())]),
+            Step::Agrees(plan) => self.works(vec![Fact::Said(EntryKind::Plan, say(plan))]),
+            Step::Commits(line) => {
+                self.works(vec![Fact::Said(EntryKind::Commit, (*line).to_owned())])
+            }
             Step::Plans(items) => {
                 let todo = |(index, item)| Todo {
                     text: say(item),

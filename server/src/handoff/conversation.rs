@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use app::story::{Entry, Kind, Speaker};
+use app::story::{Entry, EntryKind, Speaker};
 use app::{Lang, t};
 
 use super::layout::{Passage, Section};
 use super::options;
 use super::passage::{self, Voice};
-use crate::capture::prompt;
+use crate::text::prompt;
 
 /// A request this short leans on what the agent had just said.
 const LEANING_CHARS: usize = 80;
@@ -56,11 +56,11 @@ pub(super) struct Conversation {
 
 /// `said` is oldest first.
 pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
-    let last_of = |kind: Kind| said.iter().rposition(|said| said.entry.kind == kind);
+    let last_of = |kind: EntryKind| said.iter().rposition(|said| said.entry.kind == kind);
     let (plan, recap, goal) = (
-        last_of(Kind::Plan),
-        last_of(Kind::Recap),
-        last_of(Kind::Goal),
+        last_of(EntryKind::Plan),
+        last_of(EntryKind::Recap),
+        last_of(EntryKind::Goal),
     );
     let task = task(said);
     let task_end = task.last().map_or(0, |last| last + 1);
@@ -68,8 +68,12 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
     let quote = |index: usize, voice: Voice, worth: f32| {
         Passage::new(speaker(index), &said[index].entry.text, voice, worth)
     };
-    let is_reply =
-        |index: &usize| matches!(said[*index].entry.kind, Kind::Answer | Kind::Narration);
+    let is_reply = |index: &usize| {
+        matches!(
+            said[*index].entry.kind,
+            EntryKind::Answer | EntryKind::Narration
+        )
+    };
 
     let (mut in_task, mut task_passages) = (Vec::new(), Vec::new());
     for index in goal
@@ -90,7 +94,7 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
 
     let since: Vec<usize> = (task_end..said.len()).filter(is_reply).collect();
     let turn_passage = |(index, back): (&usize, usize)| match said[*index].entry.kind {
-        Kind::Answer => quote(*index, Voice::Agent, 7.0 / (1.0 + back as f32)),
+        EntryKind::Answer => quote(*index, Voice::Agent, 7.0 / (1.0 + back as f32)),
         // Its very last words say what it was about to do.
         _ if back == 0 => quote(*index, Voice::Question, 7.0),
         _ => quote(*index, Voice::Agent, 1.2 + 7.0 / (1.0 + back as f32 / 2.0)),
@@ -101,7 +105,7 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
     let turns_since = |index: usize| {
         said[index..]
             .iter()
-            .filter(|said| said.entry.kind == Kind::Request)
+            .filter(|said| said.entry.kind == EntryKind::Request)
             .count() as f32
     };
     let plan_passage = plan.map(|index| {
@@ -128,13 +132,13 @@ pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
         .into_iter()
         .filter(|(index, _)| !is_elsewhere(index));
     let earlier_passage = |(index, worth): (usize, f32)| match said[index].entry.kind {
-        Kind::Plan => quote(index, Voice::Outline, worth),
+        EntryKind::Plan => quote(index, Voice::Outline, worth),
         kind if kind.speaker() == Speaker::User => quote(index, Voice::User, worth),
         _ => {
             let reply = said[index + 1..]
                 .iter()
-                .find(|next| next.entry.kind != Kind::Recap)
-                .filter(|next| next.entry.kind == Kind::Request);
+                .find(|next| next.entry.kind != EntryKind::Recap)
+                .filter(|next| next.entry.kind == EntryKind::Request);
             let reply = reply.map_or("", |reply| &reply.entry.text);
             quote(index, Voice::Agent, worth).replied_to_with(reply)
         }
@@ -188,7 +192,7 @@ fn task(said: &[Said]) -> Vec<usize> {
         if entry.kind.speaker() != Speaker::User {
             continue;
         }
-        let asked = (entry.kind == Kind::Request).then(|| prompt::task_in(&entry.text, true));
+        let asked = (entry.kind == EntryKind::Request).then(|| prompt::task_in(&entry.text, true));
         // "Go ahead" can also be the answer to a question.
         let only_goes_on =
             matches!(asked, Some(None)) && !(task.is_empty() && follows_question(said, index));
@@ -196,9 +200,9 @@ fn task(said: &[Said]) -> Vec<usize> {
             task.push(index);
         }
         let stands_alone =
-            entry.kind == Kind::Goal || asked.flatten().is_some_and(|task| !task.goes_on);
+            entry.kind == EntryKind::Goal || asked.flatten().is_some_and(|task| !task.goes_on);
         // A prompt that was queued in mid-turn adds to the one that began the turn.
-        let is_queued = entry.kind == Kind::Request && said[index].is_in_mid_turn;
+        let is_queued = entry.kind == EntryKind::Request && said[index].is_in_mid_turn;
         if (stands_alone && !is_queued) || task.len() == 4 {
             break;
         }
@@ -216,14 +220,14 @@ fn answered_by(said: &[Said], index: usize) -> Option<usize> {
     let entry = &said[index].entry;
     let before = said[..index]
         .iter()
-        .rposition(|said| said.entry.kind != Kind::Recap)?;
+        .rposition(|said| said.entry.kind != EntryKind::Recap)?;
     let answer = &said[before].entry;
     let longest = match answer.text.trim_end().ends_with('?') {
         true => REPLYING_CHARS,
         false => LEANING_CHARS,
     };
-    let leans = entry.kind == Kind::Request && entry.text.chars().count() <= longest;
-    (leans && answer.kind == Kind::Answer).then_some(before)
+    let leans = entry.kind == EntryKind::Request && entry.text.chars().count() <= longest;
+    (leans && answer.kind == EntryKind::Answer).then_some(before)
 }
 
 /// The user's words hardly fade, since a rule holds until it is lifted. The agent's do.
@@ -247,14 +251,16 @@ fn earlier_worths(said: &[Said], in_task: &[usize]) -> Vec<(usize, f32)> {
             1.0 / (1.0 + std::mem::replace(count, *count + 1) as f32 / half)
         };
         let worth = match entry.kind {
-            Kind::Recap | Kind::Commit => None,
+            EntryKind::Recap | EntryKind::Commit => None,
             _ if is_nod || (!seen.insert(&entry.text) && Some(index) != opening) => None,
             _ if Some(index) == opening => Some(5.0),
             _ if is_users && is_chore(&entry.text) => Some(1.0),
-            Kind::Request if is_spent(&entry.text) => Some(1.6 + 3.0 * fading(&mut requests, 5.0)),
+            EntryKind::Request if is_spent(&entry.text) => {
+                Some(1.6 + 3.0 * fading(&mut requests, 5.0))
+            }
             _ if is_users => Some(2.2 + 2.3 * fading(&mut requests, 5.0)),
-            Kind::Plan => Some(1.0),
-            Kind::Narration => Some(2.5 * fading(&mut narrations, 2.0)),
+            EntryKind::Plan => Some(1.0),
+            EntryKind::Narration => Some(2.5 * fading(&mut narrations, 2.0)),
             _ if answers >= WEIGHED_ANSWERS => None,
             _ => Some((0.7 + 2.8 * fading(&mut answers, 3.0)) * if was_agreed { 1.2 } else { 1.0 }),
         };
@@ -287,15 +293,15 @@ fn is_chore(request: &str) -> bool {
 
 fn label(Said { entry, agent, .. }: &Said, lang: Lang) -> String {
     match entry.kind {
-        Kind::Request => t!(lang, "User:", "사용자:"),
-        Kind::Goal => t!(lang, "User, setting the goal:", "사용자가 정한 목표:"),
-        Kind::Refusal => t!(lang, "User, refusing a tool:", "사용자가 도구를 거절하며:"),
-        Kind::Choice => t!(
+        EntryKind::Request => t!(lang, "User:", "사용자:"),
+        EntryKind::Goal => t!(lang, "User, setting the goal:", "사용자가 정한 목표:"),
+        EntryKind::Refusal => t!(lang, "User, refusing a tool:", "사용자가 도구를 거절하며:"),
+        EntryKind::Choice => t!(
             lang,
             "{agent}'s question → the user's answer:",
             "{agent}의 질문 → 사용자의 답:"
         ),
-        Kind::Plan => t!(lang, "{agent}, in an earlier plan:", "{agent}의 이전 계획:"),
+        EntryKind::Plan => t!(lang, "{agent}, in an earlier plan:", "{agent}의 이전 계획:"),
         _ => format!("{agent}:"),
     }
 }

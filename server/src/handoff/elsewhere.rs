@@ -7,8 +7,8 @@ use app::{Lang, Result, Session, t};
 use super::layout::{Passage, Section};
 use super::passage::Voice;
 use super::quoting;
-use crate::git::Place;
 use crate::store::View;
+use crate::system::git::Place;
 
 /// Empty for a session of this machine. Git is only run if it is given `patience`.
 pub(super) fn section(

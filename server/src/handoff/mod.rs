@@ -6,6 +6,7 @@ mod layout;
 mod options;
 mod passage;
 pub mod quoting;
+pub mod recall;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use app::api::Handoff;
 use app::session::Git;
-use app::story::{Entry, Kind};
+use app::story::{Entry, EntryKind};
 use app::{Lang, Result, Session, Shell, Timestamp, lines, t};
 
 use self::layout::{MAX_BYTES, Passage, Section};
@@ -24,9 +25,9 @@ use self::passage::Voice;
 pub(crate) use self::state::age;
 use self::work::Work;
 use self::worktree::{Start, Worktree};
-use crate::git::{self, Place};
+use crate::capture::transcript::catch_up::CaughtUp;
 use crate::store::{Record, View};
-use crate::transcript::catch_up::CaughtUp;
+use crate::system::git::{self, Place};
 
 const CLOSING: &str = "\n</relay-handoff>";
 const READING_TIME: Duration = Duration::from_secs(3);
@@ -97,7 +98,7 @@ pub(crate) fn recap(view: &View<'_>, record: &Record, options: &Options) -> Resu
     )?;
     let mut work = Work::of(view, &line, options.notes, options.lang)?;
     // It has just been given its own summary.
-    work.said.retain(|said| said.entry.kind != Kind::Recap);
+    work.said.retain(|said| said.entry.kind != EntryKind::Recap);
     let title = t!(
         options.lang,
         "This session before its compaction",
@@ -162,7 +163,7 @@ pub fn story_with_commits(view: &View<'_>, session: &Session) -> Result<Vec<Entr
         entries.push(Entry {
             id,
             at: commit.at,
-            kind: Kind::Commit,
+            kind: EntryKind::Commit,
             text: commit.text,
         });
     }

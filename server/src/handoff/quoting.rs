@@ -1,7 +1,7 @@
 //! Keeps stored text from passing for anything but stored text in an agent's context.
 
 use crate::agents::hooks::all_host_tags;
-use crate::capture::clip;
+use crate::text::clip;
 
 /// With no control characters, and no tag that could open or close a block of Relay's or a host's.
 /// Other tags stay, since they are often the very code that the text is about.

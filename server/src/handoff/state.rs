@@ -10,7 +10,7 @@ use super::passage::Voice;
 use super::quoting;
 use super::work::Work;
 use super::worktree::Worktree;
-use crate::capture::Turn;
+use crate::facts::Turn;
 use crate::store::{Record, View};
 
 /// A session with no end that has been quiet for longer is unlikely to be running.

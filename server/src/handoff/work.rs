@@ -5,15 +5,15 @@ use std::time::Instant;
 use app::api::Paging;
 use app::clues::{Failure, Todo};
 use app::session::AUTOMATIC_SUMMARY;
-use app::story::{Kind, Speaker};
+use app::story::{EntryKind, Speaker};
 use app::{Lang, Result, Timestamp};
 
 use super::conversation::Said;
 use super::quoting;
-use crate::capture::Standing;
+use crate::capture::transcript::catch_up::CaughtUp;
+use crate::session::Standing;
 use crate::store::chain::Kin;
 use crate::store::{Record, View};
-use crate::transcript::catch_up::CaughtUp;
 
 /// Of sessions further back, only what the user said and the last few entries are worth the room.
 const NEAR_SESSIONS: usize = 5;
@@ -181,15 +181,15 @@ fn said(line: &[CaughtUp], lang: Lang) -> Vec<Said> {
         let mut is_in_mid_turn = false;
         for (place, entry) in entries.iter().enumerate() {
             let is_near = index < NEAR_SESSIONS || place + CLOSING_ENTRIES >= entries.len();
-            if is_near || entry.kind.speaker() == Speaker::User || entry.kind == Kind::Plan {
+            if is_near || entry.kind.speaker() == Speaker::User || entry.kind == EntryKind::Plan {
                 said.push(Said {
                     entry: (*entry).clone(),
                     agent: agent.clone(),
                     is_in_mid_turn,
                 });
             }
-            if entry.kind != Kind::Recap {
-                is_in_mid_turn = entry.kind != Kind::Answer;
+            if entry.kind != EntryKind::Recap {
+                is_in_mid_turn = entry.kind != EntryKind::Answer;
             }
         }
     }

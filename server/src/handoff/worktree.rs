@@ -5,9 +5,8 @@ use std::time::Duration;
 use app::Timestamp;
 use app::session::Git;
 
-use crate::capture::clip;
-use crate::git::Place;
-use crate::secrets;
+use crate::system::git::Place;
+use crate::text::{clip, secrets};
 
 const MAX_COMMITS: usize = 30;
 const MAX_PATHS: usize = 60;

@@ -4,19 +4,21 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use app::session::Compaction;
-use app::story::Kind;
+use app::story::EntryKind;
 use app::{Result, Timestamp};
 use chrono::TimeDelta;
 
 use super::event::Event;
+use crate::agents;
 use crate::agents::hooks::{Moment, StartedBy};
-use crate::capture::{Bookmark, Fact, Masked, Turn};
-use crate::delivery::Decision;
-use crate::git::Place;
+use crate::capture::transcript;
+use crate::capture::transcript::follow::{Follower, is_behind, transcript_of};
+use crate::facts::{Fact, Masked, Turn};
+use crate::hook::delivery::Decision;
+use crate::session::Bookmark;
+use crate::session::story::Story;
 use crate::store::{Record, View, Writer};
-use crate::story::Story;
-use crate::transcript::follow::{Follower, is_behind, transcript_of};
-use crate::{agents, transcript};
+use crate::system::git::Place;
 
 /// How much of a backlog a hook reads while the user waits for the agent, and when nobody does.
 const QUICK_READ_BYTES: u64 = 256 << 10;
@@ -238,9 +240,10 @@ impl Loaded {
             Fact::Turn(Turn::Finished) if shows_limit => self
                 .record
                 .apply(Fact::Turn(Turn::Limit { resets_at: None })),
-            Fact::Answer(text) if met_limit => self
-                .story(view)?
-                .hear(&Fact::Said(Kind::Narration, text.clone()).into(), &event.at),
+            Fact::Answer(text) if met_limit => self.story(view)?.hear(
+                &Fact::Said(EntryKind::Narration, text.clone()).into(),
+                &event.at,
+            ),
             said if said.said().is_some() => {
                 self.story(view)?.hear(fact, &event.at);
                 if matches!(said, Fact::Request(_)) {

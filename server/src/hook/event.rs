@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use app::story::Kind;
+use app::story::EntryKind;
 use app::{AGENTS, AgentKind, Error, Result, Timestamp, text};
 use serde::{Deserialize, Serialize};
 
+use crate::Config;
 use crate::agents::hooks::{Invocation, Moment, Payload, Report};
 use crate::agents::host_text::Prompt;
 use crate::agents::{self, Adapter};
-use crate::capture::{Fact, Masked};
-use crate::json::{Fields, Json};
-use crate::transcript::Transcript;
-use crate::{Config, input, paths, secrets};
+use crate::capture::transcript::Transcript;
+use crate::facts::{Fact, Masked};
+use crate::system::paths;
+use crate::text::json::{Fields, Json};
+use crate::text::{input, secrets};
 
 const MAX_END_REASON_UNITS: usize = 200;
 
@@ -85,7 +87,8 @@ impl Event {
             .and_then(|prompt| prompt.words.clone().map(Fact::Request));
         facts.splice(
             ..0,
-            plan.map(|plan| Fact::Said(Kind::Plan, plan)).or(request),
+            plan.map(|plan| Fact::Said(EntryKind::Plan, plan))
+                .or(request),
         );
         match &mut moment {
             Moment::Prompt if prompt.as_ref().is_some_and(|prompt| prompt.is_hosts) => {

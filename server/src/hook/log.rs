@@ -4,8 +4,9 @@ use std::io::Write;
 
 use app::Timestamp;
 
-use crate::capture::clip;
-use crate::{DataDir, data_dir, secrets};
+use crate::DataDir;
+use crate::system::data_dir;
+use crate::text::{clip, secrets};
 
 const MAX_BYTES: u64 = 64 << 10;
 const MAX_MESSAGE: usize = 400;

@@ -2,6 +2,7 @@
 //! tell the agent, and only then take the write lock to store what happened.
 
 mod apply;
+pub mod delivery;
 mod event;
 pub mod log;
 pub mod payload;
@@ -18,11 +19,12 @@ pub use crate::agents::hooks::Invocation;
 #[doc(hidden)]
 pub use crate::agents::hooks::Invocation as Call;
 use crate::agents::hooks::{Message, Moment, StartedBy};
-use crate::capture::{Bookmark, Fact, Masked, Turn};
-use crate::delivery::{Occasion, Plan};
+use crate::facts::{Fact, Masked, Turn};
 use crate::handoff::quoting;
-use crate::json::Json;
+use crate::hook::delivery::{Occasion, Plan};
+use crate::session::Bookmark;
 use crate::store::{OpenStore, Record, View};
+use crate::text::json::Json;
 use crate::{Config, Store, agents, sync};
 
 const SPOOL_WAIT: Duration = Duration::from_millis(300);

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::apply::{self, Loaded};
 use super::event::Event;
 use super::log;
-use crate::delivery::Decision;
+use crate::DataDir;
+use crate::hook::delivery::Decision;
 use crate::store::{View, Writer};
-use crate::{DataDir, data_dir};
+use crate::system::data_dir;
 
 /// Few enough for one hook to replay them all well within its time.
 const MAX_EVENTS: usize = 500;

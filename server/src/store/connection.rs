@@ -9,7 +9,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavio
 
 use super::failure::OrStorageError;
 use super::{Layout, Store};
-use crate::{DataDir, data_dir};
+use crate::DataDir;
+use crate::system::data_dir;
 
 /// Each process that opens the store first reads the whole WAL, so it has to stay short.
 const MAX_WAL_BYTES: u64 = 512 << 10;

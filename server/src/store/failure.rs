@@ -5,7 +5,7 @@ use rusqlite::ErrorCode as Sqlite;
 
 use crate::DataDir;
 
-enum Kind {
+enum Trouble {
     Busy,
     Refused,
     Full,
@@ -13,16 +13,18 @@ enum Kind {
     Other,
 }
 
-pub(crate) struct Cause(Kind, String);
+pub(crate) struct Cause(Trouble, String);
 
 impl From<rusqlite::Error> for Cause {
     fn from(error: rusqlite::Error) -> Self {
         let kind = match error.sqlite_error_code() {
-            Some(Sqlite::DatabaseBusy | Sqlite::DatabaseLocked) => Kind::Busy,
-            Some(Sqlite::CannotOpen | Sqlite::ReadOnly | Sqlite::PermissionDenied) => Kind::Refused,
-            Some(Sqlite::DiskFull) => Kind::Full,
-            Some(Sqlite::NotADatabase | Sqlite::DatabaseCorrupt) => Kind::Damaged,
-            _ => Kind::Other,
+            Some(Sqlite::DatabaseBusy | Sqlite::DatabaseLocked) => Trouble::Busy,
+            Some(Sqlite::CannotOpen | Sqlite::ReadOnly | Sqlite::PermissionDenied) => {
+                Trouble::Refused
+            }
+            Some(Sqlite::DiskFull) => Trouble::Full,
+            Some(Sqlite::NotADatabase | Sqlite::DatabaseCorrupt) => Trouble::Damaged,
+            _ => Trouble::Other,
         };
         Self(kind, error.to_string())
     }
@@ -32,9 +34,9 @@ impl From<std::io::Error> for Cause {
     fn from(error: std::io::Error) -> Self {
         use std::io::ErrorKind::*;
         let kind = match error.kind() {
-            PermissionDenied | ReadOnlyFilesystem => Kind::Refused,
-            StorageFull | QuotaExceeded => Kind::Full,
-            _ => Kind::Other,
+            PermissionDenied | ReadOnlyFilesystem => Trouble::Refused,
+            StorageFull | QuotaExceeded => Trouble::Full,
+            _ => Trouble::Other,
         };
         Self(kind, error.to_string())
     }
@@ -62,29 +64,29 @@ fn explain(Cause(kind, cause): Cause, dir: &DataDir, action: Text) -> Error {
         "Cannot {en} {path}: {cause}",
         "{path}을(를) {ko} 수 없습니다: {cause}"
     );
-    let code = if matches!(kind, Kind::Busy) {
+    let code = if matches!(kind, Trouble::Busy) {
         ErrorCode::DbBusy
     } else {
         ErrorCode::StorageError
     };
     let hint = match kind {
-        Kind::Busy => text!(
+        Trouble::Busy => text!(
             "Another process is holding the store's lock. Nothing was changed; run the command again.",
             "다른 프로세스가 저장소를 잠그고 있습니다. 바뀐 것은 없으니 명령을 다시 실행하세요."
         ),
-        Kind::Refused => sandbox_hint(dir),
-        Kind::Full => text!(
+        Trouble::Refused => sandbox_hint(dir),
+        Trouble::Full => text!(
             "The disk is full. Nothing was lost; free some space and run the command again.",
             "디스크가 가득 찼습니다. 잃은 것은 없으니 공간을 확보한 뒤 명령을 다시 실행하세요."
         ),
-        Kind::Damaged => {
+        Trouble::Damaged => {
             let quoted = Shell::NATIVE.quote(&database.to_string_lossy());
             text!(
                 "The file is damaged, and Relay has left it as it is. To go back to a backup: relay restore FILE. Or move it away to start afresh. To salvage rows, try: sqlite3 {quoted} .recover",
                 "파일이 손상되어 그대로 두었습니다. 백업으로 되돌리려면: relay restore FILE. 또는 파일을 다른 곳으로 옮기고 새로 시작하세요. 기록을 건지려면: sqlite3 {quoted} .recover"
             )
         }
-        Kind::Other => text!(
+        Trouble::Other => text!(
             "Check that the disk has free space, then try: relay doctor",
             "디스크에 여유 공간이 있는지 확인한 뒤 실행해 보세요: relay doctor"
         ),

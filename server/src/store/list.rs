@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::View;
 use super::failure::OrStorageError;
-use crate::git::Place;
+use crate::system::git::Place;
 
 /// How many unfinished turns a state filter looks up in transcripts.
 const MAX_LATE_STATES: u32 = 200;
@@ -17,8 +17,8 @@ const MAX_LATE_STATES: u32 = 200;
 pub(super) const BRANCH: &str =
     "CAST(iif(json_valid(metadata_json), metadata_json ->> '$.git.branch', NULL) AS TEXT)";
 
-/// Every field that is set must match. Values are checked and normalised by [`crate::input`] and
-/// [`crate::paths`].
+/// Every field that is set must match. Values are checked and normalised by [`crate::text::input`] and
+/// [`crate::system::paths`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     pub provider: Option<String>,

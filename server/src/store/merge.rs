@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::clock::CLOCK_SKEW;
 use super::stamps::Lineage;
 use super::{Part, Progress, Record, Replica, Writer};
-use crate::capture::Notebook;
+use crate::session::Notebook;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Merged {

@@ -1,13 +1,13 @@
 //! The writes that an agent or a user asks for: `record`, `update`, `continue` and `pin`.
-//! Callers check values with [`crate::input`] first.
+//! Callers check values with [`crate::text::input`] first.
 
 use app::session::Git;
 use app::{Error, ErrorCode, Result, Session, Shell, Status, Timestamp, lines, text};
 use serde_json::json;
 
 use super::{Part, Record, SessionRef, Writer};
-use crate::capture::Turn;
-use crate::secrets;
+use crate::facts::Turn;
+use crate::text::secrets;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewSession {

@@ -4,8 +4,9 @@ use app::{State, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::Record;
-use crate::capture::{Bookmark, Turn};
-use crate::life_sign::LifeSign;
+use crate::facts::Turn;
+use crate::session::Bookmark;
+use crate::system::life_sign::LifeSign;
 
 /// What the hooks have done for a session so far. It holds no captured text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

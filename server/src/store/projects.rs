@@ -9,7 +9,7 @@ use rusqlite::{named_params, params};
 pub use self::repositories::Project;
 use super::view::{IS_RUN, MACHINE, has_work};
 use super::{View, Writer};
-use crate::git::Place;
+use crate::system::git::Place;
 
 const MAX_ADOPTED_FOLDERS: u32 = 20;
 /// Unfinished work is looked for among this many, which bounds the cost in any store.

@@ -5,7 +5,8 @@ use std::time::Instant;
 use app::{Result, Session, State, Timestamp};
 
 use super::{Progress, View};
-use crate::capture::{Bookmark, Masked, Notebook, Turn};
+use crate::facts::{Masked, Turn};
+use crate::session::{Bookmark, Notebook};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {

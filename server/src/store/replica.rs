@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::chain::Tie;
 use super::{Identity, LeftBehind, Machine, Record, Stamps, View};
-use crate::capture::{Notebook, Turn};
-use crate::story::Story;
+use crate::facts::Turn;
+use crate::session::Notebook;
+use crate::session::story::Story;
 
 /// For the transcript of one unfinished turn.
 const CATCH_UP: Duration = Duration::from_millis(500);
@@ -31,7 +32,7 @@ pub struct Replica {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) ties: Vec<Tie>,
     /// What the project's repository is known by on any machine.
-    pub(crate) repository: Option<crate::git::Identity>,
+    pub(crate) repository: Option<crate::system::git::Identity>,
     /// Where an agent last worked on it. The store takes none for its own machine.
     pub(crate) machine: Option<Machine>,
     #[serde(skip_serializing_if = "Option::is_none")]

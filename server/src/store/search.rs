@@ -16,7 +16,7 @@ use self::index::UNINDEXED;
 use self::query::Word;
 use super::failure::OrStorageError;
 use super::{Filter, View};
-use crate::parallel;
+use crate::system::parallel;
 
 /// From here on, the words take longer to read than another connection takes to open.
 const MANY_SESSIONS: i64 = 1000;

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use app::story::{Entry, Kind};
+use app::story::{Entry, EntryKind};
 use app::{Result, Timestamp};
 use rusqlite::params;
 
 use super::{Record, View, Writer};
-use crate::story::{Placed, Story};
+use crate::session::story::{Placed, Story};
 
 /// The kind of a row that only remembers the ID of an entry that was taken back.
 const WITHDRAWN: &str = "withdrawn";
@@ -21,7 +21,7 @@ impl View<'_> {
         let (mut entries, mut withdrawn) = (Vec::new(), BTreeSet::new());
         self.rows(sql, [relay_id], |row| {
             let id = row.get("entry_id")?;
-            match Kind::parse(row.get_ref("kind")?.as_str()?) {
+            match EntryKind::parse(row.get_ref("kind")?.as_str()?) {
                 Some(kind) => entries.push(Placed {
                     entry: Entry {
                         id,

@@ -8,7 +8,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use super::{Change, Filter, NewSession, SessionRef, Store};
-use crate::{Config, DataDir, hook, paths};
+use crate::system::paths;
+use crate::{Config, DataDir, hook};
 
 /// A store with a clock of its own, which moves on a second at each use.
 pub(crate) struct Desk {

@@ -11,8 +11,8 @@ use uuid::Uuid;
 
 use super::failure::OrStorageError;
 use super::{Part, Record, View};
-use crate::capture::Turn;
-use crate::git::Place;
+use crate::facts::Turn;
+use crate::system::git::Place;
 
 pub struct Writer<'a> {
     view: View<'a>,
@@ -46,7 +46,7 @@ impl Record {
             session_name: Some(
                 folder_name(folder)
                     .chars()
-                    .take(crate::input::MAX_NAME)
+                    .take(crate::text::input::MAX_NAME)
                     .collect(),
             ),
             working_directory: folder.to_owned(),

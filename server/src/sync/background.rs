@@ -7,7 +7,8 @@ use app::{Result, State, Timestamp};
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::setup::{LOCK_FILE, LOCK_POLL, Lock};
-use crate::{DataDir, Store, data_dir};
+use crate::system::data_dir;
+use crate::{DataDir, Store};
 
 /// A background sync is ended after this long, with all that it started.
 pub const DEADLINE: Duration = Duration::from_secs(45);

@@ -231,7 +231,7 @@ impl Exchange<'_> {
                 id: identity.provider_session_id.clone(),
                 provider: Some(identity.provider.clone()),
             };
-            crate::backup::forget(self.store, &target);
+            crate::transfer::backup::forget(self.store, &target);
         }
         let by_hash: HashMap<String, &Identity> =
             identities.iter().map(|it| (it.hash(), it)).collect();

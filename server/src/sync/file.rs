@@ -94,7 +94,9 @@ pub(super) fn open(sealed: &[u8], key: &x25519::Identity) -> Result<Vec<Entry>, 
         let mut entry = serde_json::from_slice(line).map_err(damaged)?;
         match &mut entry {
             Entry::Session(replica) => checks::check(replica),
-            Entry::Deleted(Tombstone { hash, .. }) => crate::input::slug("hash", hash).map(drop),
+            Entry::Deleted(Tombstone { hash, .. }) => {
+                crate::text::input::slug("hash", hash).map(drop)
+            }
         }
         .map_err(|error| damaged(&error.message.en))?;
         Ok(entry)

@@ -7,7 +7,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{DEADLINE, is_set_up, problems};
-use crate::{DataDir, Store, data_dir};
+use crate::system::data_dir;
+use crate::{DataDir, Store};
 
 const FILE: &str = "health.json";
 

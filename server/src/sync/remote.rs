@@ -12,9 +12,10 @@ use app::{Error, Result};
 
 use super::ledger::Size;
 use super::problems;
-use crate::git::wait_within;
+use crate::DataDir;
+use crate::system::git::wait_within;
+use crate::text::secrets;
 use crate::transfer::{checks, machine};
-use crate::{DataDir, secrets};
 
 /// Outside `refs/heads/`, so that no host shows them as branches or builds them.
 pub(super) const REFS: &str = "refs/relay/";

@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 use super::remote::{self, Remote};
 use super::{DEADLINE, Exchange, Options, Report, Step, health, problems};
 use crate::store::Filter;
+use crate::system::{data_dir, paths};
+use crate::text::input;
 use crate::transfer::{PathMap, machine};
-use crate::{DataDir, Store, data_dir, input, paths};
+use crate::{DataDir, Store};
 
 const VERSION: u32 = 1;
 const KEY_FILE: &str = "key";

@@ -4,9 +4,10 @@ use app::{Error, Result, Text, Timestamp, text};
 use serde::Deserialize;
 
 use super::{VERSION, machine, packing};
-use crate::capture::{Turn, clip};
+use crate::facts::Turn;
 use crate::store::Replica;
-use crate::{input, paths, secrets};
+use crate::system::paths;
+use crate::text::{clip, input, secrets};
 
 /// Masking can lengthen text that was at its limit.
 const MASKED_GROWTH: usize = 4;

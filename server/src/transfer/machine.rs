@@ -6,8 +6,10 @@ use app::api::to_json;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::DataDir;
 use crate::store::Machine;
-use crate::{DataDir, data_dir, secrets};
+use crate::system::data_dir;
+use crate::text::secrets;
 
 pub(crate) const FILE: &str = "machine.json";
 const MAX_NAME: usize = 40;

@@ -2,6 +2,7 @@
 //! come in any order and files can be joined. `sync` packs, checks and places sessions with the same
 //! code.
 
+pub mod backup;
 pub(crate) mod checks;
 mod import;
 pub(crate) mod machine;

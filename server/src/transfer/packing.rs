@@ -8,9 +8,10 @@ use app::api::to_ascii_json;
 use chrono::TimeDelta;
 
 use super::{Line, machine};
-use crate::git::{self, Place};
+use crate::Store;
 use crate::store::{Filter, LeftBehind, Machine, Replica, View};
-use crate::{Store, paths};
+use crate::system::git::{self, Place};
+use crate::system::paths;
 
 /// An older session has little to do with how its worktree stands today.
 const RECENT: TimeDelta = TimeDelta::days(7);

@@ -2,9 +2,9 @@
 
 use app::{Error, Result, text};
 
-use crate::git::Place;
-use crate::paths;
 use crate::store::Replica;
+use crate::system::git::Place;
+use crate::system::paths;
 
 #[derive(Debug, Default)]
 pub struct PathMap(Vec<(String, String)>);

@@ -7,9 +7,10 @@ use app::Result;
 use app::session::folder_name;
 
 use super::{PathMap, machine};
-use crate::git::{self, Place};
+use crate::Store;
 use crate::store::{Machine, Merged, Placed, Replica, Source, Writer};
-use crate::{Store, paths};
+use crate::system::git::{self, Place};
+use crate::system::paths;
 
 /// How many folders within an ignored one are looked at for a repository.
 const MAX_IGNORED_CLONES: usize = 200;

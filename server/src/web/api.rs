@@ -14,7 +14,9 @@ use serde::Serialize;
 use super::request::{Parameters, preferred_lang, relay_id};
 use super::{HEALTH_PATH, Installed, error_response, events, json_response};
 use crate::store::{Filter, View};
-use crate::{Store, handoff, input, paths, work};
+use crate::system::paths;
+use crate::text::input;
+use crate::{Store, handoff, work};
 
 const PAGING: [&str; 2] = ["limit", "offset"];
 const FILTER_AND_PAGING: [&str; 13] = [

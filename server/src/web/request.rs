@@ -7,7 +7,7 @@ use app::{Error, Lang, Result, text};
 use axum::http::{HeaderMap, Uri, header};
 use percent_encoding::percent_decode_str;
 
-use crate::input;
+use crate::text::input;
 
 pub(super) struct Parameters(BTreeMap<String, String>);
 
@@ -35,7 +35,7 @@ impl Parameters {
         self.0.get(name).map(String::as_str)
     }
 
-    /// `rule` is one of those in [`crate::input`].
+    /// `rule` is one of those in [`crate::text::input`].
     pub fn get<T>(&self, name: &str, rule: impl Fn(&str, &str) -> Result<T>) -> Result<Option<T>> {
         input::optional(name, self.raw(name), rule)
     }

@@ -8,7 +8,7 @@ use chrono::TimeDelta;
 
 use super::{is_ahead, recency};
 use crate::agents;
-use crate::capture::Turn;
+use crate::facts::Turn;
 use crate::store::{Record, View};
 
 /// A limit that names no time is taken to last as long as the agents' shortest windows.

@@ -5,10 +5,10 @@ use chrono::TimeDelta;
 use serde_json::json;
 
 use super::{Project, Topic, is_ahead, recency};
-use crate::capture::clip;
-use crate::git::Place;
 use crate::store::projects::Latest;
 use crate::store::{Record, View};
+use crate::system::git::Place;
+use crate::text::clip;
 
 /// A prompt links nothing older than this.
 const RECENT: TimeDelta = TimeDelta::days(7);

@@ -7,8 +7,8 @@ use app::{AgentKind, Result, Session, State, Timestamp};
 use chrono::TimeDelta;
 
 use super::{agent_statuses, recency};
-use crate::git::Place;
 use crate::store::View;
+use crate::system::git::Place;
 
 const MAX_LISTED: u32 = 50;
 const MAX_IN_WEEK: u32 = 500;

@@ -7,10 +7,11 @@ use app::{Agent, AgentKind, Lang, Session, Status};
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
-use crate::git::Place;
 use crate::hook::{self, Invocation};
 use crate::store::{Change, SessionRef, View};
-use crate::{Config, DataDir, Store, paths};
+use crate::system::git::Place;
+use crate::system::paths;
+use crate::{Config, DataDir, Store};
 
 pub struct Scene {
     root: tempfile::TempDir,

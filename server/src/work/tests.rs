@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::scene::{Scene, ids, login_at_limit};
 use super::*;
-use crate::git::Identity;
 use crate::store::{Record, SessionRef};
+use crate::system::git::Identity;
 
 fn chosen_for(scene: &Scene, wanted: &Wanted<'_>) -> String {
     match scene.read(|view| choose(view, &scene.place(), wanted)) {

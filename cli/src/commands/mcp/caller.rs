@@ -4,7 +4,9 @@ use std::path::Path;
 
 use app::{Agent, Error, Result, Session, text};
 use server::store::SessionRef;
-use server::{Store, agents, input, paths};
+use server::system::paths;
+use server::text::input;
+use server::{Store, agents};
 
 use crate::env;
 

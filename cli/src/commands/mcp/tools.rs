@@ -7,10 +7,10 @@ use rmcp::handler::server::wrapper::Parameters;
 use rmcp::tool;
 use serde_json::{Value, json};
 use server::Store;
-use server::git::Place;
 use server::handoff::quoting;
-use server::input::{self, optional};
 use server::store::{Change, Filter, NewSession};
+use server::system::git::Place;
+use server::text::input::{self, optional};
 
 use super::arguments::{Continue, Handoff, Note, Recall, Search};
 use super::caller::{Caller, Own};

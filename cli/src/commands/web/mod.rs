@@ -9,7 +9,8 @@ mod process;
 use std::process::ExitCode;
 
 use app::{Error, ErrorCode, Result, t, text};
-use server::{Config, DataDir, input};
+use server::text::input;
+use server::{Config, DataDir};
 
 use self::foreground::Server;
 use self::probe::Occupant;

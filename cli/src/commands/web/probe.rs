@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use app::{Error, ErrorCode, text};
 use serde_json::Value;
+use server::DataDir;
+use server::system::paths;
 use server::web::{HEALTH_PATH, PID_HEADER};
-use server::{DataDir, paths};
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// A listener accepts at once, while Windows takes two seconds to refuse.

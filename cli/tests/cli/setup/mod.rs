@@ -23,7 +23,7 @@ fn read(sandbox: &Sandbox, file: &str) -> String {
 fn settings(sandbox: &Sandbox, file: &str) -> Value {
     jsonc_parser::parse_to_serde_value(
         read(sandbox, file).trim_start_matches('\u{feff}'),
-        &server::jsonc::options(),
+        &server::text::jsonc::options(),
     )
     .unwrap()
 }

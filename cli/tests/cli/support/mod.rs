@@ -20,7 +20,7 @@ pub fn fixture_json(path: &str) -> Value {
 
 /// A path as Relay's JSON shows it.
 pub fn normalized(path: &Path) -> String {
-    server::paths::from_native(path).unwrap()
+    server::system::paths::from_native(path).unwrap()
 }
 
 pub fn write_file(path: &Path, content: impl AsRef<[u8]>) {

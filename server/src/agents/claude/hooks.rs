@@ -1,12 +1,12 @@
 //! Claude Code's hooks, and its tools.
 
-use app::story::Kind;
+use app::story::EntryKind;
 
 use super::Claude;
 use super::text::{PLAN_OPENING, is_hosts, without_transcript_remark};
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
-use crate::capture::{Fact, Turn, tools};
-use crate::json::Json;
+use crate::facts::{Fact, Turn, tools};
+use crate::text::json::Json;
 
 pub(super) enum Tool {
     Edit,
@@ -140,7 +140,7 @@ pub(super) fn facts(tool: &ToolUse<'_>, output: impl FnOnce() -> String) -> Vec<
         Some(Tool::Plan) => facts.extend(
             plan.text()
                 .or(tool.input.get("plan").text())
-                .map(|plan| Fact::Said(Kind::Plan, plan)),
+                .map(|plan| Fact::Said(EntryKind::Plan, plan)),
         ),
         Some(Tool::Shell) | None => {}
     }

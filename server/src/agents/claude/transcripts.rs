@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use app::story::Kind;
+use app::story::EntryKind;
 use serde_json::{Value, json};
 
 use super::Claude;
@@ -10,10 +10,10 @@ use super::hooks::{EDIT_KEYS, TOOLS, Tool, failed_turn};
 use super::text::{PLAN_OPENING, compaction_summary, refusal_words, transcript_named_in};
 use crate::agents::hooks::{Hooks, ToolUse};
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
-use crate::capture::prompt::briefed_session;
-use crate::capture::reading::{Reading, between, has, key, opening};
-use crate::capture::{Fact, Turn, commands};
-use crate::json::{Json, decode};
+use crate::facts::reading::{Reading, between, has, key, opening};
+use crate::facts::{Fact, Turn, commands};
+use crate::text::json::{Json, decode};
+use crate::text::prompt::briefed_session;
 
 /// What makes a tool's result worth parsing, when no call waits for it.
 const NOTABLE: [&str; 3] = ["he user said:", "\"bashEditDiff\"", "\"usageLimitNote\""];
@@ -151,7 +151,7 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
                 let recap = recap
                     .trim_end()
                     .trim_end_matches("(disable recaps in /config)");
-                reading.mention(Fact::Said(Kind::Recap, recap.to_owned()));
+                reading.mention(Fact::Said(EntryKind::Recap, recap.to_owned()));
             }
             _ => {}
         },
@@ -185,7 +185,7 @@ fn note_owner([id, process_id, fork]: [&str; 3], folder: Json<'_>, reading: &mut
         .into_iter()
         .find(|other| !other.is_empty() && *other != reading.expected_id);
     match other {
-        Some(other) if other.len() <= crate::input::MAX_SESSION_ID => {
+        Some(other) if other.len() <= crate::text::input::MAX_SESSION_ID => {
             reading.memory.copied_from = Some(other.to_owned())
         }
         None if !process_id.is_empty() => {
@@ -244,7 +244,7 @@ fn read_prompt(record: Json<'_>, text: &str, reading: &mut Reading) {
         "uuid",
     ]);
     if summary.is_true() {
-        return reading.mention(Fact::Said(Kind::Recap, compaction_summary(text)));
+        return reading.mention(Fact::Said(EntryKind::Recap, compaction_summary(text)));
     }
     if text.starts_with("[Request interrupted by user") {
         return end_turn(Turn::Interrupted, reading);
@@ -259,7 +259,7 @@ fn read_prompt(record: Json<'_>, text: &str, reading: &mut Reading) {
             .text()
             .or(Claude.accepted_plan(text).map(str::to_owned));
         reading.extend(origin.map(Fact::Origin));
-        reading.open_turn_with(Fact::Said(Kind::Plan, plan.unwrap_or_default()));
+        reading.open_turn_with(Fact::Said(EntryKind::Plan, plan.unwrap_or_default()));
         return reading.request(&feedback.content());
     }
     if is_hosts {
@@ -350,7 +350,7 @@ fn read_result(record: Json<'_>, block: Json<'_>, result: Json<'_>, reading: &mu
                 .map(str::to_owned)
         };
         let words = record.get("userFeedback").text().or_else(told);
-        reading.extend(words.map(|words| Fact::Said(Kind::Refusal, words)));
+        reading.extend(words.map(|words| Fact::Said(EntryKind::Refusal, words)));
     }
     let tool = ToolUse {
         name: &name,

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::agents::transcripts::{files_under, read_lines, side_file};
-use crate::capture::reading::Reading;
-use crate::json::{Json, decode};
+use crate::facts::reading::Reading;
+use crate::text::json::{Json, decode};
 
 pub(super) const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
 const MAX_PARTS: usize = 100;

@@ -2,8 +2,8 @@
 
 use super::Codex;
 use crate::agents::hooks::{Hooks, ToolUse};
-use crate::capture::{Fact, tools};
-use crate::json::Json;
+use crate::facts::{Fact, tools};
+use crate::text::json::Json;
 
 pub(super) const QUESTION_TOOL: &str = "request_user_input";
 const EDITOR_OPENINGS: [&str; 2] = [

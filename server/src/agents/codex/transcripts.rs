@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use app::story::Kind;
+use app::story::EntryKind;
 use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeZone, Utc};
 use serde_json::{Value, json};
 
@@ -12,9 +12,10 @@ use super::{Codex, files};
 use crate::agents::hooks::Hooks;
 use crate::agents::host_text;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
-use crate::capture::reading::{PendingTool, Reading, between, has, key, opening};
-use crate::capture::{Fact, Phrases, Turn, commands, tools};
-use crate::json::{Json, decode};
+use crate::facts::reading::{PendingTool, Reading, between, has, key, opening};
+use crate::facts::{Fact, Turn, commands, tools};
+use crate::text::Phrases;
+use crate::text::json::{Json, decode};
 
 static OTHER_KINDS: Phrases = Phrases::new(&[
     "\"function_call\"",
@@ -143,7 +144,7 @@ fn read_event(kind: &str, event: Json<'_>, reading: &mut Reading) {
             if matches!(status.word(), "" | "active")
                 && std::mem::replace(&mut reading.memory.goal, goal) != goal
             {
-                reading.push(Fact::Said(Kind::Goal, objective.content()));
+                reading.push(Fact::Said(EntryKind::Goal, objective.content()));
             }
         }
         "thread_rolled_back" => {
@@ -197,11 +198,11 @@ fn read_prompt(prompt: &str, reading: &mut Reading) {
         reading.mark_turn([0; 3]);
     }
     match (Codex.accepted_plan(prompt), proposed) {
-        (Some(plan), _) => reading.open_turn_with(Fact::Said(Kind::Plan, plan.to_owned())),
+        (Some(plan), _) => reading.open_turn_with(Fact::Said(EntryKind::Plan, plan.to_owned())),
         (None, proposed) => {
             reading.request(Codex.typed_text(prompt));
             let approved = proposed.filter(|_| prompt.starts_with("Implement the plan"));
-            reading.extend(approved.map(|plan| Fact::Said(Kind::Plan, plan)));
+            reading.extend(approved.map(|plan| Fact::Said(EntryKind::Plan, plan)));
         }
     }
 }

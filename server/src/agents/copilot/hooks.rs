@@ -12,8 +12,8 @@ use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_report,
 };
 use crate::agents::provider_error::turn_after;
-use crate::capture::{Fact, Turn, tools};
-use crate::json::{Fields, Json};
+use crate::facts::{Fact, Turn, tools};
+use crate::text::json::{Fields, Json};
 
 pub(super) const EDIT_TOOLS: [&str; 2] = ["edit", "create"];
 pub(super) const PATCH_TOOL: &str = "apply_patch";

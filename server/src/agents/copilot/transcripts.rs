@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use app::clues::Todo;
-use app::story::Kind;
+use app::story::EntryKind;
 use serde_json::{Value, json};
 
 use super::Copilot;
@@ -16,9 +16,9 @@ use crate::agents::provider_error::turn_after;
 use crate::agents::transcripts::{
     AgentPlaces, Source, Transcripts, files_under, read_lines, side_file,
 };
-use crate::capture::reading::{Reading, has, opening};
-use crate::capture::{Fact, Turn, commands};
-use crate::json::{Json, decode};
+use crate::facts::reading::{Reading, has, opening};
+use crate::facts::{Fact, Turn, commands};
+use crate::text::json::{Json, decode};
 
 pub(super) const SESSIONS: &str = "session-state";
 const TODO_TOOL: &str = "sql";
@@ -127,13 +127,13 @@ fn read_event(event: Json<'_>, reading: &mut Reading, has_new_todos: &Cell<bool>
             let words = words
                 .text()
                 .filter(|_| verdict.word() == "denied-interactively-by-user");
-            reading.extend(words.map(|words| Fact::Said(Kind::Refusal, words)));
+            reading.extend(words.map(|words| Fact::Said(EntryKind::Refusal, words)));
         }
         "human_response.recorded" if data.get("actor").word() != "host_automation" => {
             reading.extend(response_fact(data.get("response")));
         }
         "session.compaction_complete" if data.get("success").is_true() => {
-            reading.mention(Fact::Said(Kind::Recap, text("summaryContent")));
+            reading.mention(Fact::Said(EntryKind::Recap, text("summaryContent")));
         }
         "session.error" => {
             let details = ["errorType", "errorCode", "message"].map(text).join(" ");
@@ -184,10 +184,13 @@ fn response_fact(response: Json<'_>) -> Option<Fact> {
             Some(Fact::choice(&response.text(&["message"])?, &answer))
         }
         "exit_plan_mode" if response.get("approved").is_true() => Some(Fact::Said(
-            Kind::Plan,
+            EntryKind::Plan,
             response.text(&["planContent", "summary"])?,
         )),
-        "exit_plan_mode" => Some(Fact::Said(Kind::Refusal, response.text(&["feedback"])?)),
+        "exit_plan_mode" => Some(Fact::Said(
+            EntryKind::Refusal,
+            response.text(&["feedback"])?,
+        )),
         _ => None,
     }
 }

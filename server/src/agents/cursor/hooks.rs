@@ -7,8 +7,8 @@ use super::Cursor;
 use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_report, usual_session_id,
 };
-use crate::capture::{Fact, Turn};
-use crate::json::Fields;
+use crate::facts::{Fact, Turn};
+use crate::text::json::Fields;
 
 impl Hooks for Cursor {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {

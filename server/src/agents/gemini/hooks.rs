@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use app::story::Kind;
+use app::story::EntryKind;
 use serde_json::Value;
 
 use super::Gemini;
@@ -10,9 +10,10 @@ use crate::agents::hooks::{
     Hooks, Message, Moment, Payload, Report, StartedBy, ToolUse, usual_reply, usual_report,
 };
 use crate::agents::transcripts::side_file;
-use crate::capture::reading::between;
-use crate::capture::{Fact, Turn, clip, tools};
-use crate::json::Json;
+use crate::facts::reading::between;
+use crate::facts::{Fact, Turn, tools};
+use crate::text::clip;
+use crate::text::json::Json;
 
 /// Short enough to stand whole in the clue `last_answer`.
 const MAX_ANSWER_END: usize = 1400;
@@ -110,14 +111,17 @@ fn plan_verdict(report: &str) -> Option<Fact> {
         "Plan rejected. User feedback: ",
         "\n\nThe plan is stored at",
     ) {
-        return Some(Fact::Said(Kind::Refusal, feedback.to_owned()));
+        return Some(Fact::Said(EntryKind::Refusal, feedback.to_owned()));
     }
     let (_, rest) = report.split_once("approved implementation plan is stored at: ")?;
     let path = Path::new(rest.lines().next()?.trim());
     let is_plan = path.is_absolute()
         && path.extension()? == "md"
         && path.components().any(|part| part.as_os_str() == "plans");
-    Some(Fact::Said(Kind::Plan, side_file(is_plan.then_some(path)?)?))
+    Some(Fact::Said(
+        EntryKind::Plan,
+        side_file(is_plan.then_some(path)?)?,
+    ))
 }
 
 /// The response is all of the turn's text, so the conclusion is at its end.

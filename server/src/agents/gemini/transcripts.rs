@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use app::story::Kind;
+use app::story::EntryKind;
 
 use super::Gemini;
 use super::hooks::facts;
@@ -15,9 +15,9 @@ use crate::agents::transcripts::{
     AgentPlaces, Extent, Source, Transcripts, line_extent, read_lines, regular_length, side_file,
     sources_under,
 };
-use crate::capture::reading::{Reading, has, key, opening};
-use crate::capture::{Fact, Turn};
-use crate::json::{Json, decode};
+use crate::facts::reading::{Reading, has, key, opening};
+use crate::facts::{Fact, Turn};
+use crate::text::json::{Json, decode};
 
 /// The older form is one object, which has to be held in memory.
 const MAX_OBJECT_BYTES: u64 = 32 << 20;
@@ -157,7 +157,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
 }
 
 fn read_snapshot(text: &str, reading: &mut Reading) {
-    reading.mention(Fact::Said(Kind::Recap, snapshot::text(text)));
+    reading.mention(Fact::Said(EntryKind::Recap, snapshot::text(text)));
 }
 
 fn read_call(call: Json<'_>, reading: &mut Reading) {

@@ -7,8 +7,8 @@ use super::Grok;
 use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_reply, usual_report,
 };
-use crate::capture::{Fact, Turn, tools};
-use crate::json::Fields;
+use crate::facts::{Fact, Turn, tools};
+use crate::text::json::Fields;
 
 impl Hooks for Grok {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use app::story::Kind;
+use app::story::EntryKind;
 
 use super::Grok;
 use super::hooks::failed_turn;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under, side_file};
-use crate::capture::reading::{Reading, has, opening};
-use crate::capture::{Fact, Turn, tools};
-use crate::json::{Json, decode};
+use crate::facts::reading::{Reading, has, opening};
+use crate::facts::{Fact, Turn, tools};
+use crate::text::json::{Json, decode};
 
 const KINDS: [&str; 5] = [
     "\"retry_state\"",
@@ -156,11 +156,11 @@ fn read_result(record: Json<'_>, reading: &mut Reading) {
     if let Some(path) = edited.text() {
         reading.push(Fact::Edited(path));
     }
-    reading.extend(plan.text().map(|plan| Fact::Said(Kind::Plan, plan)));
+    reading.extend(plan.text().map(|plan| Fact::Said(EntryKind::Plan, plan)));
     reading.extend(
         answered
             .text()
-            .map(|answers| Fact::Said(Kind::Choice, answers)),
+            .map(|answers| Fact::Said(EntryKind::Choice, answers)),
     );
     if todos.exists() {
         let keyed = todos.entries().map(|(id, todo)| {

@@ -1,6 +1,6 @@
 //! The events that `plugin.js` forwards, and OpenCode's tools.
 
-use app::story::Kind;
+use app::story::EntryKind;
 use chrono::DateTime;
 
 use super::OpenCode;
@@ -8,8 +8,8 @@ use super::transcripts::database;
 use crate::agents::database::keep_open_for_hook;
 use crate::agents::hooks::{Hooks, Invocation, Moment, Payload, Report, StartedBy, ToolUse};
 use crate::agents::provider_error::turn_after;
-use crate::capture::{Fact, Turn, tools};
-use crate::json::{Fields, Json};
+use crate::facts::{Fact, Turn, tools};
+use crate::text::json::{Fields, Json};
 
 const REFUSAL: &str =
     "The user rejected permission to use this specific tool call with the following feedback: ";
@@ -55,7 +55,7 @@ impl Hooks for OpenCode {
             "session.compacted" => {
                 let recap = payload
                     .text(&["answer"])
-                    .map(|text| Fact::Said(Kind::Recap, text));
+                    .map(|text| Fact::Said(EntryKind::Recap, text));
                 Report::new(Moment::Compaction { trigger: None }, Vec::from_iter(recap))
             }
             "dispose" => bare(Moment::End { reason: None }),
@@ -68,7 +68,9 @@ impl Hooks for OpenCode {
         if let Some(error) = tool.error {
             let words = error.trim_start_matches("Error: ").strip_prefix(REFUSAL);
             let words = words.filter(|_| ASK_PERMISSION.contains(&tool.name));
-            return Vec::from_iter(words.map(|words| Fact::Said(Kind::Refusal, words.to_owned())));
+            return Vec::from_iter(
+                words.map(|words| Fact::Said(EntryKind::Refusal, words.to_owned())),
+            );
         }
         match tool.name {
             "edit" | "write" => tool.edited_file(&["filePath"]),

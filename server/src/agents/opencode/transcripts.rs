@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use app::story::Kind;
+use app::story::EntryKind;
 use chrono::DateTime;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
@@ -16,9 +16,9 @@ use super::hooks::{turn_ended_by, typed};
 use crate::agents::database::open_read_only;
 use crate::agents::hooks::{Hooks, ToolUse};
 use crate::agents::transcripts::{AgentPlaces, Extent, Source, Transcripts, side_file};
-use crate::capture::reading::{Reading, between, key};
-use crate::capture::{Fact, Turn};
-use crate::json::Json;
+use crate::facts::reading::{Reading, between, key};
+use crate::facts::{Fact, Turn};
+use crate::text::json::Json;
 
 /// The agent's messages follow one another, so what ends after a time is in the last one that began
 /// before it, or later.
@@ -250,7 +250,7 @@ impl<'a> Session<'a> {
     /// None while its parts are yet to be written.
     fn user_step(&self, id: &str, parts: &[Json<'_>]) -> Option<Step> {
         Some(match self.approved_plan(*parts.first()?) {
-            Some(plan) => Step::Fact(Fact::Said(Kind::Plan, plan)),
+            Some(plan) => Step::Fact(Fact::Said(EntryKind::Plan, plan)),
             None => Step::Prompt(key(id), typed(parts.iter().copied())),
         })
     }
@@ -327,7 +327,7 @@ fn add_agent_steps(
         };
         match (kind.word(), status.word()) {
             ("text", _) if is_summary.is_true() => {
-                steps.push((at, Step::Fact(Fact::Said(Kind::Recap, text.content()))))
+                steps.push((at, Step::Fact(Fact::Said(EntryKind::Recap, text.content()))))
             }
             ("text", _) => steps.push((at, Step::Narration(text.content()))),
             ("tool", "completed" | "error") => {

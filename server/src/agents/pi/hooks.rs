@@ -1,12 +1,12 @@
 //! The events that `extension.js` forwards, and pi's tools.
 
-use app::story::Kind;
+use app::story::EntryKind;
 
 use super::Pi;
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, StartedBy, ToolUse};
 use crate::agents::provider_error::turn_after;
-use crate::capture::{Fact, Turn};
-use crate::json::Json;
+use crate::facts::{Fact, Turn};
+use crate::text::json::Json;
 
 pub(super) const EDIT_TOOLS: [&str; 2] = ["edit", "write"];
 pub(super) const SHELL_TOOLS: [&str; 2] = ["bash", "powershell"];
@@ -47,7 +47,7 @@ impl Hooks for Pi {
             ("sessioncompact", _) => {
                 let recap = payload
                     .text(&["summary"])
-                    .map(|text| Fact::Said(Kind::Recap, text));
+                    .map(|text| Fact::Said(EntryKind::Recap, text));
                 Report::new(
                     Moment::Compaction { trigger: reason },
                     Vec::from_iter(recap),

@@ -3,16 +3,16 @@
 
 use std::path::{Path, PathBuf};
 
-use app::story::Kind;
+use app::story::EntryKind;
 use serde_json::json;
 
 use super::Pi;
 use super::hooks::{EDIT_TOOLS, SHELL_TOOLS, result_facts, turn_ended_by};
 use crate::agents::hooks::Hooks;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under, side_file};
-use crate::capture::reading::{Reading, has, key, opening};
-use crate::capture::{Fact, commands};
-use crate::json::{Json, decode};
+use crate::facts::reading::{Reading, has, key, opening};
+use crate::facts::{Fact, commands};
+use crate::text::json::{Json, decode};
 
 impl Transcripts for Pi {
     fn session_folders(&self, places: &AgentPlaces<'_>) -> Vec<PathBuf> {
@@ -57,7 +57,7 @@ impl Transcripts for Pi {
         match (kind.word(), role.word()) {
             (_, "user") => reading.request(Pi.typed_text(&content.content())),
             ("compaction", _) => {
-                reading.mention(Fact::Said(Kind::Recap, entry.get("summary").content()))
+                reading.mention(Fact::Said(EntryKind::Recap, entry.get("summary").content()))
             }
             ("session_info", _) => reading.title(entry.get("name")),
             _ => {}

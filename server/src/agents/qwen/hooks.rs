@@ -1,14 +1,14 @@
 //! Qwen Code's hooks, and its tools.
 
-use app::story::Kind;
+use app::story::EntryKind;
 
 use super::Qwen;
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
 use crate::agents::provider_error::turn_after;
 use crate::agents::snapshot;
-use crate::capture::{Fact, tools};
-use crate::intent;
-use crate::json::Json;
+use crate::facts::{Fact, tools};
+use crate::text::intent;
+use crate::text::json::Json;
 
 pub(super) const EDIT_TOOLS: [&str; 2] = ["edit", "write_file"];
 pub(super) const SHELL_TOOL: &str = "run_shell_command";
@@ -28,7 +28,8 @@ impl Hooks for Qwen {
                 Report::cut_short(turn_after(None, &details.join(" ")))
             }
             "postcompact" => {
-                let recap = |summary: String| Fact::Said(Kind::Recap, snapshot::text(&summary));
+                let recap =
+                    |summary: String| Fact::Said(EntryKind::Recap, snapshot::text(&summary));
                 let trigger = payload.text(&["trigger"]);
                 Report::new(
                     Moment::Compaction { trigger },
@@ -60,7 +61,7 @@ fn submitted_prompt(payload: &Payload<'_>) -> Option<String> {
     let asks_to_go_on = |prompt: &String| {
         prompt != OWN_PROMPT
             && !prompt.contains('\n')
-            && intent::read(prompt).kind == intent::Kind::TakeOver
+            && intent::read(prompt).kind == intent::Wish::TakeOver
     };
     payload
         .text(&["submitted_prompt"])
@@ -87,7 +88,7 @@ pub(super) fn facts(tool: &ToolUse<'_>, report: Json<'_>, display: Json<'_>) -> 
             });
             let plan = plan.text().filter(|_| !rejected.is_true());
             choices
-                .chain(plan.map(|plan| Fact::Said(Kind::Plan, plan)))
+                .chain(plan.map(|plan| Fact::Said(EntryKind::Plan, plan)))
                 .collect()
         }
         _ => Vec::new(),

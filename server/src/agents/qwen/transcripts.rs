@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use app::story::Kind;
+use app::story::EntryKind;
 use serde_json::{Value, json};
 
 use super::Qwen;
@@ -11,9 +11,9 @@ use crate::agents::hooks::ToolUse;
 use crate::agents::provider_error::turn_after;
 use crate::agents::snapshot;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
-use crate::capture::reading::{Reading, has, key};
-use crate::capture::{Fact, Turn, commands};
-use crate::json::{Json, decode};
+use crate::facts::reading::{Reading, has, key};
+use crate::facts::{Fact, Turn, commands};
+use crate::text::json::{Json, decode};
 
 impl Transcripts for Qwen {
     fn session_folders(&self, places: &AgentPlaces<'_>) -> Vec<PathBuf> {
@@ -101,7 +101,7 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
                 .unwrap_or_default();
             let summary = opening.get("parts").content();
             if summary.contains("<state_snapshot>") {
-                reading.mention(Fact::Said(Kind::Recap, snapshot::text(&summary)));
+                reading.mention(Fact::Said(EntryKind::Recap, snapshot::text(&summary)));
             }
         }
         (_, "goal_state") => {
@@ -110,7 +110,7 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
                 .text()
                 .filter(|_| matches!(cause.word(), "create" | "replace" | "edit"))
             {
-                reading.open_turn_with(Fact::Said(Kind::Goal, goal));
+                reading.open_turn_with(Fact::Said(EntryKind::Goal, goal));
             }
         }
         (_, "ui_telemetry") if reading.turn_is_open() => {

@@ -6,8 +6,8 @@ use app::{Result, Session, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use crate::secrets;
 use crate::store::{NewSession, SessionRef, View, Writer};
+use crate::text::secrets;
 
 /// A message that no agent has fetched by then was for a `pass` that did not happen.
 const MESSAGE_LASTS: TimeDelta = TimeDelta::days(1);

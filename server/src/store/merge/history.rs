@@ -6,8 +6,8 @@ use app::session::Update;
 use app::{Result, Status};
 use rusqlite::params;
 
-use crate::secrets;
 use crate::store::Writer;
+use crate::text::secrets;
 
 impl Writer<'_> {
     /// Adds the entries that the history lacks, and says whether there were any.

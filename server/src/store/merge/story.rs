@@ -2,9 +2,9 @@
 
 use app::Result;
 
-use crate::capture::Fact;
+use crate::facts::Fact;
+use crate::session::story::Story;
 use crate::store::{Record, Writer};
-use crate::story::Story;
 
 /// A clue is cut shorter than its entry in the story.
 const COMPARED_LETTERS: usize = 60;

@@ -7,9 +7,9 @@ use app::api::to_json;
 use app::session::folder_name;
 use app::{Result, Session};
 
-use crate::git::{Fingerprint, Identity, Place};
-use crate::paths;
 use crate::store::{Record, View, Writer};
+use crate::system::git::{Fingerprint, Identity, Place};
+use crate::system::paths;
 
 /// Ahead of a project's path in `relay_meta`. A table of its own would slow every hook.
 const KEY: &str = "repository:";

@@ -1,7 +1,7 @@
 //! The line that shows why a search found a session.
 
 use super::fold;
-use crate::capture::clip;
+use crate::text::clip;
 
 const MAX_LINE: usize = 160;
 /// How many characters of a long line are kept ahead of the match.

@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use app::Result;
 use app::session::AUTOMATIC_SUMMARY;
-use app::story::{Kind, Speaker};
+use app::story::{EntryKind, Speaker};
 use rusqlite::params;
 
 use super::super::failure::OrStorageError;
 use super::super::list::BRANCH;
 use super::super::{Store, View, Writer, connection};
 use super::fold;
-use crate::capture::Notebook;
+use crate::session::Notebook;
 
 pub const UNINDEXED: &str = "SELECT id FROM sessions WHERE relay_indexed_at IS NOT updated_at";
 /// Words that release 1 wrote have no first line, and lack the branch.
@@ -87,10 +87,10 @@ impl View<'_> {
 
     /// What the user said, and the plans that they approved.
     fn searched_story(&self, relay_id: &str) -> Result<Vec<String>> {
-        let kinds: Vec<&str> = Kind::ALL
+        let kinds: Vec<&str> = EntryKind::ALL
             .into_iter()
-            .filter(|kind| kind.speaker() == Speaker::User || *kind == Kind::Plan)
-            .map(Kind::as_str)
+            .filter(|kind| kind.speaker() == Speaker::User || *kind == EntryKind::Plan)
+            .map(EntryKind::as_str)
             .collect();
         let sql = format!(
             "SELECT text FROM relay_story WHERE session_id = ? AND kind IN ('{}') ORDER BY at DESC",

@@ -4,8 +4,8 @@ use app::api::Overview;
 use app::ui::{Continuation, Family, Member, StoreFacts, Story};
 use app::{Result, Session};
 
-use crate::capture::clip;
 use crate::store::View;
+use crate::text::clip;
 use crate::web::Installed;
 use crate::{DataDir, demo, handoff, work};
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::history::stop;
 use super::unread;
 use crate::session::{AUTOMATIC_SUMMARY, Update};
-use crate::story::{Entry, Kind, Speaker};
+use crate::story::{Entry, EntryKind, Speaker};
 use crate::ui::browser;
 use crate::ui::parts::{blank, block, code, drawn, list, paragraph, section};
 use crate::ui::state::Ui;
@@ -86,8 +86,8 @@ fn events(ui: Ui) -> AnyView {
 
 fn class_of(entry: &Entry) -> &'static str {
     match (entry.kind, entry.kind.speaker()) {
-        (Kind::Commit, _) => "commit",
-        (Kind::Plan | Kind::Goal, _) => "plan",
+        (EntryKind::Commit, _) => "commit",
+        (EntryKind::Plan | EntryKind::Goal, _) => "plan",
         (_, Speaker::User) => "user",
         _ => "",
     }

@@ -1,0 +1,126 @@
+//! The part of a plan that is stored. It is kept with an event that has to wait, because the agent
+//! has been answered already, so it is part of the spool's format.
+
+use app::api::Limit;
+use app::{Result, Session, Status, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::facts::Fact;
+use crate::store::progress::{Outlook, PendingMessage, Takeover};
+use crate::store::{Record, View, Writer};
+
+/// Sessions are named by Relay ID.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Decision {
+    pub(super) link_to: Option<String>,
+    pub(super) told_until: Timestamp,
+    #[serde(rename = "stillOwed")]
+    pub(super) pending: Vec<PendingMessage>,
+    /// What was pending when the plan was made. Version 1 of the spool does not say.
+    #[serde(rename = "owedBefore")]
+    pending_before: Option<Vec<PendingMessage>>,
+    /// None leaves it as it is.
+    pub(super) outlook: Option<Outlook>,
+    pub(super) takeovers: Vec<Takeover>,
+    /// Whether it is at work again, so that `handoff` or `done` is no longer true.
+    pub(super) resumes: bool,
+    /// The session in whose shell it was started.
+    pub(super) starter: Option<String>,
+    /// Its own, or those of the work that it takes. A later turn leaves no other trace of them.
+    pub(super) limits: Vec<Limit>,
+    /// The session whose `pass` message it has been given.
+    pub(super) delivered_pass: Option<String>,
+}
+
+impl Decision {
+    pub(super) fn new(record: &Record) -> Self {
+        Self {
+            pending: record.progress.owed.clone(),
+            pending_before: Some(record.progress.owed.clone()),
+            ..Self::default()
+        }
+    }
+
+    /// Replaces a message of the same purpose.
+    pub(super) fn owe(&mut self, message: PendingMessage) {
+        self.pending.retain(|earlier| !message.replaces(earlier));
+        self.pending.push(message);
+    }
+
+    pub(super) fn outlook(&mut self, record: &Record) -> &mut Outlook {
+        self.outlook
+            .get_or_insert_with(|| record.progress.outlook.clone())
+    }
+
+    /// Makes only the changes that this plan made, because some agents run a session's hooks side by
+    /// side, and another may have owed or delivered something since.
+    pub(super) fn settle(&self, owed: &mut Vec<PendingMessage>) {
+        let before = self.pending_before.clone().unwrap_or_else(|| owed.clone());
+        owed.retain(|it| self.pending.contains(it) || !before.contains(it));
+        for added in self.pending.iter().filter(|it| !before.contains(it)) {
+            owed.retain(|earlier| !added.replaces(earlier));
+            owed.push(added.clone());
+        }
+    }
+
+    /// Changes the session in memory.
+    pub fn apply(&self, view: &View<'_>, record: &mut Record) -> Result<()> {
+        let progress = &mut record.progress;
+        self.settle(&mut progress.owed);
+        if self.told_until != Timestamp::default() {
+            progress.told_until = self.told_until.clone();
+        }
+        if let Some(outlook) = &self.outlook {
+            progress.outlook = outlook.clone();
+        }
+        if self.resumes && is_set_aside(&record.session) {
+            record.session.status = Some(Status::Working);
+        }
+        if let Some(parent) = &self.link_to
+            && record.session.parent_session_id.is_none()
+            && let Some(parent) = view.try_get(parent)?
+            && !view.descends_from(&parent.id, &record.session.id)?
+        {
+            record.link_to(&parent);
+            record.progress.linked_automatically = true;
+        }
+        Ok(())
+    }
+
+    /// Writes what lies outside the session's own record, once that is stored.
+    pub fn save(&self, writer: &Writer<'_>, record: &Record) -> Result<()> {
+        let session = &record.session;
+        for takeover in &self.takeovers {
+            writer.add_takeover(&takeover.from, &session.id, &takeover.at)?;
+        }
+        // Work that it has taken over is its own, whoever started it.
+        if !self.takeovers.is_empty() {
+            writer.set_starter(session, None)?;
+        } else if self.starter.is_some() {
+            writer.set_starter(session, self.starter.as_deref())?;
+        }
+        for limit in &self.limits {
+            writer.add_past_limit(limit)?;
+        }
+        let delivered = self.delivered_pass.as_ref();
+        delivered.map_or(Ok(()), |passed| move_message(writer, passed, record))
+    }
+}
+
+/// Once it has been delivered, the message of a `pass` is a request like any other.
+fn move_message(writer: &Writer<'_>, passed: &str, taker: &Record) -> Result<()> {
+    let message = writer.pass_message(passed)?;
+    if let Some(message) = message.filter(|_| writer.store().config().capture) {
+        let (mut taker, mut story) = (taker.clone(), writer.story_so_far(taker)?);
+        story.hear(&Fact::Request(message).into(), &taker.session.updated_at);
+        writer.save_story(&taker.session.id, &mut story)?;
+        taker.notebook.retell(story.entries());
+        writer.save(&mut taker)?;
+    }
+    writer.set_pass_message(passed, None)
+}
+
+pub(super) fn is_set_aside(session: &Session) -> bool {
+    matches!(session.status, Some(Status::Handoff | Status::Done))
+}

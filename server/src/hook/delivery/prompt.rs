@@ -1,0 +1,313 @@
+//! What a prompt brings: work to take over, work to look at, news of the session's own chain, or a
+//! line about what waits.
+
+use app::api::Limit;
+use app::{AgentKind, Result, Session, Timestamp};
+
+use super::stage::Stage;
+use super::{Decision, Situation};
+use crate::agents::host_text::Prompt;
+use crate::store::chain::Kin;
+use crate::store::progress::{PendingMessage, Takeover};
+use crate::store::{Record, View};
+use crate::sync;
+use crate::system::git::Place;
+use crate::text::intent::{self, Reading, Wish};
+use crate::work::{self, Choice, Reach, Topic, Wanted};
+
+const MAX_KIN: usize = 20;
+const MAX_NEWS: usize = 3;
+
+impl Situation<'_> {
+    pub(super) fn answer(self, prompt: &Prompt, decision: &mut Decision) -> Result<()> {
+        decision.pending.retain(PendingMessage::outlasts_its_turn);
+        let mut stage = self.stage(prompt);
+        let reading = prompt.words.as_deref().map(intent::read);
+        let is_about_other_work = reading.as_ref().is_some_and(|it| it.kind != Wish::OwnTask);
+        if stage == Stage::Chatting && is_about_other_work && self.chat_has_become_a_task()? {
+            stage = Stage::Working;
+        }
+        let mut reply = Reply {
+            view: self.view,
+            own: self.record,
+            stage,
+            decision,
+        };
+        match (&prompt.passed_session, &reading) {
+            (Some(relay_id), _) => reply.passed(relay_id)?,
+            (_, Some(reading)) => reply.read(reading)?,
+            _ => reply.tell_of_successors()?,
+        }
+        let asks_nothing = |it: &Reading| it.kind != Wish::OwnTask && it.instruction.is_none();
+        let stays_blank = decision.link_to.is_none() && reading.as_ref().is_none_or(asks_nothing);
+        decision.outlook(self.record).is_blank = stage == Stage::Blank && stays_blank;
+        Ok(())
+    }
+}
+
+struct Reply<'a> {
+    view: &'a View<'a>,
+    own: &'a Record,
+    stage: Stage,
+    decision: &'a mut Decision,
+}
+
+impl Reply<'_> {
+    fn passed(&mut self, relay_id: &str) -> Result<()> {
+        let passed = self.view.try_get(relay_id)?;
+        if let Some(passed) = passed.filter(|it| it.id != self.own.session.id) {
+            self.take(&passed, PendingMessage::Passed(passed.id.clone()));
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, reading: &Reading) -> Result<()> {
+        match reading.kind {
+            Wish::OwnTask => self.tell_of_successors(),
+            Wish::Look => self.look(reading),
+            Wish::TakeOver => self.go_on(reading),
+            Wish::Unsure => match self.choose(reading, Reach::Waiting)? {
+                Choice::Take(waiting) if self.fits_topic(&waiting, reading)? => self.go_on(reading),
+                choice => {
+                    self.tell_of_successors()?;
+                    self.mention_waiting(choice);
+                    Ok(())
+                }
+            },
+        }
+    }
+
+    fn go_on(&mut self, reading: &Reading) -> Result<()> {
+        self.decision.resumes = true;
+        let chain = self.chain(Kin::All, &Timestamp::default())?;
+        let choice = match self.stage {
+            Stage::Blank => self.choose(reading, Reach::Any)?,
+            _ => self.choose(reading, Reach::Waiting)?,
+        };
+        let is_in_chain = |it: &Session| chain.iter().any(|member| member.session.id == it.id);
+        let has_task = self.stage == Stage::Working || !chain.is_empty();
+        let means_other_work = !offered(&choice).iter().any(is_in_chain)
+            && (!has_task || self.is_named(&choice, reading)?);
+        if means_other_work {
+            self.tell_of_successors()?;
+            let is_found = offered(&choice).iter().any(|it| it.waiting);
+            if !is_found && sync::is_fetching(self.view.store().dir()) {
+                // No hook waits for the network, and older work must not be linked in its place.
+                self.decision.owe(PendingMessage::Fetching);
+                return Ok(());
+            }
+            return self.offer(choice, reading);
+        }
+        let outside = offered(&choice).iter().filter(|it| !is_in_chain(it));
+        let outside = outside.cloned().collect();
+        self.tell_news(chain, true)?;
+        self.mention_waiting(Choice::Unclear(outside));
+        Ok(())
+    }
+
+    fn offer(&mut self, choice: Choice, reading: &Reading) -> Result<()> {
+        let is_only_topic = reading.agent.is_none() && !reading.topic.is_empty();
+        let message = match choice {
+            // A topic that fits nothing may be new work, on which finished work has no claim.
+            Choice::Take(session)
+                if is_only_topic && !session.waiting && !self.fits_topic(&session, reading)? =>
+            {
+                PendingMessage::Mention(vec![session.id])
+            }
+            Choice::Take(session) => {
+                self.take(&session, PendingMessage::Handoff(session.id.clone()));
+                return Ok(());
+            }
+            Choice::Unclear(sessions) => PendingMessage::Choice(ids(&sessions)),
+            Choice::Elsewhere(sessions) => PendingMessage::Elsewhere(ids(&sessions)),
+            Choice::Distant(session) => PendingMessage::Mention(vec![session.id]),
+            Choice::Nothing if reading.agent.is_none() => return Ok(()),
+            // The agent that was named has nothing waiting, which is worth a line.
+            Choice::Nothing => {
+                let mut latest = self.choose(reading, Reach::Latest)?;
+                if latest == Choice::Nothing {
+                    latest = self.choose_by(None, &reading.topic, Reach::Waiting)?;
+                }
+                PendingMessage::Mention(ids(offered(&latest)))
+            }
+        };
+        self.decision.owe(message);
+        Ok(())
+    }
+
+    fn take(&mut self, session: &Session, message: PendingMessage) {
+        self.decision.owe(message);
+        self.decision.takeovers.push(self.takeover_of(session));
+        self.decision.limits.extend(Limit::of(session));
+        self.decision.link_to = Some(session.id.clone());
+        self.decision.told_until = self.view.now().into();
+        self.decision.resumes = true;
+    }
+
+    fn takeover_of(&self, session: &Session) -> Takeover {
+        Takeover {
+            from: session.id.clone(),
+            at: Timestamp::from(self.view.now()).max(session.updated_at.clone()),
+        }
+    }
+
+    fn look(&mut self, reading: &Reading) -> Result<()> {
+        let chain = self.chain(Kin::All, &self.told_until()?)?;
+        let told: Vec<String> = chain.iter().map(|it| it.session.id.clone()).collect();
+        self.tell_news(chain, false)?;
+        let asks_where_we_were = reading.agent.is_none() && reading.instruction.is_none();
+        let choice = match asks_where_we_were {
+            true => self.choose(reading, Reach::Any)?,
+            false => self.choose(reading, Reach::Latest)?,
+        };
+        if offered(&choice).iter().any(|it| told.contains(&it.id)) {
+            return Ok(());
+        }
+        // To a session with a task of its own, the past is first of all its own.
+        let worked_beside = |it: &Session| it.updated_at > self.own.session.created_at;
+        let is_meant = self.stage != Stage::Working
+            || self.is_named(&choice, reading)?
+            || (!asks_where_we_were && offered(&choice).iter().any(worked_beside));
+        match choice {
+            choice if !is_meant => self.mention_waiting(choice),
+            Choice::Take(session) | Choice::Distant(session) => {
+                self.decision.owe(PendingMessage::Reference(session.id));
+            }
+            choice => self.offer(choice, reading)?,
+        }
+        Ok(())
+    }
+
+    /// One line. A session with a task of its own hears only of what stopped since its last turn.
+    fn mention_waiting(&mut self, choice: Choice) {
+        let is_new = |it: &Session| {
+            self.stage != Stage::Working || it.updated_at > self.own.session.updated_at
+        };
+        let waiting = offered(&choice)
+            .iter()
+            .filter(|it| it.waiting && is_new(it));
+        let waiting: Vec<String> = waiting.map(|session| session.id.clone()).collect();
+        if !waiting.is_empty() {
+            self.decision.owe(PendingMessage::Mention(waiting));
+        }
+    }
+
+    fn choose(&self, reading: &Reading, reach: Reach) -> Result<Choice> {
+        match self.choose_by(reading.agent, &reading.topic, reach)? {
+            // The user may have been speaking to this agent, not of its other sessions.
+            Choice::Nothing if reading.agent.is_some() && !self.names_other_agent(reading) => {
+                self.choose_by(None, &reading.topic, reach)
+            }
+            choice => Ok(choice),
+        }
+    }
+
+    fn choose_by(
+        &self,
+        agent: Option<AgentKind>,
+        topic: &[String],
+        reach: Reach,
+    ) -> Result<Choice> {
+        let wanted = Wanted {
+            except: &[&self.own.session.provider_session_id],
+            agent,
+            topic,
+            reach,
+        };
+        work::choose(self.view, &Place::of(&self.own.worktree), &wanted)
+    }
+
+    fn names_other_agent(&self, reading: &Reading) -> bool {
+        let own = self.own.session.known_agent().map(|agent| agent.kind);
+        reading.agent.is_some_and(|named| Some(named) != own)
+    }
+
+    fn is_named(&self, choice: &Choice, reading: &Reading) -> Result<bool> {
+        match offered(choice).first() {
+            Some(first) if !self.names_other_agent(reading) => self.fits_topic(first, reading),
+            first => Ok(first.is_some()),
+        }
+    }
+
+    /// Whether the topic names that session's work, and better than this one's.
+    fn fits_topic(&self, session: &Session, reading: &Reading) -> Result<bool> {
+        let topic = Topic::new(&reading.topic);
+        let matches = topic.matches(&self.view.record(session.clone())?);
+        let own_matches = match self.stage {
+            Stage::Working => topic.matches(self.own),
+            _ => 0,
+        };
+        Ok(topic.is_named_by(matches) && matches > own_matches)
+    }
+
+    fn tell_of_successors(&mut self) -> Result<()> {
+        if self.view.has_successor(&self.own.session.id)? {
+            let successors = self.chain(Kin::Later, &self.told_until()?)?;
+            self.tell_news(successors, false)?;
+        }
+        Ok(())
+    }
+
+    fn chain(&self, kin: Kin, since: &Timestamp) -> Result<Vec<Record>> {
+        let members = self.view.kin(&self.own.session.id, kin, since, MAX_KIN)?;
+        let records = members.into_iter().map(|it| self.view.record(it));
+        records.collect()
+    }
+
+    /// Up to when it knows what its chain has done.
+    fn told_until(&self) -> Result<Timestamp> {
+        let (session, progress) = (&self.own.session, &self.own.progress);
+        let took = self.view.last_takeover(&session.id)?;
+        let times = [&progress.told_until, &session.created_at].into_iter();
+        let times = times
+            .chain(&took)
+            .filter(|at| !work::is_ahead(self.view, at));
+        Ok(times.max().cloned().unwrap_or_default())
+    }
+
+    /// If `goes_on`, the members' work is taken back now. Otherwise the prompt may be an aside, and
+    /// it is taken back with the next edit.
+    fn tell_news(&mut self, members: Vec<Record>, goes_on: bool) -> Result<()> {
+        let since = self.told_until()?;
+        let is_new = |member: &Record| {
+            let at = &member.session.updated_at;
+            *at > since && !work::is_ahead(self.view, at) && member.has_news()
+        };
+        let (mut now, mut on_edit) = (Vec::new(), self.own.progress.outlook.takes_on_edit.clone());
+        let is_told = |member: &&Record| is_new(member) || (goes_on && member.session.waiting);
+        for member in members.iter().filter(is_told).take(MAX_NEWS) {
+            let session = &member.session;
+            self.decision.owe(PendingMessage::News {
+                session: session.id.clone(),
+                since: since.clone(),
+                is_taken_back: goes_on && !member.is_in_mid_turn(),
+            });
+            if is_new(member) && session.updated_at > self.decision.told_until {
+                self.decision.told_until = session.updated_at.clone();
+            }
+            self.decision.limits.extend(Limit::of(session));
+            on_edit.retain(|earlier| earlier.from != session.id);
+            match (member.is_in_mid_turn(), goes_on) {
+                (true, _) => {}
+                (false, true) => now.push(self.takeover_of(session)),
+                (false, false) => on_edit.insert(0, self.takeover_of(session)),
+            }
+        }
+        on_edit.truncate(MAX_KIN);
+        self.decision.outlook(self.own).takes_on_edit = on_edit;
+        self.decision.takeovers.extend(now);
+        Ok(())
+    }
+}
+
+fn offered(choice: &Choice) -> &[Session] {
+    match choice {
+        Choice::Take(session) | Choice::Distant(session) => std::slice::from_ref(session),
+        Choice::Unclear(sessions) | Choice::Elsewhere(sessions) => sessions,
+        Choice::Nothing => &[],
+    }
+}
+
+fn ids(sessions: &[Session]) -> Vec<String> {
+    sessions.iter().map(|session| session.id.clone()).collect()
+}

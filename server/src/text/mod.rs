@@ -1,0 +1,12 @@
+//! Reading, checking, cutting and masking text. Nothing here knows of a session.
+
+pub mod clip;
+pub mod input;
+pub mod intent;
+pub mod json;
+pub mod jsonc;
+mod phrases;
+pub mod prompt;
+pub mod secrets;
+
+pub(crate) use self::phrases::Phrases;

@@ -1,0 +1,199 @@
+//! What the user's words ask for.
+
+use app::Agent;
+
+#[doc(hidden)]
+pub use crate::agents::host_text::own_words;
+use crate::text::intent;
+
+/// Release 1's list. Each agent now names its own.
+#[doc(hidden)]
+pub const HOST_TAGS: [&str; 17] = [
+    "relay-handoff",
+    "relay-context",
+    "hook_context",
+    "session_context",
+    "task-notification",
+    "system-reminder",
+    "environment_context",
+    "user_instructions",
+    "subagent_notification",
+    "turn_aborted",
+    "local-command-stdout",
+    "local-command-caveat",
+    "command-message",
+    "bash-stdout",
+    "bash-stderr",
+    "ide_opened_file",
+    "ide_selection",
+];
+
+pub(crate) const PASS_OPENING: &str = "Continue the work of Relay session ";
+const PASS_CLOSING: &str = " If you have not been given its handoff, run relay handoff ";
+
+/// The first prompt of `relay pass`. It holds nothing that any shell treats specially.
+pub fn pass_prompt(relay_id: &str) -> String {
+    format!("{PASS_OPENING}{relay_id}.{PASS_CLOSING}{relay_id}")
+}
+
+/// The Relay ID that a [`pass_prompt`] names.
+pub fn passed_session(prompt: &str) -> Option<&str> {
+    let (_, rest) = prompt.split_once(PASS_OPENING)?;
+    Some(rest.split_once(PASS_CLOSING)?.0.trim_end_matches('.'))
+        .filter(|id| id.starts_with("ses_") && id.len() <= 64)
+}
+
+/// The Agent Session ID that Relay's reply to a start gave the agent as its own.
+pub(crate) fn briefed_session(reply: &str) -> Option<&str> {
+    let (_, briefing) = reply.split_once("<relay-context>")?;
+    let (_, rest) = briefing.split_once("`relay update --session-id ")?;
+    Some(rest.split_once(' ')?.0).filter(|id| id.len() <= crate::text::input::MAX_SESSION_ID)
+}
+
+/// Assent, thanks and greetings, and the commonest ways to say "go on".
+const NODS: &str = "ok okay k kk y yes yep yeah yup ya sure fine good great nice cool perfect right alright correct \
+    lgtm thanks thank you thx ty please pls do it that this go ahead on continue proceed sounds looks lets let s hi hello hey \
+    응 어 네 넵 예 그래 좋아 좋아요 좋습니다 오케이 ㅇㅇ ㅇㅋ ㄱㄱ 고고 고마워 감사 감사합니다 해줘 해 줘 해주세요 그렇게 진행 진행해 진행해줘 \
+    계속 계속해 이어서 맞아 안녕 안녕하세요";
+
+/// Whether a prompt is no more than a nod, which means something only beside what it answers.
+pub fn is_filler(prompt: &str) -> bool {
+    let mut words = prompt
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    prompt.len() <= 40
+        && words.all(|word| {
+            NODS.split_ascii_whitespace()
+                .any(|nod| nod.eq_ignore_ascii_case(word))
+        })
+}
+
+/// A nod or a bare slash command. It stands for the task only until there is a better request.
+pub fn is_no_task(prompt: &str) -> bool {
+    let is_command = |name: &str| {
+        !name.contains(|character: char| character.is_whitespace() || character == '/')
+    };
+    is_filler(prompt) || prompt.strip_prefix('/').is_some_and(is_command)
+}
+
+pub struct Task {
+    pub words: String,
+    /// Whether the words only add to work that is taken over.
+    pub goes_on: bool,
+}
+
+/// What a prompt asks for. Asking to go on is never itself the task, but in a session that took
+/// nothing over, "finish the README" is one.
+pub fn task_in(prompt: &str, is_linked: bool) -> Option<Task> {
+    let reading = intent::read(prompt);
+    let goes_on = reading.kind == intent::Wish::TakeOver;
+    let words = match reading.instruction {
+        _ if !reading.topic.is_empty() && !is_linked && reading.agent.is_none() => {
+            prompt.to_owned()
+        }
+        Some(instruction) if goes_on => instruction,
+        Some(_) => prompt.to_owned(),
+        None => return None,
+    };
+    Some(Task { words, goes_on })
+}
+
+/// The line of a request that can stand as its title.
+pub fn headline(request: &str) -> &str {
+    let request = match request.split_once('\n') {
+        Some((lead, rest)) if lead.trim_end().ends_with(" plan:") => rest,
+        _ => request,
+    };
+    let is_wrapper = |line: &str| {
+        line.starts_with("```")
+            || (line.starts_with('<') && line.ends_with('>') && !line.contains("</"))
+    };
+    let mut lines = request.lines().map(|line| {
+        line.trim()
+            .trim_start_matches("# ")
+            .trim_start_matches("## ")
+    });
+    let line = lines.find(|line| line.contains(char::is_alphanumeric) && !is_wrapper(line));
+    line.unwrap_or(request).trim_start_matches("Plan: ")
+}
+
+/// Whether a prompt asks for the work to go on and for nothing else.
+pub fn only_says_go_on(prompt: &str) -> bool {
+    let reading = intent::read(prompt);
+    reading.kind == intent::Wish::TakeOver
+        && reading.instruction.is_none()
+        && reading.topic.is_empty()
+}
+
+/// The agent in a prompt such as "continue from Codex".
+pub fn named_agent(prompt: &str) -> Option<&'static Agent> {
+    intent::read(prompt).agent.map(|kind| kind.agent())
+}
+
+#[cfg(test)]
+mod tests {
+    use unicode_normalization::UnicodeNormalization;
+
+    use super::*;
+
+    #[test]
+    fn recognises_go_on() {
+        for prompt in [
+            "continue",
+            "Continue.",
+            "please continue!",
+            "go on",
+            "keep going",
+            "Let's pick up where we left off",
+            "continue where Claude Code stopped",
+            "resume the previous task",
+            "이어서 해줘",
+            "이어서해 줘",
+            "계속",
+            "계속 진행해 주세요",
+            "하던 거 마저 해줘",
+            "클로드가 하던 작업 이어서 해줘",
+            "계속해요~",
+        ] {
+            assert!(only_says_go_on(prompt), "{prompt}");
+            assert!(
+                only_says_go_on(&prompt.nfd().collect::<String>()),
+                "{prompt} decomposed"
+            );
+        }
+    }
+
+    #[test]
+    fn anything_more_is_a_request() {
+        for prompt in [
+            "",
+            "ok",
+            "please",
+            "continue the login fix",
+            "don't continue",
+            "what does continue do",
+            "look at the last session",
+            "update my resume",
+            "계속 에러가 나",
+            "이전 세션 봐줘",
+            "계속하지 마",
+            "진행 상황 알려줘",
+        ] {
+            assert!(!only_says_go_on(prompt), "{prompt}");
+        }
+    }
+
+    #[test]
+    fn a_title_skips_what_only_introduces_it() {
+        for (request, title) in [
+            (
+                "Implement the following plan:\n\n# Plan: Cache the feed\n\nSteps",
+                "Cache the feed",
+            ),
+            ("<task>\nFix the login\n</task>", "Fix the login"),
+            ("Fix this error:\nENOENT", "Fix this error:"),
+        ] {
+            assert_eq!(headline(request), title);
+        }
+    }
+}
