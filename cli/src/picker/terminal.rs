@@ -158,11 +158,10 @@ mod tests {
         let mut child = pair.slave.spawn_command(command).unwrap();
         drop(pair.slave);
         let mut output = String::new();
-        pair.master
-            .try_clone_reader()
-            .unwrap()
-            .read_to_string(&mut output)
-            .unwrap();
+        // Linux can report the end just before the last output arrives. The second end is true.
+        let to_an_end = || pair.master.try_clone_reader().unwrap();
+        let mut all = to_an_end().chain(to_an_end());
+        all.read_to_string(&mut output).unwrap();
         assert_eq!(child.wait().unwrap().exit_code(), 101);
         let steps = [
             "\x1b[?1049h",

@@ -26,6 +26,13 @@ fn size(cols: u16, rows: u16) -> PtySize {
     }
 }
 
+/// Linux hands a terminal's output over in the background, and can report the end just before the
+/// last of it arrives. A read that starts after that waits for the rest, so the second end is true.
+pub fn all_output(master: &dyn MasterPty) -> impl Read + use<> {
+    let to_an_end = || master.try_clone_reader().unwrap();
+    to_an_end().chain(to_an_end())
+}
+
 impl Terminal {
     fn open(sandbox: &Sandbox, args: &[&str], variables: &[(&str, &str)]) -> Self {
         let pair = portable_pty::native_pty_system()
@@ -46,7 +53,7 @@ impl Terminal {
             vt100::Parser::new(cells(30), cells(120), 0),
             Vec::new(),
         )));
-        let (mut source, sink) = (pair.master.try_clone_reader().unwrap(), output.clone());
+        let (mut source, sink) = (all_output(&*pair.master), output.clone());
         let reader = std::thread::spawn(move || {
             let mut buffer = [0; 8192];
             while let Ok(length @ 1..) = source.read(&mut buffer) {

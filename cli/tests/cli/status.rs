@@ -90,12 +90,8 @@ fn a_bare_relay_in_a_terminal_is_status() {
     let mut child = terminal.slave.spawn_command(command).unwrap();
     drop(terminal.slave);
     let mut screen = Vec::new();
-    // The end of a terminal may read as an error.
-    let _ = terminal
-        .master
-        .try_clone_reader()
-        .unwrap()
-        .read_to_end(&mut screen);
+    let mut output = crate::picker::all_output(&*terminal.master);
+    output.read_to_end(&mut screen).unwrap();
     assert!(child.wait().unwrap().success());
     assert!(String::from_utf8_lossy(&screen).contains("Fix the login"));
 }

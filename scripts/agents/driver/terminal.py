@@ -36,6 +36,11 @@ class Terminal:
         self._reader.start()
 
     def _read(self) -> None:
+        # Linux can report the end just before the last output arrives. The second end is true.
+        self._read_to_an_end()
+        self._read_to_an_end()
+
+    def _read_to_an_end(self) -> None:
         while not self._closing.is_set():
             if not select.select([self._master], [], [], 0.05)[0]:
                 continue
