@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use app::{Error, Result, t};
-use atomic_write_file::AtomicWriteFile;
 use server::Store;
 use server::store::Filter;
+use server::system::draft::Draft;
 use server::transfer::Packer;
 
 use super::flags::FilterFlags;
@@ -38,14 +38,11 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         )?,
         _ => {
             // An earlier export stays whole if this one fails.
-            let mut file =
-                AtomicWriteFile::open(dunce::canonicalize(&path).unwrap_or(path.clone()))
-                    .map_err(failed)?;
-            #[cfg(unix)]
-            file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
-                .map_err(failed)?;
-            let count = write(&store, &filter, &path, &mut file)?;
-            file.commit().map_err(failed)?;
+            let target = dunce::canonicalize(&path).unwrap_or(path.clone());
+            let draft = Draft::of(&target).map_err(failed)?;
+            let count = write(&store, &filter, &path, draft.file())?;
+            draft.file().sync_all().map_err(failed)?;
+            draft.commit().map_err(failed)?;
             count
         }
     };

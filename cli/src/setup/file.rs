@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use app::{Text, text};
+use server::system::draft::Draft;
 
 use super::Edit;
 
@@ -76,58 +77,31 @@ pub fn check_writable(path: &Path) -> Edit<()> {
 /// Replaces the file in one step, unless it no longer holds `expected`: its agent may be running.
 pub fn replace(path: &Path, expected: Option<&str>, text: &str) -> Edit<()> {
     let path = target(path);
-    let (folder, prefix) = draft_place(&path);
-    std::fs::create_dir_all(folder).map_err(failure)?;
+    std::fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failure)?;
     // A new file stays private, as a draft is: agents go on to keep credentials in some of these.
-    let mut draft = tempfile::Builder::new()
-        .prefix(&prefix)
-        .tempfile_in(folder)
-        .map_err(failure)?;
+    let draft = Draft::of(&path).map_err(failure)?;
+    let mut file = draft.file();
     #[cfg(unix)]
     if let Ok(old) = std::fs::metadata(&path) {
         use std::os::unix::fs::{MetadataExt, fchown};
         // Only root may give a file away, and only root needs to.
-        let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        draft
-            .as_file()
-            .set_permissions(old.permissions())
-            .map_err(failure)?;
+        let _ = fchown(file, Some(old.uid()), Some(old.gid()));
+        file.set_permissions(old.permissions()).map_err(failure)?;
     }
-    draft
-        .write_all(text.as_bytes())
-        .and_then(|()| draft.as_file().sync_all())
-        .map_err(failure)?;
+    file.write_all(text.as_bytes()).map_err(failure)?;
+    file.sync_all().map_err(failure)?;
     if read(&path)?.as_deref() != expected {
         return Err(text!(
             "another program changed it just now; run the command again",
             "방금 다른 프로그램이 이 파일을 바꿨습니다. 명령을 다시 실행하세요"
         ));
     }
-    draft
-        .persist(&path)
-        .map(drop)
-        .map_err(|refusal| failure(refusal.error))
-}
-
-/// The folder of a file's drafts, and how their names start.
-fn draft_place(path: &Path) -> (&Path, String) {
-    let name = path.file_name().unwrap_or_default().display();
-    (
-        path.parent().unwrap_or(path),
-        format!(".{name}.relay-draft-"),
-    )
+    draft.commit().map_err(failure)
 }
 
 /// Removes what a killed installer left of its work on this file.
 pub fn remove_drafts(path: &Path) {
-    let path = target(path);
-    let (folder, prefix) = draft_place(&path);
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(&prefix) {
-            // Where nothing can be removed, the step that follows says so.
-            let _ = std::fs::remove_file(entry.path());
-        }
-    }
+    Draft::remove_all(&target(path));
 }
 
 pub fn remove(path: &Path) -> Edit<()> {

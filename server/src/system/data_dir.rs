@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use app::{Error, ErrorCode, Result, text};
 
+use crate::system::draft::Draft;
 use crate::system::paths;
 use crate::text::input;
 
@@ -98,7 +99,7 @@ pub fn private_file() -> std::fs::OpenOptions {
 
 /// Writes the whole file or leaves the old one. Other accounts cannot read it.
 pub(crate) fn replace_private_file(path: &Path, content: &[u8]) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    std::io::Write::write_all(&mut file, content)?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    let draft = Draft::of(path)?;
+    std::io::Write::write_all(&mut draft.file(), content)?;
+    draft.commit()
 }

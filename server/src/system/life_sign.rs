@@ -52,6 +52,8 @@ fn is_gone(id: u32) -> bool {
     pid.is_some_and(|pid| test_kill_process(pid) == Err(rustix::io::Errno::SRCH) || is_zombie())
 }
 
+/// `sysinfo` takes a snapshot of every process to find one, which is too much for a hook, and it
+/// reports a snapshot that failed as a process that has gone.
 #[cfg(windows)]
 fn is_gone(id: u32) -> bool {
     use windows_sys::Win32::Foundation::{

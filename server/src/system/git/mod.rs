@@ -1,4 +1,7 @@
 //! Which project a folder belongs to, and where its repository stands.
+//!
+//! The config and the refs are read here, as a hook has no time to start `git`. The library for
+//! this, gitoxide, cannot read a reftable, and `gix-config` and `gix-ref` add 26 crates to the build.
 
 mod config;
 mod identity;
@@ -97,7 +100,7 @@ impl Place {
         self.repository.is_some()
     }
 
-    /// The path that release 1 took for this project, where that was git's own folder.
+    /// The path that store format 1 has for this project, where that is git's own folder.
     pub(crate) fn git_folder_as_project(&self) -> Option<String> {
         let common = &self.repository.as_ref()?.common;
         let is_apart = !common.ends_with(".git");
