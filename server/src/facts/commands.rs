@@ -1,5 +1,6 @@
 //! Says what a shell command's end means for the next agent: a check that passed, one that is red,
-//! or a slip. A *check* is a test, a build or a lint.
+//! or a slip. A *check* is a test, a build or a lint. What is known of programs and of their
+//! output is in `commands/tables/`.
 
 mod coverage;
 mod excerpt;
@@ -14,12 +15,18 @@ mod status;
 mod tests;
 mod verdict;
 
-use app::clues::Failure;
-
-use super::Fact;
 pub use coverage::{settles, settles_together};
-use script::{Role, Script};
-pub use verdict::{Verdict, judge, judge_lazily};
+use script::Script;
+pub use verdict::{Verdict, judge_lazily};
+
+use crate::text::table::Lists;
+
+static WORDS: Lists = Lists::new(include_str!("commands/tables/words.txt"));
+
+/// Whether a list in `words.txt` has the word.
+fn is(list: &str, word: &str) -> bool {
+    WORDS.has(list, word)
+}
 
 /// False for a command that only looks around. Such a command fails when it finds nothing, and
 /// what it prints may be an old log.
@@ -29,18 +36,5 @@ pub fn matters(command: &str) -> bool {
 
 /// Whether the command runs a test, a build or a lint.
 pub fn is_check(command: &str) -> bool {
-    let steps = Script::read(command).steps;
-    steps.iter().any(|step| matches!(step.role, Role::Check(_)))
-}
-
-/// None for a command whose outcome does not matter or cannot be known.
-pub fn outcome(command: String, exit_code: i64, output: impl FnOnce() -> String) -> Option<Fact> {
-    Some(match judge_lazily(&command, exit_code, output)? {
-        Verdict::Passed => Fact::CommandPassed(command),
-        Verdict::Red(output) | Verdict::Slip(output) => Fact::CommandFailed(Failure {
-            command,
-            exit_code: (exit_code != 0).then_some(exit_code),
-            output,
-        }),
-    })
+    Script::read(command).checks().next().is_some()
 }

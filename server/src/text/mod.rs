@@ -8,5 +8,6 @@ pub mod jsonc;
 mod phrases;
 pub mod prompt;
 pub mod secrets;
+pub(crate) mod table;
 
 pub(crate) use self::phrases::Phrases;

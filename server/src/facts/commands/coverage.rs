@@ -1,13 +1,11 @@
 //! Whether a pass settles a failure: it does when it ran the same check or a wider one.
 
+use super::is;
 use super::output::Output;
-use super::runners::{Check, Kind, Language};
-use super::script::{Names, Role, Script};
+use super::runners::{Check, Kind};
+use super::script::{Role, Script};
 use super::signs::Sign;
-
-/// Words in a task's name that do not narrow it.
-const WIDE: Names = Names("all ci full");
-const SAME: Names = Names("fix coverage cov verbose race check");
+use crate::text::table::has;
 
 /// Whether the success of the command `passed` shows that `failed` no longer fails.
 pub fn settles(passed: &str, failed: &str) -> bool {
@@ -66,7 +64,7 @@ fn repeats(passed: &Script, failed: &Script) -> bool {
 
 fn covers(passed: &Check, failed: &Check) -> bool {
     let languages = [passed.language, failed.language];
-    if languages[0] != languages[1] && !languages.contains(&Language::Any)
+    if languages[0] != languages[1] && !languages.contains(&"any")
         || !passed.scope.shares_folder(&failed.scope)
         || !kind_covers(passed, failed)
     {
@@ -119,14 +117,12 @@ fn covers(passed: &Check, failed: &Check) -> bool {
 }
 
 fn kind_covers(passed: &Check, failed: &Check) -> bool {
-    use Language::{Any, JavaScript, Php, Python, Ruby};
-    let is_compiled =
-        |check: &Check| !matches!(check.language, Any | JavaScript | Php | Python | Ruby);
+    let is_compiled = |check: &Check| !has("any javascript php python ruby", check.language);
     let compiles = is_compiled(passed) || is_compiled(failed);
     match (passed.kind, failed.kind) {
         (passed, failed) if passed == failed => true,
         // In a package.json, `check` is seldom more than the linters.
-        (Kind::Everything, Kind::Test) => passed.language != JavaScript || passed.name != "check",
+        (Kind::Everything, Kind::Test) => passed.language != "javascript" || passed.name != "check",
         (Kind::Everything, _) => true,
         (Kind::Test | Kind::Lint, Kind::Build) => compiles,
         (Kind::Style, Kind::Build) => passed.name == "go",
@@ -138,36 +134,32 @@ fn kind_covers(passed: &Check, failed: &Check) -> bool {
 /// Whether one tool does the other's work, as pytest runs unittest's tests.
 fn tool_stands_in(passed: &Check, failed: &Check) -> bool {
     match passed.language {
-        Language::Go => passed.kind != Kind::Style,
-        Language::Python | Language::Php | Language::C => {
-            passed.kind == Kind::Test && failed.kind == Kind::Test
-        }
+        "go" => passed.kind != Kind::Style,
+        "python" | "php" | "c" => passed.kind == Kind::Test && failed.kind == Kind::Test,
         _ => false,
     }
 }
 
 fn name_covers(passed: &Check, failed: &Check) -> bool {
-    let has = |check: &Check, wanted: &str| check.name.split(' ').any(|word| word == wanted);
     // `test` seldom runs `test:e2e`, while `lint` mostly runs `lint:css`.
     let reaches_all = is_wide(passed)
         || failed.kind != Kind::Test
-        || narrowing(failed).all(|word| word == "unit" || has(passed, word));
-    narrowing(passed).all(|word| has(failed, word))
+        || narrowing(failed).all(|word| word == "unit" || has(&passed.name, word));
+    narrowing(passed).all(|word| has(&failed.name, word))
         && reaches_all
         && (is_wide(passed) || !is_wide(failed))
 }
 
 fn is_wide(task: &Check) -> bool {
-    task.kind == Kind::Everything || task.name.split(' ').any(|word| WIDE.has(word))
+    task.kind == Kind::Everything || task.name.split(' ').any(|word| is("wide", word))
 }
 
 /// The words of a task's name that make it a part: `integration` of `test:integration`.
 fn narrowing(task: &Check) -> impl Iterator<Item = &str> {
-    let kinds = Names("test spec build compile lint typecheck type types verify validate checks");
     let words = task.name.split(' ');
-    words.filter(move |word| !kinds.has(word) && !WIDE.has(word) && !SAME.has(word))
+    words.filter(|word| !is("wide", word) && !is("same-task", word))
 }
 
 fn runs_in_a_browser(check: &Check) -> bool {
-    Names("playwright cypress").has(&check.name)
+    has("playwright cypress", &check.name)
 }

@@ -12,38 +12,10 @@ const MAX_LINE_CHARS: usize = 240;
 const CONTEXT_BYTES: usize = 8 * 1024;
 /// More lines than this would not fit, however short.
 const MAX_CANDIDATES: usize = 60;
-const DETAIL_STARTS: &[&str] = &[
-    "expect",
-    "received",
-    "actual",
-    "assert",
-    "left:",
-    "right:",
-    "got:",
-    "want:",
-    "--> ",
-    "error:",
-    "failure/error",
-    "failed asserting",
-    "caused by",
-    "messages:",
-    "but was",
-    "** (",
-    "code:",
-    "symbol:",
-];
 
 /// At most 1,000 characters: what failed and why, or else the end of the output.
 pub fn of_failure(output: &Output<'_>) -> String {
-    let with_sign = |wanted: &'static [Sign]| {
-        let indices = 0..output.lines.len();
-        indices.filter(|index| {
-            output.lines[*index]
-                .sign
-                .is_some_and(|it| wanted.contains(&it))
-        })
-    };
-    let findings = Vec::from_iter(with_sign(&[Sign::FailedTest, Sign::Diagnostic]));
+    let findings = Vec::from_iter(output.with(&[Sign::FailedTest, Sign::Diagnostic]));
     let mut details = Vec::from_iter((0..output.lines.len()).filter(|at| is_detail(output, *at)));
     if details.is_empty() && findings.len() < 2 && !output.has(Sign::Diagnostic) {
         return end_of(output);
@@ -60,7 +32,7 @@ pub fn of_failure(output: &Output<'_>) -> String {
     chosen.take(findings.iter().copied(), MAX_CHARS / 2);
     chosen.take(details, MAX_CHARS);
     chosen.take(findings, MAX_CHARS);
-    chosen.take(with_sign(&[Sign::GaveUp]).take(1), MAX_CHARS);
+    chosen.take(output.with(&[Sign::GaveUp]).take(1), MAX_CHARS);
     chosen.text()
 }
 
@@ -69,12 +41,11 @@ pub fn of_slip(output: &Output<'_>) -> String {
         return end_of(output);
     }
     let mut chosen = Chosen::new(output);
-    let errors = (0..output.lines.len()).filter(|at| output.lines[*at].sign == Some(Sign::Error));
     chosen.take(output.slips(), MAX_CHARS);
     if chosen.lines.is_empty() {
         return of_failure(output);
     }
-    chosen.take(errors, MAX_CHARS);
+    chosen.take(output.with(&[Sign::Error]), MAX_CHARS);
     chosen.text()
 }
 
@@ -103,45 +74,28 @@ fn bare(line: &str) -> &str {
 
 pub fn is_frame(line: &str) -> bool {
     let line = bare(line);
-    let starts = [
-        "at ",
-        "File \"",
-        "Traceback (",
-        "goroutine ",
-        "stack backtrace",
-        "note: run with",
-    ];
-    starts.iter().any(|start| line.starts_with(start)) && line.contains([':', '('])
-        || line.contains(" +0x")
-        || line.contains("node:internal")
-        || line.contains(":in ") && (line.starts_with("from ") || line.starts_with("# "))
-        || line.bytes().all(|byte| b" ^~|-=_".contains(&byte)) && !line.is_empty()
+    let is_underline = !line.is_empty() && line.bytes().all(|byte| b" ^~|-=_".contains(&byte));
+    is_underline || signs::label("frame", line).is_some()
 }
 
 fn is_detail(output: &Output<'_>, index: usize) -> bool {
     let line = &output.lines[index];
     let text = bare(&line.text);
-    let starts_with = |start: &&str| {
-        let found = text.get(..start.len());
-        found.is_some_and(|found| found.eq_ignore_ascii_case(start))
-    };
     let is_logged_by_a_test = || {
         signs::location(text).is_some_and(|(has_column, text)| {
             !has_column && !text.is_empty() && !text.starts_with("in ") && !text.starts_with("warn")
         })
     };
-    let is_numbered_failure = || {
-        let number = text
-            .split_once(") ")
-            .map(|(number, _)| number.parse::<u8>());
-        number.is_some_and(|number| number.is_ok())
+    let is_numbered = || {
+        text.split_once(") ")
+            .is_some_and(|(number, _)| number.parse::<u8>().is_ok())
     };
-    (line.sign == Some(Sign::Error)
-        || line.sign.is_none()
-            && (DETAIL_STARTS.iter().any(starts_with)
-                || is_logged_by_a_test()
-                || is_numbered_failure()))
-        && !is_frame(text)
+    let is_listed = || signs::label("detail", &text.to_ascii_lowercase()).is_some();
+    let tells_why = match line.sign {
+        Some(sign) => sign == Sign::Error,
+        None => is_listed() || is_logged_by_a_test() || is_numbered(),
+    };
+    tells_why && !is_frame(text)
 }
 
 struct Chosen<'a> {
@@ -187,11 +141,8 @@ impl<'a> Chosen<'a> {
         } else if text.starts_with("expect(") || text.contains("deeply equal") {
             let below = (index + 1..lines.len()).take(30);
             let below = below.take_while(|at| lines[*at].sign.is_none());
-            let is_difference = |at: &usize| {
-                ["- ", "+ "]
-                    .iter()
-                    .any(|mark| bare(&lines[*at].text).starts_with(mark))
-            };
+            let is_difference =
+                |at: &usize| matches!(bare(&lines[*at].text).get(..2), Some("- " | "+ "));
             below.filter(is_difference).take(6).collect()
         } else if text.ends_with(':') && !is_finding {
             next.collect()

@@ -58,13 +58,20 @@ impl<'a> Output<'a> {
         self.lines.iter().rposition(|line| line.sign == Some(sign))
     }
 
+    /// The indices of the lines with one of these signs.
+    pub fn with(&self, signs: &[Sign]) -> impl Iterator<Item = usize> {
+        let has_sign = |at: &usize| self.lines[*at].sign.is_some_and(|it| signs.contains(&it));
+        (0..self.lines.len()).filter(has_sign)
+    }
+
     /// The indices of the lines that tell of a slip.
     pub fn slips(&self) -> impl Iterator<Item = usize> {
         let count = self.lines.len();
         let near_an_end = move |index: &usize| *index < SLIP_LINES || index + SLIP_LINES >= count;
-        (0..count)
-            .filter(near_an_end)
-            .filter(|index| signs::is_slip(start_of(&self.lines[*index].text)))
+        (0..count).filter(near_an_end).filter(|index| {
+            let line = start_of(&self.lines[*index].text).trim();
+            signs::label("slip", &line.to_ascii_lowercase()) == Some("slip")
+        })
     }
 }
 

@@ -1,36 +1,8 @@
 //! How much of a project a check's arguments select.
 
-use super::script::Names;
+use crate::text::table::{Lists, has};
 
-const FOLDERS: Names = Names(
-    "-C --prefix --cwd --dir --directory --manifest-path --project-dir --test-dir --package-path",
-);
-/// These select by their value.
-const FILTERS: Names = Names(
-    "-run -bench -k -m -t --testNamePattern --test-name-pattern --testPathPattern \
-     --testPathPatterns -g --grep -e --example -n --name --filter -F --tests -Dtest -pl --projects \
-     -p --package --project --test --bin -w --workspace -R -L --only --tag --testsuite --group \
-     -only-testing -scheme --select --enable-only --shard -E -Path -TagFilter -FullNameFilter \
-     --files",
-);
-/// These leave something out, with or without a value.
-const OMISSIONS: Names = Names(
-    "--lib --bins --doc -short --lf --last-failed --failed --only-failures --onlyChanged \
-     --changed --stale --new --new-from-rev --exit-zero",
-);
-const OMISSIONS_BY_VALUE: Names = Names(
-    "-skip --skip --ignore --deselect --exclude --grep-invert --testPathIgnorePatterns --disable",
-);
-/// These bring in code or conditions that a plain run lacks.
-const EXTRAS: Names =
-    Names("-race --all-features --all-targets --ignored --include-ignored --strict --release");
-const EXTRAS_BY_VALUE: Names = Names("-tags --features --target -D");
-/// These take a value that has no bearing on what is checked.
-const SETTINGS: Names = Names(
-    "-timeout --timeout -o --output -c --config -f --file --format --reporter --test-reporter --tb \
-     --color --verbosity --logger --configuration -destination -coverprofile --cov --cov-report \
-     --message-format --output-format --profile -W -A -I -s --import --require -Output",
-);
+static FLAGS: Lists = Lists::new(include_str!("tables/flags.txt"));
 
 #[derive(Debug, Default)]
 pub struct Scope {
@@ -60,31 +32,26 @@ impl Scope {
                 let mut next = || words.next_if(|next| !next.starts_with('-'));
                 attached.map(str::to_owned).or_else(|| next().cloned())
             };
-            match (program, flag) {
-                ("cargo" | "cross", "--workspace" | "--all") => {}
-                ("node" | "tsx", "--test") | ("pnpm", "-w") => {}
-                ("pytest", "-s") | ("make" | "npm" | "yarn" | "pnpm", "-s" | "-k") => {}
-                ("pytest", "-n" | "-p") | ("go", "-p") => drop(value()),
-                ("nx", "-t" | "--target") => scope.targets.extend(value()),
-                (_, "-DskipTests" | "-Dmaven.test.skip") => scope.skips_tests = true,
-                ("gradle" | "gradlew", "-x") => scope.skips_tests |= value().is_some(),
-                _ if FOLDERS.has(flag) => scope.folder = value(),
-                _ if FILTERS.has(flag) => {
+            let meaning = FLAGS.label_of(&format!("{program}/{flag}"));
+            match meaning.or_else(|| FLAGS.label_of(flag)).unwrap_or_default() {
+                "setting" => drop(value()),
+                "target" => scope.targets.extend(value()),
+                "skips-tests" => scope.skips_tests = true,
+                "skips-a-task" => scope.skips_tests |= value().is_some(),
+                "folder" => scope.folder = value(),
+                "filter" => {
                     let flag = if flag == "--package" { "-p" } else { flag };
                     let filter = value().map(|value| (flag.to_owned(), value));
                     scope.filters.extend(filter);
                 }
-                _ if OMISSIONS.has(flag) && attached != Some("false") => {
-                    scope.omissions.push(word.clone());
-                }
-                _ if OMISSIONS_BY_VALUE.has(flag) => scope.omissions.extend(value()),
-                _ if EXTRAS.has(flag) => scope.extras.push(flag.to_owned()),
-                _ if EXTRAS_BY_VALUE.has(flag) => {
+                "omission" if attached != Some("false") => scope.omissions.push(word.clone()),
+                "omission-by-value" => scope.omissions.extend(value()),
+                "extra" => scope.extras.push(flag.to_owned()),
+                "extra-by-value" => {
                     let values = value().unwrap_or_default();
                     let values = values.split([',', ' ']).map(str::to_owned);
                     scope.extras.extend(values);
                 }
-                _ if SETTINGS.has(flag) => drop(value()),
                 _ => {}
             }
         }
@@ -99,14 +66,14 @@ impl Scope {
         let is_toolchain = word.starts_with('+');
         if let Some((name, value)) = word.split_once('=') {
             self.filters.push((name.to_owned(), value.to_owned()));
-        } else if !is_amount && !is_toolchain && !Names("true false").has(word) {
+        } else if !is_amount && !is_toolchain && !matches!(word, "true" | "false") {
             self.targets.push(tidy_path(word));
         }
     }
 
     /// Takes a subcommand from the front of the targets.
-    pub fn take_first(&mut self, names: Names) -> Option<String> {
-        let is_named = self.targets.first().is_some_and(|first| names.has(first));
+    pub fn take_first(&mut self, names: &str) -> Option<String> {
+        let is_named = self.targets.first().is_some_and(|first| has(names, first));
         is_named.then(|| self.targets.remove(0))
     }
 
@@ -115,8 +82,8 @@ impl Scope {
     }
 
     fn has_every_target(&self) -> bool {
-        let roots = Names(". ... //... test tests spec src");
-        self.targets.is_empty() || self.targets.iter().any(|target| roots.has(target))
+        let roots = ". ... //... test tests spec src";
+        self.targets.is_empty() || self.targets.iter().any(|target| has(roots, target))
     }
 
     /// Two folders are told apart only when both are named, since a shell may stay in one.

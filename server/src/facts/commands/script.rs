@@ -1,70 +1,21 @@
 //! A command line as steps, each with the part that it plays.
 
+use super::is;
 use super::runners::{self, Check};
 use super::shell::{self, Joint, Simple};
+use crate::text::table::has;
 
-/// A list of names, written as one string to keep the tables readable.
-#[derive(Clone, Copy)]
-pub struct Names(pub &'static str);
-
-impl Names {
-    pub fn has(self, name: &str) -> bool {
-        let bytes = self.0.as_bytes();
-        let is_edge = |at: Option<&u8>| at.is_none_or(|byte| *byte == b' ');
-        let is_at = |at: usize| {
-            is_edge(bytes[..at].last())
-                && is_edge(bytes.get(at + name.len()))
-                && bytes[at..].starts_with(name.as_bytes())
-        };
-        let first = name.bytes().next();
-        first.is_some_and(|first| memchr::memchr_iter(first, bytes).any(is_at))
-            && !name.contains(' ')
-    }
-}
-
-const LOOKUPS: Names = Names(
-    "grep egrep fgrep rg ag findstr select-string sls find fd ls dir tree get-childitem gci cat \
-     bat less more type get-content gc head tail sed awk cut tr nl wc sort uniq column jq yq tee \
-     select-object select where-object foreach-object measure-object tee-object out-string \
-     out-host out-file out-null format-table format-list which where get-command command pgrep \
-     ps lsof diff cmp stat file du df test [ [[ test-path printenv realpath readlink relay",
-);
-const GIT_LOOKUPS: Names = Names(
-    "grep diff log show status check-ignore blame ls-files ls-tree rev-parse rev-list merge-base \
-     cat-file describe reflog shortlog",
-);
-const NEUTRAL: Names = Names(
-    "cd pushd popd set-location push-location pop-location pwd echo printf write-host \
-     write-output true : set export unset source . sleep start-sleep date clear for exit wait",
-);
-const CHANGES_FOLDER: Names = Names("cd pushd set-location push-location");
-const SHELLS: Names = Names("sh bash zsh dash fish pwsh powershell cmd");
-/// These run the rest of the line.
-const PREFIXES: Names = Names(
-    "env time timeout gtimeout nice nohup sudo exec stdbuf xvfb-run caffeinate xargs do then else \
-     if elif while until ! { npx bunx pnpx uvx cross-env dotenv nyc c8 xcrun rtk",
-);
-/// These do so after `run`, `exec` or the like.
-const LAUNCHERS: [(Names, Names); 5] = [
+/// Programs that run the rest of the line after one of some verbs.
+const LAUNCHERS: [(&str, &str); 5] = [
     (
-        Names("uv poetry pipenv pdm hatch rye pixi pipx conda coverage rustup"),
-        Names("run"),
+        "uv poetry pipenv pdm hatch rye pixi pipx conda coverage rustup",
+        "run",
     ),
-    (Names("bundle asdf direnv composer"), Names("exec")),
-    (Names("npm pnpm yarn bun mise"), Names("exec dlx x")),
-    (Names("docker podman docker-compose"), Names("exec run")),
-    (Names("nix"), Names("develop shell")),
+    ("bundle asdf direnv composer", "exec"),
+    ("npm pnpm yarn bun mise", "exec dlx x"),
+    ("docker podman docker-compose", "exec run"),
+    ("nix", "develop shell"),
 ];
-const INTERPRETERS: Names = Names("python py pypy node tsx ts-node php ruby perl");
-/// Whatever these print, it is no finding about the project's code.
-const EVERYDAY: Names = Names(
-    "git gh glab jj svn cp mv rm mkdir rmdir touch ln chmod chown tar zip unzip patch curl wget ssh \
-     scp rsync kill pkill open apt apt-get brew winget choco pip pip3 pipx gem docker podman kubectl \
-     journalctl aws gcloud az terraform psql mysql sqlite3 copy-item move-item \
-     remove-item new-item invoke-webrequest invoke-restmethod",
-);
-const FORMATTERS: Names = Names("gofmt goimports rustfmt prettier black isort clang-format");
-const INSTALLS: Names = Names("install i ci add get mod sync update upgrade restore fmt");
 /// Shells within shells are followed this far.
 const MAX_DEPTH: usize = 3;
 
@@ -78,12 +29,6 @@ pub enum Role {
     Program,
     /// An everyday tool, or code that was written to be run once.
     Chore,
-}
-
-impl Role {
-    pub fn is_other_work(&self) -> bool {
-        matches!(self, Self::Program | Self::Chore)
-    }
 }
 
 #[derive(Debug)]
@@ -115,9 +60,20 @@ impl Script {
     }
 
     pub fn matters(&self) -> bool {
-        let has = |wanted: fn(&Role) -> bool| self.steps.iter().any(|step| wanted(&step.role));
-        has(|role| matches!(role, Role::Check(_)) || role.is_other_work())
-            || !self.steps.is_empty() && !has(|role| matches!(role, Role::Lookup))
+        self.has(|role| !matches!(role, Role::Neutral | Role::Lookup))
+            || !self.steps.is_empty() && !self.has(|role| matches!(role, Role::Lookup))
+    }
+
+    pub fn has(&self, wanted: fn(&Role) -> bool) -> bool {
+        self.steps.iter().any(|step| wanted(&step.role))
+    }
+
+    pub fn writes(&self, file: &str) -> bool {
+        self.steps.iter().any(|step| {
+            let is_copy = step.program.starts_with("tee") || step.program == "out-file";
+            step.writes.as_deref() == Some(file)
+                || is_copy && step.arguments.iter().any(|it| it == file)
+        })
     }
 
     /// Each with the index of its step.
@@ -149,7 +105,7 @@ impl Script {
             }
             return;
         }
-        let is_tested = Names("if elif while until !").has(&simple.words[0]);
+        let is_tested = is("condition", &simple.words[0]);
         let mut arguments = simple.words.split_off(start);
         let path = (!arguments.is_empty()).then(|| arguments.remove(0));
         self.note_setting(&program, &arguments);
@@ -158,7 +114,6 @@ impl Script {
             program,
             arguments,
             role,
-            // A condition's status is used up by the branch.
             joint: match simple.joint {
                 Joint::Then if is_tested => Joint::Background,
                 joint => joint,
@@ -169,7 +124,7 @@ impl Script {
     }
 
     fn note_setting(&mut self, program: &str, arguments: &[String]) {
-        if CHANGES_FOLDER.has(program) {
+        if is("changes-folder", program) {
             self.folder = arguments.last().cloned();
         } else if program == "set" {
             let is_on = arguments.first().is_some_and(|flag| flag.starts_with('-'));
@@ -185,20 +140,19 @@ impl Script {
     fn role(&self, program: &str, path: &str, arguments: &[String]) -> Role {
         let is_own_script =
             path.starts_with('.') && path.len() > 1 || program == "test" && path != program;
-        if program.is_empty() || NEUTRAL.has(program) || path.starts_with("$env:") {
+        if program.is_empty() || is("neutral", program) || path.starts_with("$env:") {
             Role::Neutral
-        } else if LOOKUPS.has(program) && (!is_own_script || program == "relay")
+        } else if is("lookup", program) && (!is_own_script || program == "relay")
             || program == "git" && is_git_lookup(arguments)
         {
             Role::Lookup
-        } else if EVERYDAY.has(program) {
+        } else if is("everyday", program) {
             Role::Chore
-        } else if let Some(check) =
-            runners::recognise(program, path, arguments, self.folder.as_deref())
-        {
+        } else if let Some(mut check) = runners::recognise(program, path, arguments) {
+            check.scope.folder = check.scope.folder.or(self.folder.clone());
             Role::Check(check)
-        } else if FORMATTERS.has(program)
-            || arguments.first().is_some_and(|verb| INSTALLS.has(verb))
+        } else if is("formatter", program)
+            || arguments.first().is_some_and(|verb| is("installs", verb))
             || self.is_throwaway(program, path, arguments)
         {
             Role::Chore
@@ -209,18 +163,11 @@ impl Script {
 
     /// Code that is given inline, lies in a temporary folder, or was written by this very line.
     fn is_throwaway(&self, program: &str, path: &str, arguments: &[String]) -> bool {
-        let is_scratch = |file: &str| {
-            runners::is_temporary(file)
-                || self
-                    .steps
-                    .iter()
-                    .any(|step| step.writes.as_deref() == Some(file))
-        };
         let source = match arguments {
             [verb, source, ..] if verb == "run" => source,
             _ => path,
         };
-        INTERPRETERS.has(program) || is_scratch(source)
+        is("interpreter", program) || runners::is_temporary(source) || self.writes(source)
     }
 }
 
@@ -229,7 +176,7 @@ fn is_git_lookup(mut arguments: &[String]) -> bool {
         match arguments {
             [flag, _, rest @ ..] if flag == "-C" || flag == "-c" => arguments = rest,
             [flag, rest @ ..] if flag.starts_with('-') => arguments = rest,
-            [action, ..] => return GIT_LOOKUPS.has(action),
+            [action, ..] => return is("git-lookup", action),
             [] => return false,
         }
     }
@@ -246,23 +193,21 @@ fn bare_name(path: &str) -> String {
 }
 
 fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| {
-        let mut letters = name.bytes();
-        letters.all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    })
+    let rest = word.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+    rest.starts_with('=')
 }
 
 /// The words from the program that does the work: `pytest -x` of `CI=1 uv run python -m pytest -x`.
 fn launched(mut words: &[String]) -> &[String] {
     while let [first, rest @ ..] = words {
         let program = bare_name(first);
-        let launches = |(programs, verbs): &(Names, Names)| {
-            let verb = || rest.iter().take(4).position(|word| verbs.has(word));
-            programs.has(&program).then(verb).flatten()
+        let launches = |(programs, verbs): &(&str, &str)| {
+            let verb = || rest.iter().take(4).position(|word| has(verbs, word));
+            has(programs, &program).then(verb).flatten()
         };
         words = if is_assignment(first) {
             rest
-        } else if PREFIXES.has(&program) {
+        } else if is("prefix", &program) {
             past_options(rest)
         } else if let Some(verb) = LAUNCHERS.iter().find_map(launches) {
             // What comes first may be a container, a toolchain or an option's value.
@@ -270,7 +215,7 @@ fn launched(mut words: &[String]) -> &[String] {
             let is_known = |word: &String| {
                 let name = bare_name(word);
                 !word.contains('@')
-                    && (runners::is_runner(&name) || SHELLS.has(&name) || INTERPRETERS.has(&name))
+                    && (runners::is_runner(&name) || is("shell", &name) || is("interpreter", &name))
             };
             match after.iter().position(is_known) {
                 Some(known) => &after[known..],
@@ -289,7 +234,7 @@ fn launched(mut words: &[String]) -> &[String] {
 fn past_options(mut words: &[String]) -> &[String] {
     loop {
         match words {
-            [flag, _, rest @ ..] if Names("-u -p --package -e -s -k --with").has(flag) => {
+            [flag, _, rest @ ..] if is("prefix-option", flag) => {
                 words = rest;
             }
             [word, rest @ ..] if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
@@ -302,21 +247,19 @@ fn past_options(mut words: &[String]) -> &[String] {
 
 /// The module or script that an interpreter is given, with its arguments.
 fn interpreted<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]> {
-    if !INTERPRETERS.has(program) && !SHELLS.has(program) {
+    if !is("interpreter", program) && !is("shell", program) {
         return None;
     }
     let is_flag =
         |word: &&String| word.starts_with('-') || word.len() == 2 && word.starts_with('/');
     let (flags, script) = arguments.split_at(arguments.iter().take_while(is_flag).count());
-    let runs_no_file = |flag: &String| {
-        takes_a_line(flag) || Names("- -e -p -r -l -n --eval --test --check").has(flag)
-    };
-    let has_line = SHELLS.has(program) && arguments.iter().any(|word| takes_a_line(word));
+    let runs_no_file = |flag: &String| takes_a_line(flag) || is("runs-no-file", flag);
+    let has_line = is("shell", program) && arguments.iter().any(|word| takes_a_line(word));
     (!script.is_empty() && !has_line && !flags.iter().any(runs_no_file)).then_some(script)
 }
 
 fn takes_a_line(flag: &str) -> bool {
-    Names("-c -lc -ic -ec -euc -lic -command /c").has(&flag.to_ascii_lowercase())
+    is("gives-a-line", &flag.to_ascii_lowercase())
 }
 
 /// The command line inside `bash -c '…'` or `result=$(…)`.
@@ -327,7 +270,7 @@ fn inner_line(words: &[String], start: usize, program: &str) -> Option<String> {
         let line = assignment.split_once("=$(")?.1;
         return line.strip_suffix(')').map(str::to_owned);
     }
-    let arguments = words.get(start + 1..).filter(|_| SHELLS.has(program))?;
+    let arguments = words.get(start + 1..).filter(|_| is("shell", program))?;
     let flag = arguments.iter().position(|word| takes_a_line(word))?;
     Some(arguments[flag + 1..].join(" "))
 }

@@ -1,16 +1,11 @@
 //! Follows one check's exit status and output through the rest of its command line.
 
+use super::is;
 use super::output::Output;
 use super::runners::{Check, Kind};
-use super::script::{Names, Role, Script, Step};
+use super::script::{Role, Script, Step};
 use super::shell::Joint;
-
-const ECHOES: Names = Names("echo printf write-host write-output");
-const SEARCHES: Names = Names("grep egrep fgrep rg findstr select-string sls");
-const READERS: Names = Names("cat type get-content gc tail head less more bat");
-const KEEP_THE_END: Names = Names(
-    "cat type get-content gc tail tee less more tee-object out-string out-host xcpretty xcbeautify",
-);
+use crate::text::table::has;
 
 /// How much of a check's output was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,9 +67,7 @@ impl<'a> Run<'a> {
     pub fn echoed_success(&self, output: &Output<'_>) -> Option<bool> {
         let end = self.pipeline_end(self.index);
         let echo = self.script.steps.get(end + 1)?;
-        let text = ECHOES
-            .has(&echo.program)
-            .then(|| echo.arguments.join(" "))?;
+        let text = is("echo", &echo.program).then(|| echo.arguments.join(" "))?;
         let mut lines = output.lines.iter().rev().map(|line| line.text.trim());
         let own_status = ["$?", "${?}"]
             .into_iter()
@@ -131,19 +124,19 @@ impl<'a> Run<'a> {
             flags.any(|it| it.starts_with('-') && it.len() <= 4 && it.contains(letter))
         };
         let program = filter.program.as_str();
-        let selects = program.starts_with("select") && !SEARCHES.has(program);
+        let selects = program.starts_with("select") && !is("search", program);
         if program == "head" || selects && arguments.contains("-first") {
             let mut numbers = arguments.split(|character: char| !character.is_ascii_digit());
             let limit = numbers.find_map(|number| number.parse().ok()).unwrap_or(10);
             let prints_only_errors =
-                self.check.kind != Kind::Test && Names("go tsc").has(&self.check.name);
+                self.check.kind != Kind::Test && has("go tsc", &self.check.name);
             match prints_only_errors || output.line_count < limit && !has_flag('c') {
                 true => Shown::End,
                 false => Shown::Unknown,
             }
-        } else if KEEP_THE_END.has(program) || selects {
+        } else if is("keeps-the-end", program) || selects {
             Shown::End
-        } else if !SEARCHES.has(program) || has_flag('c') || has_flag('q') {
+        } else if !is("search", program) || has_flag('c') || has_flag('q') {
             Shown::Unknown
         } else {
             let tests = matches!(self.check.kind, Kind::Test | Kind::Everything);
@@ -163,22 +156,14 @@ impl<'a> Run<'a> {
 
 /// Whether the line also prints a log that it did not write, whose failures may be old.
 pub fn shows_another_log(script: &Script) -> bool {
-    let is_written = |file: &String| {
-        script.steps.iter().any(|step| {
-            step.writes.as_ref() == Some(file)
-                || (step.program.starts_with("tee") || step.program == "out-file")
-                    && step.arguments.contains(file)
-        })
-    };
     let is_log = |file: &&String| {
-        [".log", ".out", ".txt"]
-            .iter()
-            .any(|end| file.ends_with(end))
+        file.rsplit_once('.')
+            .is_some_and(|(_, ending)| has("log out txt", ending))
     };
     let readers = script.steps.iter().filter(|step| {
         matches!(step.role, Role::Lookup)
-            && (READERS.has(&step.program) || SEARCHES.has(&step.program))
+            && (is("reader", &step.program) || is("search", &step.program))
     });
     let mut logs = readers.flat_map(|step| &step.arguments).filter(is_log);
-    logs.any(|file| !is_written(file))
+    logs.any(|file| !script.writes(file))
 }

@@ -1,4 +1,9 @@
 use super::*;
+use crate::text::table;
+
+fn judge(command: &str, exit_code: i64, output: &str) -> Option<Verdict> {
+    judge_lazily(command, exit_code, || output)
+}
 
 #[derive(Debug, PartialEq, Clone, Copy)]
 enum Is {
@@ -461,6 +466,50 @@ fn passes() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_piped_task_that_ends_quietly_has_passed() {
+    let banner = "\n> shop@1.0.0 check\n> tsc --noEmit\n";
+    let warned = "$ eslint . && tsc\nsrc/a.ts\n  1:1  warning  Odd  odd\nDone in 2s.";
+    assert_all(
+        Is::Passed,
+        &[
+            ("npm run check 2>&1 | tail -10", 0, banner),
+            ("npm run check | head -20", 0, banner),
+            ("npm run check | grep -v warn", 0, banner),
+            ("npm run check 2>&1 | Select-Object -Last 5", 0, banner),
+            ("npm run -s check | tail", 0, ""),
+            ("./scripts/check.sh | tail", 0, ""),
+            ("npm test | tail", 0, "> shop@1.0.0 test\n> node test.js"),
+            ("yarn verify | tail", 0, warned),
+        ],
+    );
+    assert_all(
+        Is::Unknown,
+        &[
+            ("npm run check | head -3", 0, banner),
+            ("npm run check | grep tsc", 0, "> tsc --noEmit"),
+            ("npm run check 2>/dev/null | tail", 0, banner),
+            ("npm run check | tail", 0, "> tsc && jest\nTime: 2s"),
+            ("npm run check | tail", 0, "> tsc\nKilled"),
+            ("npm test | tail -1", 0, "> 12 | expect(total).toBe(3)"),
+            ("npm test | tail", 0, ""),
+        ],
+    );
+}
+
+#[test]
+fn the_tables_bear_out_their_examples() {
+    for (section, body) in table::sections(signs::TABLE) {
+        for (label, line) in table::examples(body).map(|it| it.split_once(' ').unwrap()) {
+            assert_eq!(signs::label(section, line), Some(label), "{line}");
+        }
+    }
+    for (language, body) in table::sections(runners::TABLE) {
+        let script = Script::read(table::examples(body).next().unwrap());
+        assert_eq!(script.checks().next().unwrap().1.language, language);
+    }
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use super::excerpt;
 use super::output::Output;
-use super::runners::Kind;
-use super::script::{Role, Script};
+use super::runners::{Check, Kind};
+use super::script::{Role, Script, Step};
 use super::shell::Joint;
 use super::signs::{self, Sign};
 use super::status::{self, Run, Shown};
@@ -25,12 +25,8 @@ pub enum Verdict {
     Slip(String),
 }
 
-/// None where the outcome does not matter or cannot be known.
-pub fn judge(command: &str, exit_code: i64, output: &str) -> Option<Verdict> {
-    judge_lazily(command, exit_code, || output)
-}
-
-/// As [`judge`], but asks for the output only where the exit code does not say it all.
+/// None where the outcome does not matter or cannot be known. It asks for the output only where the
+/// exit code does not say it all.
 pub fn judge_lazily<Text: AsRef<str>>(
     command: &str,
     exit_code: i64,
@@ -41,12 +37,13 @@ pub fn judge_lazily<Text: AsRef<str>>(
         return None;
     }
     let runs = Run::all(&script);
-    let mut programs = script
-        .steps
-        .iter()
-        .filter(|step| matches!(step.role, Role::Program));
-    let is_masked =
-        runs.is_empty() && programs.any(|step| matches!(step.joint, Joint::Pipe | Joint::Or));
+    let hides_its_status = |step: &Step| {
+        matches!(
+            (&step.role, step.joint),
+            (Role::Program, Joint::Pipe | Joint::Or)
+        )
+    };
+    let is_masked = runs.is_empty() && script.steps.iter().any(hides_its_status);
     if exit_code == 0 && !is_masked && runs.iter().all(Run::decides_exit_code) {
         return Some(Verdict::Passed);
     }
@@ -90,16 +87,14 @@ impl Ending<'_> {
         if !is_known_to_fail && status::shows_another_log(self.script) {
             return if has_failed { slip() } else { None };
         }
-        if self.refused_a_flag() {
+        let first = self.output.lines.first();
+        if first.is_some_and(|line| signs::label("refusal", &line.text).is_some()) {
             return slip();
         }
         if self.output.has(Sign::FailedTest) || self.has_open_diagnostic() {
             return red();
         }
-        let is_slip = self
-            .output
-            .slips()
-            .any(|at| Some(at) > self.output.last(Sign::Success));
+        let is_slip = self.output.slips().last() > self.output.last(Sign::Success);
         if is_slip || NOT_STARTED.contains(&self.exit_code) {
             slip()
         } else if is_known_to_fail
@@ -120,12 +115,12 @@ impl Ending<'_> {
 
     /// Whether something that is no known check showed a failing test, a compile error or a crash.
     fn program_broke(&self) -> bool {
-        let roles = || self.script.steps.iter().map(|step| &step.role);
-        let may_be_own_code = roles().any(|role| matches!(role, Role::Program))
-            || roles().all(|role| matches!(role, Role::Neutral));
+        let may_be_own_code = self.script.has(|role| matches!(role, Role::Program))
+            || !self.script.has(|role| !matches!(role, Role::Neutral));
         let crashed = || {
             let mut lines = self.output.lines.iter();
-            lines.any(|line| signs::is_crash(&line.text)) && self.output.slips().next().is_none()
+            lines.any(|line| signs::label("crash", line.text.trim()).is_some())
+                && self.output.slips().next().is_none()
         };
         may_be_own_code
             && !status::shows_another_log(self.script)
@@ -159,29 +154,22 @@ impl Ending<'_> {
         later.all(|step| matches!(step.role, Role::Neutral)) || !seems_well
     }
 
-    /// Go and tsc go on to report this as they would a fault in the code.
-    fn refused_a_flag(&self) -> bool {
-        let starts = ["flag provided but not defined", "error TS5", "error TS6"];
-        let first = self.output.lines.first();
-        first.is_some_and(|line| starts.iter().any(|start| line.text.starts_with(start)))
-    }
-
     /// A test may print a compiler's words and still pass, which its summary then says.
     fn has_open_diagnostic(&self) -> bool {
-        let (finding, success) = (
-            self.output.last(Sign::Diagnostic),
-            self.output.last(Sign::Success),
-        );
+        let finding = self.output.last(Sign::Diagnostic);
         let only_tests = self.runs.iter().all(|run| run.check.kind == Kind::Test);
-        finding.is_some() && (!only_tests || finding > success)
+        finding.is_some() && (!only_tests || finding > self.output.last(Sign::Success))
     }
 
     /// As when a runner crashes before it can sum up.
     fn ends_in_an_error(&self) -> bool {
-        let mut steps = self.script.steps.iter();
-        let only_checks = steps.all(|step| !step.role.is_other_work());
-        let is_heard_out = |run: &Run<'_>| run.shown(&self.output) != Shown::Unknown;
-        let would_have_said_so = |run: &Run<'_>| run.check.is_task && run.check.announces_failure;
+        let only_checks = !self
+            .script
+            .has(|role| matches!(role, Role::Program | Role::Chore));
+        let may_have_crashed = |run: &Run<'_>| {
+            let would_have_said_so = run.check.is_task && run.check.announces_failure;
+            run.shown(&self.output) != Shown::Unknown && !would_have_said_so
+        };
         // Mocha and Node end on the stack trace of the last failure.
         let mut last_lines = self.output.lines.iter().rev().take(8);
         let ends_in_a_trace = last_lines.any(|line| {
@@ -191,15 +179,11 @@ impl Ending<'_> {
         only_checks
             && (self.output.has(Sign::Error) || ends_in_a_trace)
             && !self.output.has(Sign::Success)
-            && self
-                .runs
-                .iter()
-                .all(|run| is_heard_out(run) && !would_have_said_so(run))
+            && self.runs.iter().all(may_have_crashed)
     }
 
     /// For a run that showed no sign of failure.
     fn has_passed(&self, run: &Run<'_>) -> bool {
-        let is_silent_when_well = !matches!(run.check.kind, Kind::Test | Kind::Everything);
         let sounds_well = || {
             self.output.lines.iter().rev().take(10).all(|line| {
                 let text = line.text.to_ascii_lowercase();
@@ -207,20 +191,58 @@ impl Ending<'_> {
                     && text.starts_with(['+', '-', ' '])
                     && !text.starts_with("---");
                 !is_a_diff
-                    && !text.contains("error")
-                    && !text.contains("fail")
-                    && !text.contains("killed")
+                    && !["error", "fail", "killed"]
+                        .iter()
+                        .any(|it| text.contains(it))
             })
         };
+        let would_have_complained = run.check.announces_failure || is_silent_when_well(run.check);
         let has_success = self.output.has(Sign::Success);
         self.exit_code == 0 && run.decides_exit_code()
             || match run.shown(&self.output) {
                 Shown::Unknown => false,
-                Shown::Failures => has_success || sounds_well(),
+                _ if has_success => true,
+                Shown::Failures => sounds_well(),
                 Shown::End => {
-                    has_success
-                        || (run.check.announces_failure || is_silent_when_well) && sounds_well()
+                    self.ends_on_its_banner(run)
+                        || (would_have_complained || self.ran_only_silent_checks(run))
+                            && sounds_well()
                 }
             }
     }
+
+    /// Whether a task printed nothing after the script that it ran. No check fails without a word.
+    fn ends_on_its_banner(&self, run: &Run<'_>) -> bool {
+        let last = self.output.lines.last();
+        // A test runner sums up when it has run at all.
+        run.check.is_task
+            && last.map_or(run.check.kind != Kind::Test, |line| {
+                banner(&line.text).is_some()
+            })
+    }
+
+    /// Whether a task such as `check` shows that it stands for no more than a compiler or a linter.
+    fn ran_only_silent_checks(&self, run: &Run<'_>) -> bool {
+        let mut lines = self.output.lines.iter().rev();
+        let script = lines
+            .find_map(|line| banner(&line.text))
+            .map(Script::read)
+            .unwrap_or_default();
+        let is_silent =
+            |step: &Step| matches!(&step.role, Role::Check(check) if is_silent_when_well(check));
+        run.check.is_task && !script.steps.is_empty() && script.steps.iter().all(is_silent)
+    }
+}
+
+fn is_silent_when_well(check: &Check) -> bool {
+    !matches!(check.kind, Kind::Test | Kind::Everything)
+}
+
+/// The script that npm, pnpm, Yarn, Bun or Composer says it is about to run. Jest marks a line of
+/// source alike, but with its number.
+fn banner(line: &str) -> Option<&str> {
+    let script = line.strip_prefix("> ").or(line.strip_prefix("$ "))?;
+    script
+        .starts_with(|it: char| it.is_alphabetic() || it == '.')
+        .then_some(script)
 }
