@@ -63,6 +63,12 @@ pub struct Session {
     /// The line that a search found.
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub matched_line: Option<String>,
+    /// Whether its last turn is unfinished, so that its transcript or its process may know more.
+    #[serde(skip)]
+    pub may_be_behind: bool,
+    /// Whether it is work in its own right, which can wait.
+    #[serde(skip)]
+    pub is_own_work: bool,
 }
 
 impl Session {
@@ -101,6 +107,13 @@ impl Session {
 
     pub fn branch(&self) -> Option<&str> {
         self.git.as_ref()?.branch.as_deref()
+    }
+
+    /// Sets [`Self::waiting`] from the other fields.
+    pub fn decide_waiting(&mut self) {
+        let has_stopped = self.state.is_cut_short() || self.status == Some(Status::Handoff);
+        let is_settled = self.taken_up || self.status == Some(Status::Done);
+        self.waiting = self.is_own_work && has_stopped && !is_settled;
     }
 
     /// It stopped at a usage limit and nobody has continued it. [`Self::waiting`] is wider.

@@ -4,13 +4,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Lang, Timestamp};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Entry {
     /// The same in every store that has the entry.
     pub id: String,
     pub at: Timestamp,
     pub kind: EntryKind,
     pub text: String,
+    /// What the turn that it ended had edited.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// Whether a full story has dropped entries just ahead of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_gap: bool,
+}
+
+impl Entry {
+    pub fn new(id: String, at: Timestamp, kind: EntryKind, text: String) -> Self {
+        Self {
+            id,
+            at,
+            kind,
+            text,
+            files: Vec::new(),
+            follows_gap: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -76,7 +96,9 @@ impl EntryKind {
     pub fn speaker(self) -> Speaker {
         match self {
             Self::Request | Self::Choice | Self::Refusal | Self::Goal => Speaker::User,
-            _ => Speaker::Agent,
+            Self::Plan | Self::Answer | Self::Narration | Self::Recap | Self::Commit => {
+                Speaker::Agent
+            }
         }
     }
 

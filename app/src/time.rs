@@ -1,15 +1,23 @@
 //! Times as the store and the JSON hold them.
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 /// UTC with milliseconds, `2026-09-14T01:00:00.000Z`. It stays text because that is how the store
 /// compares it, and so that a row with an odd time can still be listed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Timestamp(pub String);
 
+/// The clocks of two machines are this far apart without either being wrong.
+pub const CLOCK_SKEW: TimeDelta = TimeDelta::minutes(5);
+
 impl Timestamp {
+    /// Whether a wrong clock wrote it. It then says nothing about the order of events.
+    pub fn is_ahead_of(&self, now: DateTime<Utc>) -> bool {
+        *self > Self::from(now + CLOCK_SKEW)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

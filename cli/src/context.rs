@@ -36,6 +36,12 @@ impl Context {
         Ok(Store::new(dir, config))
     }
 
+    /// With the hook events that were kept waiting, so that a write builds on them.
+    pub fn store_to_write(&self) -> Result<Store> {
+        let store = self.store()?;
+        server::capture::spool::drain(&store).map(|()| store)
+    }
+
     /// The process's directory, normalised.
     pub fn cwd(&self) -> Result<String> {
         std::env::current_dir()

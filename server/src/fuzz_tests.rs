@@ -6,10 +6,10 @@ use app::api::{Paging, to_json};
 use app::{AGENTS, Lang};
 
 use crate::capture::transcript;
-use crate::session::{MAX_CLUE_BYTES, Notebook};
+use crate::session::clues::MAX_CLUE_BYTES;
 use crate::store::Filter;
 use crate::transfer::{self, PathMap};
-use crate::{Config, DataDir, Store, fuzz, handoff, hook};
+use crate::{Config, DataDir, Store, fuzz, handoff, hook, work};
 
 fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -26,7 +26,7 @@ fn store_in(folder: &tempfile::TempDir) -> Store {
 
 fn assert_readable(store: &Store) {
     let checked = store.read(|view| {
-        for session in view.list(&Filter::default(), Paging::first(2))?.items {
+        for session in work::list(view, &Filter::default(), Paging::first(2))?.items {
             let document =
                 handoff::handoff(view, &session, &handoff::Options::new(Lang::Ko))?.markdown;
             assert!(
@@ -56,14 +56,14 @@ fn fuzz_payloads() {
             cwd: Some(store.dir().normalized().to_owned()),
             ..hook::Invocation::new(agents.next().unwrap().kind, Lang::En)
         };
-        if let Ok(reply) =
-            hook::payload::read(bytes).and_then(|payload| hook::run(&store, &call, &payload))
+        if let Ok(reply) = crate::capture::payload::read(bytes)
+            .and_then(|payload| hook::run(&store, &call, &payload))
         {
             assert!(reply.is_object());
             assert_readable(&store);
         }
     });
-    assert_eq!(hook::log::entries(store.dir()), []);
+    assert_eq!(crate::capture::log::entries(store.dir()), []);
 }
 
 #[test]
@@ -75,13 +75,9 @@ fn fuzz_transcripts() {
     fuzz::run(&seeds, |bytes| {
         std::fs::write(&file, bytes).unwrap();
         for agent in &AGENTS {
-            let digest = transcript::read_since(agent.kind, file.path(), 0);
-            let mut notebook = Notebook::default();
-            transcript::tests::fold(&mut notebook, digest.facts);
-            assert!(
-                digest.next_offset <= bytes.len() as u64
-                    && to_json(&notebook.clues).len() <= MAX_CLUE_BYTES
-            );
+            let (facts, next) = transcript::tests::read_from(agent.kind, file.path(), 0);
+            let clues = transcript::tests::record(facts).clues();
+            assert!(next <= bytes.len() as u64 && to_json(&clues).len() <= MAX_CLUE_BYTES);
         }
     });
 }
@@ -93,8 +89,8 @@ fn fuzz_imports() {
     let store = store_in(&folder);
     fuzz::run(&export.lines().collect::<Vec<_>>(), |bytes| {
         let import = || {
-            transfer::parse("input", bytes)
-                .map(|lines| transfer::import(&store, lines, &PathMap::default()).unwrap())
+            transfer::Checked::read("input", bytes)
+                .map(|lines| lines.import(&store, &PathMap::default(), |_| ()).unwrap())
         };
         if import().is_ok() {
             let again = import().unwrap();

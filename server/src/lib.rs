@@ -2,7 +2,7 @@
 //! environment from its caller, so the CLI, hooks, MCP and the web server all share it.
 
 pub mod agents;
-mod assembly;
+
 pub mod capture;
 pub mod config;
 pub mod demo;

@@ -7,11 +7,12 @@ mod recall;
 use app::api::Handoff;
 use app::session::Git;
 use app::{AGENTS, AgentKind, Result, Session, t};
-use server::Store;
+use server::capture::spool;
 use server::handoff::{Options, quoting};
 use server::store::{NewSession, SessionRef};
 use server::system::git::Place;
 use server::text::input::{self, optional};
+use server::{Store, work};
 
 pub use self::caller::calling_agent;
 pub use self::pass::{Launch, pass};
@@ -53,7 +54,7 @@ pub fn installed_agents() -> Vec<AgentKind> {
 /// By either ID. If its folder was renamed to the one that `folder` lies in, it is given there.
 pub fn find_work(store: &Store, target: &SessionRef, folder: Option<&str>) -> Result<Session> {
     store.read(|view| {
-        let session = view.find_by_either_id(target)?;
+        let session = server::capture::current(view, view.find_by_either_id(target)?)?;
         match folder {
             Some(folder) => view.seen_from(folder, session),
             None => Ok(session),
@@ -64,7 +65,7 @@ pub fn find_work(store: &Store, target: &SessionRef, folder: Option<&str>) -> Re
 /// The work that "continue" would take in `folder`, which is never one of the sessions in `except`.
 pub fn default_work(store: &Store, folder: &str, except: &[&str]) -> Result<Session> {
     server::sync::wait_for_fetch(store.dir());
-    store.read(|view| view.latest_work(folder, except))
+    store.read(|view| work::latest_work(view, folder, except))
 }
 
 pub fn handoff(store: &Store, session: &Session) -> Result<Handoff> {
@@ -106,5 +107,5 @@ pub fn link(
     child.git = child_folder
         .ok()
         .and_then(|folder| git_status(store, &folder));
-    store.write(|writer| writer.take_over(parent, child, folder))
+    spool::write(store, |writer| writer.take_over(parent, child, folder))
 }

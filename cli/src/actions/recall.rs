@@ -1,8 +1,8 @@
 use app::Result;
 use app::api::Handoff;
-use server::Store;
-use server::handoff::recall::{Folders, Lineage, Query};
+use server::handoff::recall::{Folders, Query, Sessions};
 use server::store::SessionRef;
+use server::{Store, work};
 
 use crate::env;
 use crate::language::lang;
@@ -19,10 +19,10 @@ pub fn recall(
 ) -> Result<Handoff> {
     let query = Query::new(words)?;
     let lineage = store.read(|view| match session {
-        Some(target) => Lineage::of(view, view.find_by_either_id(target)?),
-        None => match Lineage::continued_by(view, callers)? {
+        Some(target) => Sessions::of(view, view.find_by_either_id(target)?),
+        None => match Sessions::continued_by(view, callers)? {
             Some(lineage) => Ok(lineage),
-            None => Lineage::of(view, view.latest_work(folder, callers)?),
+            None => Sessions::of(view, work::latest_work(view, folder, callers)?),
         },
     })?;
     let (places, home) = (Places::find()?, env::home());

@@ -8,6 +8,7 @@ use super::flags::Target;
 use crate::context::Context;
 use crate::language::tr;
 use crate::render;
+use server::work;
 
 #[derive(clap::Args)]
 #[command(about = tr("Show the sessions before and after this one", "이 세션의 앞뒤로 이어진 세션을 보여 줍니다"))]
@@ -28,7 +29,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let body = context.store()?.read(|view| {
         let session = view.find(&target)?;
         Ok(Body {
-            chain: view.chain(&session)?,
+            chain: work::chain(view, &session)?,
             session,
         })
     })?;

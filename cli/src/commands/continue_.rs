@@ -53,7 +53,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         }
     };
     let (child, folder) = args.note.checked(&provider, &agent, &session_id)?;
-    let store = context.store()?;
+    let store = context.store_to_write()?;
     let (session, parent) = actions::link(&store, &parent, child, folder.as_deref())?;
     setup::repair_hooks(store.dir());
     let (child_name, parent_name) = (render::mention(&session), render::mention(&parent));

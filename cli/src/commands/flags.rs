@@ -93,6 +93,7 @@ impl FilterFlags {
             cwd: optional("--cwd", self.cwd.as_deref(), paths::filter)?,
             query: optional("--query", self.query.as_deref(), input::query)?,
             words: None,
+            current: Vec::new(),
             project: place.as_ref().map(|place| place.project.clone()),
             worktree_first: place.map(|place| place.worktree),
             state: optional("--state", self.state.as_deref(), input::state)?,

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use app::Result;
 use serde_json::{Value, json};
-use server::hook::{self, Invocation, log, payload};
+use server::capture::{log, payload};
+use server::hook::{self, Invocation};
 use server::system::paths;
 use server::text::input;
 use server::{Config, DataDir, Store};
@@ -132,9 +133,9 @@ impl Job {
     fn handle(&self) -> Result<()> {
         // Read first, so that the agent never finds the pipe closed.
         let payload = if std::io::stdin().is_terminal() {
-            payload::read_text(Noticed(std::io::empty()))
+            payload::read(Noticed(std::io::empty()))
         } else {
-            payload::read_text(Noticed(std::io::stdin().lock()))
+            payload::read(Noticed(std::io::stdin().lock()))
         }?;
         let agent = input::alias("ALIAS", &self.alias)?;
         let loaded = Config::load(&self.dir, env::home().as_deref());

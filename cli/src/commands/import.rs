@@ -26,7 +26,7 @@ struct Body {
 }
 
 pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
-    let (map, store) = (PathMap::parse("--map", &map)?, context.store()?);
+    let (map, store) = (PathMap::parse("--map", &map)?, context.store_to_write()?);
     let checked = if file == "-" {
         Checked::read("stdin", std::io::stdin().lock())?
     } else {

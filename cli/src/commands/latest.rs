@@ -5,6 +5,7 @@ use app::{Agent, Result};
 use serde::Serialize;
 use server::system::paths;
 use server::text::input;
+use server::work;
 
 use crate::context::Context;
 use crate::language::tr;
@@ -42,7 +43,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
 
 pub fn show(context: &Context, agent: &Agent, cwd: Option<&str>) -> Result<ExitCode> {
     let store = context.store()?;
-    let detail = store.read(|view| view.detail(view.latest(agent, cwd)?))?;
+    let detail = store.read(|view| work::detail(view, view.latest(agent, cwd)?))?;
     if picker::is_wanted(context) {
         return picker::open_detail(context, store, &detail.session);
     }

@@ -3,6 +3,7 @@ use std::process::ExitCode;
 use app::Result;
 use app::api::Paging;
 use server::store::Filter;
+use server::work;
 
 use super::flags::{FilterFlags, PageFlags};
 use crate::context::Context;
@@ -27,6 +28,6 @@ pub fn show(context: &Context, filter: Filter, paging: Paging) -> Result<ExitCod
     if picker::is_wanted(context) {
         return picker::open_table(context, store, filter, paging);
     }
-    let list = store.read(|view| view.list(&filter, paging))?;
+    let list = store.read(|view| work::list(view, &filter, paging))?;
     context.emit(&list, || render::table(&list, &filter))
 }

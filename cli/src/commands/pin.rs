@@ -11,7 +11,7 @@ use crate::render;
 pub fn run(context: &Context, target: &Target, pinned: bool) -> Result<ExitCode> {
     let target = target.checked()?;
     let session = context
-        .store()?
+        .store_to_write()?
         .write(|writer| writer.set_pinned(&target, pinned))?;
     let name = render::mention(&session);
     context.emit(&Body { session: &session }, || match pinned {

@@ -31,7 +31,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         .note
         .checked(&args.provider, &args.agent, &args.session_id)?;
     let folder = folder.map_or_else(|| context.cwd(), Ok)?;
-    let store = context.store()?;
+    let store = context.store_to_write()?;
     new.git = actions::git_status(&store, &folder);
     let session = store.write(|writer| writer.record_session(new, &folder))?;
     setup::repair_hooks(store.dir());

@@ -80,9 +80,9 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     })
 }
 
-pub(super) fn transcripts_since(places: &Places, since: DateTime<Utc>) -> Vec<scan::Transcript> {
+pub(super) fn transcripts_since(places: &Places, since: DateTime<Utc>) -> Vec<scan::Found> {
     let home = env::home();
-    scan::find_in(
+    scan::find(
         |agent| places.folder(agent),
         home.as_deref(),
         env::var,

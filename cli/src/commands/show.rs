@@ -10,6 +10,7 @@ use super::flags::{PageFlags, Target};
 use crate::context::Context;
 use crate::language::tr;
 use crate::{picker, render};
+use server::work;
 
 #[derive(clap::Args)]
 #[command(about = tr("Show a session with its note and clues", "세션의 메모와 단서를 보여 줍니다"))]
@@ -41,14 +42,14 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let (target, paging) = (args.target.checked()?, args.page.checked()?);
     let store = context.store()?;
     let (detail, history, story) = store.read(|view| {
-        let detail = view.detail(view.find(&target)?)?;
+        let detail = work::detail(view, view.find(&target)?)?;
         let history = args
             .history
             .then(|| view.history(&detail.session.id, paging))
             .transpose()?;
         let story = args
             .story
-            .then(|| view.story(&detail.session.id))
+            .then(|| work::story(view, &detail.session))
             .transpose()?;
         Ok((detail, history, story))
     })?;

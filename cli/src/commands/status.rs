@@ -11,9 +11,8 @@ use server::work::{self, Scope};
 
 use crate::context::Context;
 use crate::language::{lang, tr};
-use crate::render;
 use crate::render::status::Screen;
-use crate::{actions, env};
+use crate::{actions, env, render};
 
 #[derive(clap::Args, Default)]
 #[command(about = tr("Show what waits, what runs, and which agents are free", "대기 중인 작업, 진행 중인 작업, 여유 있는 에이전트를 보여 줍니다"))]

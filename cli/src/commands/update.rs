@@ -10,7 +10,7 @@ use super::flags;
 use super::record::Body;
 use crate::context::Context;
 use crate::language::{lang, tr};
-use crate::{actions, render, setup};
+use crate::{actions, env, render, setup};
 
 #[derive(clap::Args)]
 #[command(about = tr("Leave a note on a session, or change its status or name", "세션에 메모를 남기거나 상태, 이름을 바꿉니다"))]
@@ -44,13 +44,15 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             input::short_text,
         )?,
         status: optional("--status", args.status.as_deref(), input::status)?,
+        is_own: env::agent_sessions()
+            .iter()
+            .any(|(_, own)| own.starts_with(&target.id)),
         ..Change::default()
     };
-    let store = context.store()?;
+    let store = context.store_to_write()?;
     let status = change.status;
     let session = store.prepare_and_write(
         |view| view.find(&target),
-        // The session may be missing from a read and still exist, in an event that the write replays.
         |stored| actions::git_status(&store, &stored.ok()?.working_directory),
         |writer, git| writer.update(&target, Change { git, ..change }),
     )?;

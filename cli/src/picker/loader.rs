@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use app::api::{Chain, Detail, History, List, Paging};
 use app::story::Entry;
 use app::{Error, Result, Session};
-use server::Store;
 use server::store::{Filter, View, Watcher};
+use server::{Store, work};
 
 use super::Message;
 
@@ -49,15 +49,17 @@ fn full(view: &View<'_>, relay_id: Option<&str>, with_story: bool) -> Result<Opt
     };
     Ok(Some(Full {
         history: view.history(&session.id, Paging::first(HISTORY_ENTRIES))?,
-        chain: view.chain(&session)?,
-        story: with_story.then(|| view.story(&session.id)).transpose()?,
-        detail: view.detail(session)?,
+        chain: work::chain(view, &session)?,
+        story: with_story
+            .then(|| work::story(view, &session))
+            .transpose()?,
+        detail: work::detail(view, session)?,
     }))
 }
 
 pub fn load(store: &Store, request: &Request) -> Result<Loaded> {
     store.read(|view| {
-        let list = view.list(&request.filter, request.paging)?;
+        let list = work::list(view, &request.filter, request.paging)?;
         let focus = request
             .focus
             .clone()

@@ -5,6 +5,7 @@ use std::thread::JoinHandle;
 
 use app::{Error, Result, Session, Status};
 use server::Store;
+use server::capture::spool;
 use server::store::{Change, SessionRef};
 
 use super::Message;
@@ -24,7 +25,7 @@ impl Mark {
     }
 
     fn write(self, store: &Store, target: &SessionRef) -> Result<Session> {
-        store.write(|writer| match self {
+        spool::write(store, |writer| match self {
             Self::Pinned(pinned) => writer.set_pinned(target, pinned),
             Self::Status(status) => {
                 let change = Change {

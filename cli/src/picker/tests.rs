@@ -98,12 +98,7 @@ fn loaded(items: Vec<Session>, paging: Paging, total: u64) -> Loaded {
         created_at: at(9),
         status: None,
     };
-    let entry = |kind, hour, text: &str| Entry {
-        id: text.into(),
-        at: at(hour),
-        kind,
-        text: text.into(),
-    };
+    let entry = |kind, hour, text: &str| Entry::new(text.into(), at(hour), kind, text.into());
     let full = Full {
         story: Some(vec![
             entry(

@@ -55,13 +55,10 @@ fn scan(sandbox: &Sandbox) -> Value {
 
 /// Each entry as `kind: text`.
 fn story(sandbox: &Sandbox, id: &str) -> Vec<String> {
-    let dir = server::DataDir::new("data", &normalized(&sandbox.data)).unwrap();
-    let config = server::Config::load(&dir, None).unwrap();
-    let relay_id = sandbox.session(id)["id"].take();
-    let entries =
-        server::Store::new(dir, config).read(|view| view.story(relay_id.as_str().unwrap()));
+    let entries = sandbox.json(&["show", id, "--story"])["story"].take();
+    let entries: Vec<app::story::Entry> = serde_json::from_value(entries).unwrap();
     let line = |entry: &app::story::Entry| format!("{}: {}", entry.kind.as_str(), entry.text);
-    entries.unwrap().iter().map(line).collect()
+    entries.iter().map(line).collect()
 }
 
 fn clues(sandbox: &Sandbox, id: &str) -> Value {

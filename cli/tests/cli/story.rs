@@ -486,7 +486,7 @@ fn what_was_said_while_capture_was_off_or_before_a_delete_stays_out() {
 }
 
 #[test]
-fn a_session_from_release_1_gains_its_story_at_the_next_scan() {
+fn a_session_stored_in_format_1_gains_its_story_at_the_next_scan() {
     let sandbox = Sandbox::new();
     let mut log = Log::claude(&sandbox, "a");
     let requests = [
@@ -501,11 +501,13 @@ fn a_session_from_release_1_gains_its_story_at_the_next_scan() {
         .into_iter()
         .for_each(|request| log.exchange(request, "Done."));
     let (whole, length) = (story(&sandbox, "a"), log.path.metadata().unwrap().len());
-    let as_release_1 = format!(
+    let notebook = json!({ "clues": sandbox.json(&["show", "a"])["clues"], "turn": "finished" });
+    let as_format_1 = format!(
         "DELETE FROM relay_story;
-         UPDATE relay_clues SET progress_json = json_set(json_remove(progress_json, '$.transcript'), '$.transcriptOffset', {length})"
+         UPDATE relay_clues SET notebook_json = '{notebook}',
+           progress_json = json_set(json_remove(progress_json, '$.transcript'), '$.transcriptOffset', {length})"
     );
-    sandbox.database().execute_batch(&as_release_1).unwrap();
+    sandbox.database().execute_batch(&as_format_1).unwrap();
     assert_eq!(sandbox.json(&SCAN)["updated"], 1);
     std::fs::remove_file(&log.path).unwrap();
     assert_eq!(story(&sandbox, "a"), whole);

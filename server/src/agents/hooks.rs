@@ -111,8 +111,7 @@ pub struct Invocation {
     pub home: Option<PathBuf>,
     /// Reads the hook's environment.
     pub variable: fn(&str) -> Option<String>,
-    #[doc(hidden)]
-    pub run_by_grok: bool,
+
     /// Whether the commands suggested to the agent have to name the store.
     pub names_store: bool,
     pub lang: Lang,
@@ -129,7 +128,7 @@ impl Invocation {
             id_variables: Vec::new(),
             home: None,
             variable: |_| None,
-            run_by_grok: false,
+
             names_store: false,
             lang,
         }

@@ -7,19 +7,20 @@ use app::{Agent, Result, Timestamp};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::transcript::{Transcript, follow};
+use super::{may_read_transcript, spool};
 use crate::agents::transcripts::{AgentPlaces, Source};
-use crate::capture::transcript;
-use crate::capture::transcript::follow::{Follower, is_behind, transcript_of};
-use crate::session::story::Story;
-use crate::store::{Record, View, Writer};
+use crate::session::Record;
+use crate::store::{View, Writer};
 use crate::system::{parallel, paths};
 use crate::text::input;
-use crate::{Store, agents};
+use crate::{Store, agents, session};
 
 /// Each batch is one write, short enough for a hook to wait out.
 const BATCH: usize = 40;
 
-pub struct Transcript {
+/// A transcript on disk.
+pub struct Found {
     agent: &'static Agent,
     source: Source,
 }
@@ -38,17 +39,12 @@ pub struct Tally {
 }
 
 /// The transcripts written since `since`, newest first. `settings` gives an agent's folder.
-pub fn find(settings: impl Fn(&Agent) -> PathBuf, since: DateTime<Utc>) -> Vec<Transcript> {
-    find_in(settings, None, |_| None, since)
-}
-
-/// Also for the agents that keep their sessions apart from their settings.
-pub fn find_in(
+pub fn find(
     settings: impl Fn(&Agent) -> PathBuf,
     home: Option<&Path>,
     variable: fn(&str) -> Option<String>,
     since: DateTime<Utc>,
-) -> Vec<Transcript> {
+) -> Vec<Found> {
     let mut found = Vec::new();
     for agent in &app::AGENTS {
         let (adapter, settings) = (agents::of(agent.kind), settings(agent));
@@ -61,7 +57,7 @@ pub fn find_in(
                 .find(&folder)
                 .into_iter()
                 .filter(|source| source.modified >= since);
-            found.extend(recent.map(|source| Transcript { agent, source }));
+            found.extend(recent.map(|source| Found { agent, source }));
         }
     }
     found.sort_by(|a, b| {
@@ -71,7 +67,7 @@ pub fn find_in(
 }
 
 /// About how many sessions a scan would add. It reads only the start of each transcript.
-pub fn count_new(store: &Store, transcripts: &[Transcript]) -> Result<usize> {
+pub fn count_new(store: &Store, transcripts: &[Found]) -> Result<usize> {
     store.read(|view| {
         let mut new = HashSet::new();
         for transcript in transcripts {
@@ -91,7 +87,7 @@ pub fn count_new(store: &Store, transcripts: &[Transcript]) -> Result<usize> {
 /// Calls `progress` once for each transcript that has been dealt with.
 pub fn run(
     store: &Store,
-    transcripts: &[Transcript],
+    transcripts: &[Found],
     since: DateTime<Utc>,
     progress: impl Fn(),
 ) -> Result<Tally> {
@@ -99,6 +95,7 @@ pub fn run(
         transcripts: transcripts.len(),
         ..Tally::default()
     };
+    spool::drain(store)?;
     let (mut seen, mut forks) = (HashSet::new(), Vec::new());
     for batch in transcripts.chunks(BATCH) {
         let mut sessions = Vec::new();
@@ -116,11 +113,11 @@ pub fn run(
         }
         let mut news = news_of(store, sessions)?;
         batch.iter().for_each(|_| progress());
-        news.retain(|news| news.read.record.session.updated_at >= Timestamp::from(since));
+        news.retain(|news| news.record.session.updated_at >= Timestamp::from(since));
         let unlinked = news
             .iter()
-            .map(|news| &news.read.record)
-            .filter(|record| record.notebook.origin.is_some());
+            .map(|news| &news.record)
+            .filter(|record| record.work.origin.is_some());
         forks.extend(unlinked.map(|record| {
             (
                 record.session.provider.clone(),
@@ -150,19 +147,17 @@ pub fn run(
 }
 
 /// Each session comes with its ID and folder.
-fn news_of(store: &Store, sessions: Vec<(&Transcript, String, String)>) -> Result<Vec<News>> {
+fn news_of(store: &Store, sessions: Vec<(&Found, String, String)>) -> Result<Vec<News>> {
     let wanted = store.read(|view| {
         let mut wanted = Vec::new();
         for (transcript, id, folder) in &sessions {
-            let known = Known::of(view, transcript.agent, id, folder)?;
-            wanted.extend(known.map(|known| (transcript, known, id, folder)));
+            let news = News::start(view, transcript, id, folder)?;
+            wanted.extend(news.map(|news| (*transcript, news)));
         }
         Ok(wanted)
     })?;
     let now = store.now();
-    let news = parallel::map(wanted, |(transcript, known, id, folder)| {
-        transcript.news(known, id, folder, now)
-    });
+    let news = parallel::map(wanted, |(found, news)| news.read(found, now));
     Ok(news.into_iter().flatten().collect())
 }
 
@@ -189,74 +184,89 @@ enum Owner {
     Unknown,
 }
 
-/// What the store has of a session.
-struct Known {
-    record: Option<Record>,
-    story: Story,
-}
-
-impl Known {
-    /// None for a session that is not to be read.
-    fn of(view: &View<'_>, agent: &Agent, id: &str, folder: &str) -> Result<Option<Self>> {
-        let record = view.stored_record(agent.provider, id)?;
-        let is_open = match &record {
-            Some(record) if record.progress.transcript.is_some() => {
-                view.may_read_transcript(record)
-            }
-            _ => is_wanted(view, agent, id, folder)?,
-        };
-        let story = record
-            .as_ref()
-            .map(|record| view.story_so_far(record))
-            .transpose()?;
-        Ok(is_open.then(|| Self {
-            record,
-            story: story.unwrap_or_default(),
-        }))
-    }
-}
-
 struct News {
     /// What it builds on.
     stored: Option<Record>,
-    read: Follower,
+    record: Record,
 }
 
 impl News {
-    fn save(self, writer: &Writer<'_>, tally: &mut Tally) -> Result<()> {
-        let Follower {
-            mut record,
-            mut story,
-            ..
-        } = self.read;
-        let (provider, id) = (
-            &record.session.provider,
-            &record.session.provider_session_id,
-        );
+    /// None for a session that is not to be read.
+    fn start(view: &View<'_>, found: &Found, id: &str, folder: &str) -> Result<Option<Self>> {
+        let agent = found.agent;
+        let stored = view.stored_record(agent.provider, id)?;
+        let is_open = match &stored {
+            Some(record) if record.progress.transcript.is_some() => {
+                may_read_transcript(view, record)
+            }
+            _ => is_wanted(view, agent, id, folder)?,
+        };
+        if !is_open {
+            return Ok(None);
+        }
+        let modified = found.source.modified.min(view.now()).into();
+        let new = || Record::new(agent.provider, agent.agent, id, folder, modified);
+        let mut record = stored.clone().unwrap_or_else(new);
+        view.load_story(&mut record)?;
+        Ok(Some(Self { stored, record }))
+    }
+
+    /// None if the transcript adds nothing.
+    fn read(mut self, found: &Found, now: DateTime<Utc>) -> Option<Self> {
+        let record = &mut self.record;
+        // Hooks know which of a session's files is in use.
+        if Transcript::of(record).is_none() || record.progress.last_event_at == Timestamp::default()
+        {
+            follow::switch_to(record, found.source.path.to_str()?);
+        }
+        let transcript = Transcript::unread_of(record)?;
+        let span = follow::advance(record, &transcript, u64::MAX, None).span;
+        if self
+            .stored
+            .as_ref()
+            .is_some_and(|stored| stored.progress.transcript == record.progress.transcript)
+        {
+            return None;
+        }
+        if !follow::bookmark(record).has_withheld {
+            for fact in transcript.facts_beside() {
+                record.apply(fact, &session::Source::at(&now.into()));
+            }
+        }
+        let session = &mut record.session;
+        if let Some((first, last)) = span {
+            let (first, last) = (first.min(now).into(), Timestamp::from(last.min(now)));
+            match self.stored {
+                None => (session.created_at, session.updated_at) = (first, last),
+                Some(_) => session.updated_at = last.max(session.updated_at.clone()),
+            }
+        }
+        record.progress.prompted = true;
+        (self.stored.is_some() || record.shows_work()).then_some(self)
+    }
+
+    fn save(mut self, writer: &Writer<'_>, tally: &mut Tally) -> Result<()> {
+        let session = &self.record.session;
+        let (provider, id) = (&session.provider, &session.provider_session_id);
         // A hook or a command has come between, and knows better.
         if writer.stored_record(provider, id)? != self.stored
             || (self.stored.is_none() && writer.was_deleted(provider, id)?)
         {
             return Ok(());
         }
-        if self.stored.is_some() {
-            writer.save(&mut record)?;
-            tally.updated += 1;
-        } else {
-            writer.insert(&mut record)?;
-            tally.added += 1;
+        match self.stored {
+            Some(_) => tally.updated += 1,
+            None => tally.added += 1,
         }
-        writer.save_story(&record.session.id, &mut story)
+        writer.save(&mut self.record)
     }
 }
 
-impl Transcript {
+impl Found {
     fn owner(&self) -> Owner {
-        let Some(found) = transcript::Transcript::open(
-            self.agent.kind,
-            &self.source.path,
-            &self.source.session_id,
-        ) else {
+        let Some(found) =
+            Transcript::open(self.agent.kind, &self.source.path, &self.source.session_id)
+        else {
             return Owner::Unknown;
         };
         let head = found.identify();
@@ -272,46 +282,5 @@ impl Transcript {
             (Some(id), Some(folder)) => Owner::Session { id, folder },
             _ => Owner::Unknown,
         }
-    }
-
-    /// None if the transcript adds nothing.
-    fn news(&self, known: Known, id: &str, folder: &str, now: DateTime<Utc>) -> Option<News> {
-        let (agent, modified) = (self.agent, self.source.modified.min(now));
-        let new = || Record::automatic(agent.provider, agent.agent, id, folder, modified.into());
-        let mut read = Follower::new(known.record.clone().unwrap_or_else(new), known.story);
-        // Hooks know which of a session's files is in use.
-        if transcript_of(&read.record).is_none()
-            || read.record.progress.last_event_at == Timestamp::default()
-        {
-            read.switch_to(self.source.path.to_str()?);
-        }
-        let found = transcript_of(&read.record).filter(|found| is_behind(&read.record, found))?;
-        read.advance(&found, u64::MAX, None);
-        let record = &mut read.record;
-        if known
-            .record
-            .as_ref()
-            .is_some_and(|stored| stored.progress.transcript == record.progress.transcript)
-        {
-            return None;
-        }
-        found
-            .facts_beside()
-            .into_iter()
-            .for_each(|fact| record.apply(fact));
-        let (first, last) = read.span.unwrap_or((modified, modified));
-        let (session, last) = (&mut record.session, Timestamp::from(last.min(now)));
-        match known.record {
-            None => (session.created_at, session.updated_at) = (first.min(now).into(), last),
-            Some(_) if read.span.is_some() => {
-                session.updated_at = last.max(session.updated_at.clone())
-            }
-            Some(_) => {}
-        }
-        record.progress.prompted = true;
-        (known.record.is_some() || record.notebook.shows_work()).then_some(News {
-            stored: known.record,
-            read,
-        })
     }
 }

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::facts::{Fact, Turn};
+use crate::session::Source;
 use crate::store::{Change, SessionRef, View};
 use crate::system::paths;
 use crate::{DataDir, Store, hook, work};
@@ -202,15 +203,12 @@ impl Actor {
     /// For what each agent's tools and transcripts tell in a form of their own.
     fn works(&self, facts: Vec<Fact>) -> Result<()> {
         self.store.write(|writer| {
-            let mut record = writer.record(writer.find(&self.target())?)?;
-            let mut story = writer.stored_story(&record.session.id)?;
+            let mut record = writer.whole_record(writer.find(&self.target())?)?;
             record.session.updated_at = writer.now().into();
             for fact in &facts {
-                story.hear(&fact.clone().into(), &record.session.updated_at);
-                record.apply(fact.clone());
+                record.apply(fact.clone(), &Source::at(&record.session.updated_at));
             }
-            writer.save(&mut record)?;
-            writer.save_story(&record.session.id, &mut story)
+            writer.save(&mut record)
         })
     }
 }

@@ -14,11 +14,11 @@ const MAX_END: usize = 1500;
 const MAX_LISTING_LINES: usize = 4;
 const MAX_PLAN_BYTES: usize = 14_000;
 const MAX_QUESTION: usize = 300;
-const MAX_COMMAND: usize = 400;
+pub(crate) const MAX_COMMAND: usize = 400;
 const MAX_OUTPUT: usize = 1000;
 const MAX_TODO: usize = 200;
 pub(crate) const MAX_TODOS: usize = 30;
-const MAX_FILE: usize = 500;
+pub(crate) const MAX_FILE: usize = 500;
 pub(crate) const MAX_TITLE: usize = 80;
 /// Masking looks this far past a cut, so that a secret which straddles it is still recognised.
 const MASK_MARGIN: usize = 8000;
@@ -176,8 +176,7 @@ impl Fact {
         )
     }
 
-    /// With secrets masked and text cut to its limit.
-    pub fn sanitized(self) -> Self {
+    fn sanitized(self) -> Self {
         match self {
             Self::Request(text) => Self::Request(safe_ends(&text)),
             Self::Answer(text) if text.chars().nth(MAX_REQUEST + MAX_END).is_some() => {

@@ -37,8 +37,6 @@ pub struct PendingTool {
     pub name: String,
     /// Only the part that will be needed.
     pub input: Value,
-    #[serde(skip)]
-    position: u64,
 }
 
 /// Where a turn began, and the keys by which the agent may later point at that place.
@@ -306,12 +304,7 @@ impl Reading {
             id.to_owned(),
             clip::head(name, crate::text::input::MAX_SLUG),
         );
-        calls.push(PendingTool {
-            id,
-            name,
-            input,
-            position: self.position,
-        });
+        calls.push(PendingTool { id, name, input });
     }
 
     pub fn close_call(&mut self, id: &str) -> Option<PendingTool> {
@@ -321,14 +314,6 @@ impl Reading {
             .iter()
             .rposition(|open| open.id == id)?;
         Some(self.memory.open_calls.remove(position))
-    }
-
-    pub(crate) fn earliest_open_call(&self) -> Option<u64> {
-        self.memory
-            .open_calls
-            .first()
-            .map(|call| call.position)
-            .filter(|_| self.turn_is_open())
     }
 
     /// For an agent whose calls cannot outlive their turn.

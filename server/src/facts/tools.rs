@@ -4,11 +4,6 @@ use app::clues::Todo;
 use serde_json::Value;
 
 use super::{Fact, TodoState};
-#[doc(hidden)]
-pub use crate::agents::claude::exit_report;
-#[doc(hidden)]
-pub use crate::agents::grok::command_output as grok_output;
-use crate::text::json::Json;
 
 /// The paths that a Codex patch adds, changes, moves or deletes, as written in it.
 pub fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
@@ -25,12 +20,7 @@ pub fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Reads a whole list of to-dos, in any agent's spelling, or changes to merge by key.
-pub fn todos(input: Json<'_>) -> Vec<Fact> {
-    todo_list(&input.value())
-}
-
-#[doc(hidden)]
-pub fn todo_list(input: &Value) -> Vec<Fact> {
+pub fn todos(input: &Value) -> Vec<Fact> {
     let Some(items) = input["todos"].as_array().or(input["plan"].as_array()) else {
         return Vec::new();
     };

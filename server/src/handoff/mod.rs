@@ -23,10 +23,10 @@ use app::{Lang, Result, Session, Shell, Timestamp, lines, t};
 use self::layout::{MAX_BYTES, Passage, Section};
 use self::passage::Voice;
 pub(crate) use self::state::age;
-use self::work::Work;
+use self::work::{CaughtUp, Work};
 use self::worktree::{Start, Worktree};
-use crate::capture::transcript::catch_up::CaughtUp;
-use crate::store::{Record, View};
+use crate::session::Record;
+use crate::store::View;
 use crate::system::git::{self, Place};
 
 const CLOSING: &str = "\n</relay-handoff>";
@@ -146,8 +146,8 @@ pub fn story_with_commits(view: &View<'_>, session: &Session) -> Result<Vec<Entr
         &start_of(&line),
         git::DEADLINE,
     );
-    let [CaughtUp { story, .. }] = line;
-    let mut entries = story.into_entries();
+    let [CaughtUp { record, .. }] = line;
+    let mut entries = record.story.into_entries();
     let last_work = entries.last().map_or(&session.updated_at, |last| {
         (&last.at).max(&session.updated_at)
     });
@@ -160,12 +160,7 @@ pub fn story_with_commits(view: &View<'_>, session: &Session) -> Result<Vec<Entr
         .filter(|commit| Some(&commit.at) <= until.as_ref())
     {
         let id = commit.text.split(' ').next().unwrap_or_default().to_owned();
-        entries.push(Entry {
-            id,
-            at: commit.at,
-            kind: EntryKind::Commit,
-            text: commit.text,
-        });
+        entries.push(Entry::new(id, commit.at, EntryKind::Commit, commit.text));
     }
     entries.sort_by(|a, b| a.at.cmp(&b.at));
     Ok(entries)
@@ -178,7 +173,7 @@ fn start_of(line: &[CaughtUp]) -> Start<'_> {
         .unwrap_or(&line[0].record);
     Start {
         at: &first.session.created_at,
-        commit: first.notebook.first_commit.as_deref(),
+        commit: first.work.first_commit.as_deref(),
     }
 }
 
@@ -190,7 +185,7 @@ struct Author<'a> {
 
 impl<'a> Author<'a> {
     fn new(view: &'a View<'a>, options: &'a Options) -> Self {
-        let reading_deadline = match view.hook_deadline() {
+        let reading_deadline = match view.store().hook_deadline() {
             Some(deadline) => deadline.min(Instant::now() + READING_TIME_IN_HOOK),
             None => Instant::now() + READING_TIME,
         };
@@ -202,13 +197,17 @@ impl<'a> Author<'a> {
     }
 
     fn caught_up(&self, record: Record) -> Result<CaughtUp> {
-        self.view.caught_up(record, self.reading_deadline)
+        work::caught_up(self.view, record, self.reading_deadline)
     }
 
     /// How long git may take, if it is to be run.
     fn git_patience(&self) -> Option<Duration> {
         let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
-        let left = self.view.hook_deadline().map_or(git::DEADLINE, left);
+        let left = self
+            .view
+            .store()
+            .hook_deadline()
+            .map_or(git::DEADLINE, left);
         self.options.asks_git.then(|| left.min(git::DEADLINE))
     }
 
@@ -308,7 +307,7 @@ impl<'a> Author<'a> {
         );
         if has_stopped && session.machine.is_none() {
             // An agent's database also holds other sessions, and its credentials.
-            let path = &record.notebook.clues.transcript_path;
+            let path = &record.work.transcript_path;
             add(
                 t!(lang, "Transcript:", "대화 기록 파일:"),
                 path.as_deref().filter(|path| path.contains(".json")),

@@ -11,7 +11,8 @@ use super::quoting;
 use super::work::Work;
 use super::worktree::Worktree;
 use crate::facts::Turn;
-use crate::store::{Record, View};
+use crate::session::Record;
+use crate::store::View;
 
 /// A session with no end that has been quiet for longer is unlikely to be running.
 const MAY_BE_OPEN: TimeDelta = TimeDelta::hours(6);
@@ -221,7 +222,7 @@ pub(super) fn why_it_stopped(view: &View<'_>, record: &Record, lang: Lang) -> St
             "It was interrupted: its last turn never finished, so edits may be half done.",
             "마지막 턴을 끝내지 못하고 중단되어 수정이 덜 끝났을 수 있습니다."
         ),
-        _ if record.notebook.turn == Some(Turn::Open) => t!(
+        _ if record.work.turn == Some(Turn::Open) => t!(
             lang,
             "Its last turn has not finished: it was interrupted or is still running, so edits may be half done.",
             "마지막 턴이 끝나지 않았습니다. 중단됐거나 아직 실행 중이라 수정이 덜 끝났을 수 있습니다."

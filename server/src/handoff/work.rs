@@ -10,10 +10,10 @@ use app::{Lang, Result, Timestamp};
 
 use super::conversation::Said;
 use super::quoting;
-use crate::capture::transcript::catch_up::CaughtUp;
-use crate::session::Standing;
-use crate::store::chain::Kin;
-use crate::store::{Record, View};
+use crate::capture::{Budget, catch_up};
+use crate::session::{Checks, Record};
+use crate::store::View;
+use crate::store::links::Direction;
 
 /// Of sessions further back, only what the user said and the last few entries are worth the room.
 const NEAR_SESSIONS: usize = 5;
@@ -35,7 +35,7 @@ pub(super) struct Work {
     pub todos_are_inherited: bool,
     pub failure: Option<Failure>,
     pub failure_is_inherited: bool,
-    pub checks: Standing,
+    pub checks: Checks,
     /// Newest first.
     pub files: Vec<String>,
     /// The agents that worked on it, oldest first.
@@ -44,12 +44,30 @@ pub(super) struct Work {
     pub is_behind: bool,
 }
 
+pub(super) struct CaughtUp {
+    pub record: Record,
+    pub is_behind: bool,
+}
+
+pub(super) fn caught_up(
+    view: &View<'_>,
+    mut record: Record,
+    deadline: Instant,
+) -> Result<CaughtUp> {
+    view.load_story(&mut record)?;
+    let is_behind = !catch_up(view, &mut record, Budget::Until(deadline))?;
+    if record.is_in_mid_turn() && record.has_died() {
+        record.session.state = app::State::Interrupted;
+    }
+    Ok(CaughtUp { record, is_behind })
+}
+
 /// The session first, then those whose work it carries on, newest first.
 pub(super) fn line(view: &View<'_>, own: CaughtUp, deadline: Instant) -> Result<Vec<CaughtUp>> {
     let session = &own.record.session;
-    let mut earlier = view.kin(
+    let mut earlier = view.linked_sessions(
         &session.id,
-        Kin::Earlier,
+        Direction::Earlier,
         &Timestamp::default(),
         MAX_EARLIER_SESSIONS,
     )?;
@@ -68,12 +86,15 @@ pub(super) fn line(view: &View<'_>, own: CaughtUp, deadline: Instant) -> Result<
         {
             let record = view.record(session)?;
             line.push(match line.len() < NEAR_SESSIONS {
-                true => view.caught_up(record, deadline)?,
-                false => CaughtUp {
-                    story: view.story_so_far(&record)?,
-                    record,
-                    is_behind: false,
-                },
+                true => caught_up(view, record, deadline)?,
+                false => {
+                    let mut record = record;
+                    view.load_story(&mut record)?;
+                    CaughtUp {
+                        record,
+                        is_behind: false,
+                    }
+                }
             });
         }
     }
@@ -102,7 +123,7 @@ impl Work {
         for member in &near {
             work.notes
                 .extend(view.notes(&member.session.id, max_notes - work.notes.len() as u32)?);
-            for file in member.notebook.clues.files.iter().rev() {
+            for file in member.work.files.iter().rev() {
                 if !work.files.contains(file) {
                     work.files.push(file.clone());
                 }
@@ -110,11 +131,11 @@ impl Work {
         }
         work.notes
             .retain(|note| work.opening_note.as_ref() != Some(note));
-        if let Some(keeper) = near.iter().position(|member| {
-            member.notebook.kept_todos || !member.notebook.clues.todos.is_empty()
-        }) {
-            (work.todos, work.todos_are_inherited) =
-                (near[keeper].notebook.clues.todos.clone(), keeper > 0);
+        if let Some(keeper) = near
+            .iter()
+            .position(|member| member.work.kept_todos || !member.work.todos.is_empty())
+        {
+            (work.todos, work.todos_are_inherited) = (near[keeper].work.todos.clone(), keeper > 0);
         }
         work.add_checks(&near);
         Ok(work)
@@ -122,35 +143,26 @@ impl Work {
 
     /// The latest red check that no later session has settled, and else the session's own slip.
     fn add_checks(&mut self, near: &[&Record]) {
-        let has_edited = |later: &[&Record]| {
-            later
-                .iter()
-                .any(|later| !later.notebook.clues.files.is_empty())
-        };
+        let has_edited = |later: &[&Record]| later.iter().any(|later| !later.work.files.is_empty());
         let open_failure = |index: usize| {
             let is_open = |failure: &&Failure| {
                 !near[..index]
                     .iter()
-                    .any(|later| later.notebook.has_settled(failure))
+                    .any(|later| later.work.checks.have_settled(failure))
             };
-            near[index]
-                .notebook
-                .clues
-                .last_failure
-                .as_ref()
-                .filter(is_open)
+            near[index].work.checks.failure.as_ref().filter(is_open)
         };
         let red = (0..near.len())
-            .find(|index| !near[*index].notebook.checks.is_slip && open_failure(*index).is_some());
+            .find(|index| !near[*index].work.checks.is_slip && open_failure(*index).is_some());
         let index = red.unwrap_or(0);
         (self.failure, self.failure_is_inherited) = (open_failure(index).cloned(), index > 0);
-        self.checks = near[index].notebook.checks.clone();
+        self.checks = near[index].work.checks.clone();
         self.checks.edited_since_failure |= has_edited(&near[..index]);
         if let Some(index) = near
             .iter()
-            .position(|member| member.notebook.checks.last_pass.is_some())
+            .position(|member| member.work.checks.last_pass.is_some())
         {
-            let passed = &near[index].notebook.checks;
+            let passed = &near[index].work.checks;
             self.checks.last_pass.clone_from(&passed.last_pass);
             self.checks.edited_since_pass = passed.edited_since_pass || has_edited(&near[..index]);
         }
@@ -160,21 +172,22 @@ impl Work {
 /// The stories as one. Two windows may have taken turns, so they are merged by time.
 fn said(line: &[CaughtUp], lang: Lang) -> Vec<Said> {
     let mut said: Vec<Said> = Vec::new();
-    for (index, CaughtUp { record, story, .. }) in line.iter().enumerate().rev() {
+    for (index, CaughtUp { record, .. }) in line.iter().enumerate().rev() {
         let agent = match line.len() {
             1 => Speaker::Agent.label(lang).to_owned(),
             _ => quoting::inline(record.session.agent_label(), 30),
         };
         // What its origin went on to do is no part of a fork's work.
         let is_fork = |later: &&CaughtUp| {
-            later.record.notebook.origin.as_ref() == Some(&record.session.provider_session_id)
+            later.record.work.origin.as_ref() == Some(&record.session.provider_session_id)
         };
         let forked_at = line
             .iter()
             .find(is_fork)
             .map(|fork| &fork.record.session.created_at);
         let entries = Vec::from_iter(
-            story
+            record
+                .story
                 .entries()
                 .filter(|entry| forked_at.is_none_or(|forked_at| entry.at <= *forked_at)),
         );
@@ -200,11 +213,9 @@ fn said(line: &[CaughtUp], lang: Lang) -> Vec<Said> {
 
 fn opening_note(view: &View<'_>, line: &[CaughtUp]) -> Result<Option<String>> {
     let began = line.iter().rposition(|member| {
-        member.record.notebook.clues.first_request.is_some()
-            || member.record.session.note().is_some()
+        member.record.story.summary().title.is_some() || member.record.session.note().is_some()
     });
-    let by_hand =
-        |index: &usize| *index > 0 && line[*index].record.notebook.clues.first_request.is_none();
+    let by_hand = |index: &usize| *index > 0 && line[*index].record.story.summary().title.is_none();
     let Some(id) = began
         .filter(by_hand)
         .map(|index| &line[index].record.session.id)

@@ -1,36 +1,30 @@
 //! What `relay hook` does with an agent's event: read the payload and the transcript, decide what to
 //! tell the agent, and only then take the write lock to store what happened.
 
-mod apply;
 pub mod delivery;
-mod event;
-pub mod log;
-pub mod payload;
-pub(crate) mod spool;
 
 use std::time::{Duration, Instant};
 
 use app::{Error, ErrorCode, Result, t};
 use serde_json::{Value, json};
 
-use self::apply::Loaded;
-use self::event::Event;
 pub use crate::agents::hooks::Invocation;
-#[doc(hidden)]
-pub use crate::agents::hooks::Invocation as Call;
+use crate::capture::event::Event;
+use crate::capture::{apply, log, spool};
+
 use crate::agents::hooks::{Message, Moment, StartedBy};
 use crate::facts::{Fact, Masked, Turn};
 use crate::handoff::quoting;
 use crate::hook::delivery::{Occasion, Plan};
-use crate::session::Bookmark;
-use crate::store::{OpenStore, Record, View};
+use crate::session::{Bookmark, Record};
+use crate::store::{OpenStore, View};
 use crate::text::json::Json;
 use crate::{Config, Store, agents, sync};
 
 const SPOOL_WAIT: Duration = Duration::from_millis(300);
 
 /// Handles one payload and returns the JSON object to print.
-pub fn run(store: &Store, invocation: &Invocation, payload: &Value) -> Result<Value> {
+pub fn run(store: &Store, invocation: &Invocation, payload: &impl ToString) -> Result<Value> {
     let mut reply = Value::Null;
     handle(store, invocation, &payload.to_string(), |given| {
         reply = given
@@ -59,7 +53,7 @@ pub fn handle(
     if spool::has_events(store.dir()) {
         // What waits there bears on the decision. If the lock is held, the draft reads it instead.
         let hasty = store.clone().for_hook(Instant::now() + SPOOL_WAIT);
-        let _ = hasty.open().and_then(|open| open.write(|_| Ok(())));
+        let _ = spool::drain(&hasty);
     }
     let open = store.open();
     let make = |view: &View<'_>| Draft::make(view, invocation, &event);
@@ -135,7 +129,7 @@ pub fn refusal(invocation: &Invocation, payload: &str, error: &Error) -> Value {
 struct Draft {
     plan: Plan,
     /// The session with what its transcript has gained.
-    caught_up: Option<Loaded>,
+    caught_up: Option<Record>,
     /// What that builds on: the session as stored, and the store's version then.
     base: (Option<Record>, i64),
     transcript_shows_limit: bool,
@@ -144,34 +138,33 @@ struct Draft {
 impl Draft {
     fn make(view: &View<'_>, invocation: &Invocation, event: &Event) -> Result<Self> {
         let waiting = spool::events_of(view, event)?;
-        let Some(mut loaded) = Loaded::of(view, waiting.first().map_or(event, |kept| &kept.event))?
-        else {
+        let first = waiting.first().map_or(event, |kept| &kept.event);
+        let Some(mut record) = apply::record_of(view, first)? else {
             return Ok(Self::default());
         };
         let base = (
-            (!loaded.is_new).then(|| loaded.record.clone()),
+            (!record.is_new).then(|| record.clone()),
             view.data_version()?,
         );
         for kept in &waiting {
-            loaded.fold(view, &kept.event, &kept.decision)?;
-            loaded.is_new = false;
+            apply::fold(view, &mut record, &kept.event, &kept.decision)?;
+            record.is_new = false;
         }
-        loaded.read_transcript(view, event)?;
+        apply::read_transcript(view, &mut record, event)?;
         let occasion = Occasion {
             invocation,
             agent: event.agent,
             moment: &event.moment,
             prompt: event.prompt.as_ref(),
-            is_new: loaded.is_new,
         };
         let edits = event
             .facts
             .iter()
             .any(|fact| matches!(**fact, Fact::Edited(_)));
-        let plan = Plan::of(view, &occasion, &loaded.record, edits)?;
-        let bookmark = loaded.record.progress.transcript.as_ref();
+        let plan = Plan::of(view, &occasion, &record, edits)?;
+        let bookmark = record.progress.transcript.as_ref();
         let transcript_shows_limit = bookmark.is_some_and(Bookmark::shows_limit);
-        let caught_up = waiting.is_empty().then_some(loaded);
+        let caught_up = waiting.is_empty().then_some(record);
         Ok(Self {
             plan,
             caught_up,
@@ -181,24 +174,27 @@ impl Draft {
     }
 
     fn write(&mut self, open: &OpenStore<'_>, event: &Event) -> Result<()> {
-        open.write(|writer| {
+        let replayed = open.write(|writer| {
+            let replayed = spool::replay(writer)?;
             let unchanged = writer.unchanged_version()?;
             writer.set_meta(
                 &format!("hook:{}", event.agent.agent().alias),
                 event.at.as_str(),
             )?;
             let (base, version) = &self.base;
-            let loaded = match self.caught_up.take() {
+            let record = match self.caught_up.take() {
                 Some(caught_up) if unchanged == Some(*version) => Some(caught_up),
                 // If another hook of this session came between, the next one reads the transcript.
-                caught_up => Loaded::of(writer, event)?.map(|stored| {
-                    let is_as_read = base.as_ref() == (!stored.is_new).then_some(&stored.record);
+                caught_up => apply::record_of(writer, event)?.map(|stored| {
+                    let is_as_read = base.as_ref() == (!stored.is_new).then_some(&stored);
                     caught_up.filter(|_| is_as_read).unwrap_or(stored)
                 }),
             };
-            loaded.map_or(Ok(()), |loaded| {
-                apply::apply(writer, loaded, event, &self.plan.decision)
-            })
-        })
+            if let Some(record) = record {
+                apply::save(writer, record, event, &self.plan.decision)?;
+            }
+            Ok(replayed)
+        });
+        replayed.map(spool::remove)
     }
 }

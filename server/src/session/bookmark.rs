@@ -23,14 +23,17 @@ pub struct Bookmark {
     pub is_withholding: bool,
     /// Whether any of it was deleted or kept out, as opposed to taken back.
     pub has_withheld: bool,
-    /// What lies before is in the story already, when the clues are being made anew.
+    /// What lies before is in the story already, when the work is being read anew.
     pub story_from: u64,
-    /// What lies before is in the clues already, when release 1 has read it.
-    pub clues_from: u64,
+    /// What lies before is in the work already, in a session that was stored without a story.
+    #[serde(alias = "cluesFrom")]
+    pub work_from: u64,
     /// Where files, to-dos or checks last changed.
-    pub clues_changed_at: Option<u64>,
-    /// Whether the clues hold something that was taken back, and have to be made anew.
-    pub has_stale_clues: bool,
+    #[serde(alias = "cluesChangedAt")]
+    pub work_changed_at: Option<u64>,
+    /// Whether those hold something that was taken back, and have to be read anew.
+    #[serde(alias = "hasStaleClues")]
+    pub has_stale_work: bool,
     /// The transcript's end when a hook last said how the turn stands.
     pub hooked_at: u64,
     /// When the session last showed by a note that it is working again.
@@ -51,6 +54,10 @@ impl Bookmark {
             path: path.to_owned(),
             ..Self::default()
         }
+    }
+
+    pub fn leaves_out(&self, position: u64) -> bool {
+        self.left_out.iter().any(|part| part.contains(&position))
     }
 
     pub fn leave_out(&mut self, mut part: Range<u64>) {

@@ -8,13 +8,12 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
 use super::{View, Writer};
+use app::time::CLOCK_SKEW;
 
 const KEY: &str = "clock";
 const DAY: i64 = 86_400;
 /// Smaller steps are not worth a write.
 const SMALLEST_STEP: i64 = 3600;
-/// How far a time may lie ahead before it counts as wrong. Two machines never agree exactly.
-pub(super) const CLOCK_SKEW: TimeDelta = TimeDelta::minutes(5);
 const CORRECTION_BATCH: u32 = 50;
 
 /// Times are in seconds.

@@ -18,7 +18,7 @@ pub enum Topic {
     /// By Relay ID: the session's parent has not arrived.
     Orphan,
     /// By Relay ID: its takeovers of sessions that have not arrived.
-    LooseTies,
+    LooseLinks,
     /// By the hash of an identity: when the session was deleted, in milliseconds.
     Deleted,
     /// By the hash of an identity: the remote may still hold that session's text.
@@ -34,7 +34,7 @@ impl Topic {
         match self {
             Self::Unsent => "unsent",
             Self::Orphan => "orphan",
-            Self::LooseTies => "loose ties",
+            Self::LooseLinks => "loose ties",
             Self::Deleted => "deleted",
             Self::UnsentDeletion => "unsent deletion",
             Self::Read => "read",
@@ -43,16 +43,13 @@ impl Topic {
     }
 }
 
-/// A key and its value.
-pub type Memo = (String, String);
-
 impl View<'_> {
-    pub fn memo(&self, topic: Topic, key: &str) -> Result<Option<String>> {
+    pub fn exchange_value(&self, topic: Topic, key: &str) -> Result<Option<String>> {
         let sql = "SELECT value FROM relay_exchange WHERE topic = ? AND key = ?";
         Ok(self.column(sql, [topic.as_str(), key])?.pop())
     }
 
-    pub fn memos(&self, topic: Topic) -> Result<Vec<Memo>> {
+    pub fn exchange_values(&self, topic: Topic) -> Result<Vec<(String, String)>> {
         let sql = "SELECT key, value FROM relay_exchange WHERE topic = ?";
         self.rows(sql, [topic.as_str()], |row| {
             Ok((row.get("key")?, row.get("value")?))
@@ -92,7 +89,7 @@ impl View<'_> {
         let now = Timestamp::from(self.now());
         let recent = "WHERE updated_at > ? AND updated_at <= ?";
         let mut ids = Vec::new();
-        for (session, _) in self.stored_sessions(recent, [since.as_str(), now.as_str()])? {
+        for session in self.sessions(recent, [since.as_str(), now.as_str()])? {
             let record = self.record(session)?;
             let lineage = self.stored_lineage(&record.session.id)?;
             if lineage.is_none_or(|mut lineage| lineage.catch_up(&record, 0)) {
@@ -104,20 +101,25 @@ impl View<'_> {
 }
 
 impl Writer<'_> {
-    pub fn remember(&self, topic: Topic, key: &str, value: &str) -> Result<()> {
+    pub fn set_exchange_value(&self, topic: Topic, key: &str, value: &str) -> Result<()> {
         let sql = "REPLACE INTO relay_exchange VALUES (?, ?, ?)";
         self.execute(sql, [topic.as_str(), key, value]).map(drop)
     }
 
-    /// With a `value`, only if the memo still has it.
-    pub fn forget(&self, topic: Topic, key: &str, value: Option<&str>) -> Result<()> {
+    /// With a `value`, only if the key still has it.
+    pub fn remove_exchange_value(
+        &self,
+        topic: Topic,
+        key: &str,
+        value: Option<&str>,
+    ) -> Result<()> {
         let sql =
             "DELETE FROM relay_exchange WHERE topic = ? AND key = ? AND value = coalesce(?, value)";
         self.execute(sql, params![topic.as_str(), key, value])
             .map(drop)
     }
 
-    pub fn forget_all(&self, topic: Topic) -> Result<()> {
+    pub fn remove_exchange_values(&self, topic: Topic) -> Result<()> {
         let sql = "DELETE FROM relay_exchange WHERE topic = ?";
         self.execute(sql, [topic.as_str()]).map(drop)
     }

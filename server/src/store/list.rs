@@ -19,7 +19,7 @@ pub(super) const BRANCH: &str =
 
 /// Every field that is set must match. Values are checked and normalised by [`crate::text::input`] and
 /// [`crate::system::paths`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
     pub provider: Option<String>,
     /// As stored, or its alias.
@@ -42,6 +42,8 @@ pub struct Filter {
     pub since: Option<Timestamp>,
     /// The whole name.
     pub branch: Option<String>,
+    /// Sessions whose state is known better than their rows know it. `state` and `waiting` go by these.
+    pub current: Vec<Session>,
 }
 
 /// The `WHERE` clause for a filter, and its values.
@@ -234,7 +236,7 @@ impl View<'_> {
                 .map(|pinned| format!("{} = {pinned}", self.layout.pinned())),
         );
         if filter.state.is_some() || filter.waiting {
-            self.add_standing(&mut conditions, filter)?;
+            self.add_state(&mut conditions, filter);
         }
         Ok(conditions)
     }
@@ -262,18 +264,20 @@ impl View<'_> {
         Ok(())
     }
 
-    /// A transcript may show that an unfinished turn has ended, so those are decided here.
-    fn add_standing(&self, conditions: &mut Conditions, filter: &Filter) -> Result<()> {
-        let rest = format!(
-            "WHERE relay_turn IN ('open', 'interrupted') ORDER BY updated_at DESC LIMIT {MAX_LATE_STATES}"
-        );
-        let (matching, others): (Vec<Session>, Vec<Session>) =
-            self.sessions(&rest, [])?.into_iter().partition(|session| {
+    /// The latest sessions whose transcript may show that their turn has ended.
+    pub(crate) fn unfinished(&self) -> Result<Vec<Session>> {
+        let rest = "WHERE relay_turn IN ('open', 'interrupted') ORDER BY updated_at DESC LIMIT ?";
+        self.sessions(rest, [MAX_LATE_STATES])
+    }
+
+    fn add_state(&self, conditions: &mut Conditions, filter: &Filter) {
+        let (matching, others): (Vec<&Session>, Vec<&Session>) =
+            filter.current.iter().partition(|session| {
                 filter.state.is_none_or(|state| session.state == state)
                     && (session.waiting || !filter.waiting)
             });
-        let mut is_among = |sessions: Vec<Session>| {
-            let ids: Vec<String> = sessions.into_iter().map(|session| session.id).collect();
+        let mut is_among = |sessions: Vec<&Session>| {
+            let ids = Vec::from_iter(sessions.into_iter().map(|session| &session.id));
             conditions.bind("s.id IN (SELECT value FROM json_each(?))", &to_json(&ids))
         };
         let (matching, others) = (is_among(matching), is_among(others));
@@ -284,6 +288,5 @@ impl View<'_> {
         conditions
             .clauses
             .push(format!("({matching} OR ({}))", stored.join(" AND ")));
-        Ok(())
     }
 }

@@ -1,25 +1,24 @@
-//! The SQLite store. Every access is one transaction: [`Store::read`] gives a [`View`] and
-//! [`Store::write`] a [`Writer`].
+//! The SQLite store. It knows rows only. Every access is one transaction: [`Store::read`] gives a
+//! [`View`] and [`Store::write`] a [`Writer`], whose queries lie in the module of their subject.
 
-pub mod chain;
+mod arrivals;
 mod clock;
 pub(crate) mod connection;
 mod exchange;
 mod failure;
 mod file_stamp;
+mod history;
+pub mod links;
 mod list;
-mod merge;
 mod notes;
 mod pool;
-pub mod progress;
 pub mod projects;
-mod record;
+mod records;
 mod removal;
 mod replica;
 mod schema;
 mod search;
-mod stamps;
-mod story;
+mod sessions;
 #[cfg(test)]
 pub(crate) mod tests;
 mod unsettled;
@@ -27,31 +26,27 @@ mod upkeep;
 mod view;
 mod watch;
 mod wipe;
-mod writer;
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+
 use std::time::{Duration, Instant};
 
 use app::Result;
 use chrono::{DateTime, Utc};
 use rusqlite::Connection;
 
-pub use exchange::{Memo, Topic};
+pub use arrivals::Merged;
+pub(crate) use arrivals::Route;
+pub use exchange::Topic;
 pub use list::Filter;
-pub use merge::Merged;
-pub(crate) use merge::{Placed, Source};
 pub use notes::{Change, NewSession};
-pub use progress::{Identity, Owed, Progress};
-pub use record::Record;
 pub use removal::{Deletion, Tombstone};
 pub use replica::Replica;
 pub use schema::Layout;
 pub use search::fold;
-pub use stamps::{LeftBehind, Machine, Part, Stamp, Stamps};
-pub use view::{SessionRef, View};
+pub use sessions::SessionRef;
+pub use view::{View, Writer};
 pub use watch::Watcher;
-pub use writer::Writer;
 
 pub(crate) use self::failure::OrStorageError;
 use crate::{Config, DataDir};
@@ -62,18 +57,8 @@ const SLICE_PAUSE: Duration = Duration::from_millis(12);
 const INDEXED_PER_WRITE: u32 = 200;
 const INDEXED_PER_TURN: u32 = 2;
 
-/// What has happened outside the store, and is not in it yet.
-#[derive(Clone, Copy)]
-pub(crate) struct Sources {
-    /// Opens every write, and returns the files to remove once that is committed.
-    pub replay: fn(&Writer<'_>) -> Result<Vec<PathBuf>>,
-    /// Brings a session whose turn is unfinished up to date, in memory.
-    pub catch_up: fn(&mut Record),
-}
-
 #[derive(Clone)]
 pub struct Store {
-    sources: Sources,
     dir: DataDir,
     config: Config,
     fixed_time: Option<DateTime<Utc>>,
@@ -82,9 +67,9 @@ pub struct Store {
 }
 
 impl Store {
-    pub(crate) fn with_sources(dir: DataDir, config: Config, sources: Sources) -> Self {
+    /// Touches nothing yet. The first write creates the folder and the database.
+    pub fn new(dir: DataDir, config: Config) -> Self {
         Self {
-            sources,
             dir,
             config,
             fixed_time: None,
@@ -108,6 +93,11 @@ impl Store {
             hook_deadline: Some(deadline),
             ..self
         }
+    }
+
+    /// Until when a hook may wait for anything. None outside hooks.
+    pub fn hook_deadline(&self) -> Option<Instant> {
+        self.hook_deadline
     }
 
     /// Keeps read-only connections open, for a process that reads many times.
@@ -172,8 +162,8 @@ impl Store {
         read(&View::new(&transaction, self, layout))
     }
 
-    /// Runs `write` in one immediate transaction, after any hook events that were kept waiting and
-    /// before the housekeeping. An error rolls all of it back.
+    /// Runs `write` in one immediate transaction, before the housekeeping. An
+    /// error rolls all of it back.
     pub fn write<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
         self.write_on(&connection::writer(self)?, write)
     }
@@ -223,13 +213,9 @@ impl Store {
         let layout = Layout::of(&transaction, &self.dir)?;
         let layout = schema::migrate(&transaction, layout).or_write_error(&self.dir)?;
         let writer = Writer::new(View::new(&transaction, self, layout));
-        let replayed = (self.sources.replay)(&writer)?;
+
         let result = write(&writer)?;
         transaction.commit().or_write_error(&self.dir)?;
-        for path in replayed {
-            // One that stays is known to be applied, and the next write removes it.
-            let _ = std::fs::remove_file(path);
-        }
         Ok(result)
     }
 }

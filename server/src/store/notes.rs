@@ -5,8 +5,9 @@ use app::session::Git;
 use app::{Error, ErrorCode, Result, Session, Shell, Status, Timestamp, lines, text};
 use serde_json::json;
 
-use super::{Part, Record, SessionRef, Writer};
+use super::{SessionRef, Writer};
 use crate::facts::Turn;
+use crate::session::{Part, Record};
 use crate::text::secrets;
 
 #[derive(Clone, Debug, Default)]
@@ -29,12 +30,8 @@ pub struct Change {
     pub model: Option<String>,
     pub status: Option<Status>,
     pub git: Option<Git>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Author {
-    Itself,
-    Outsider,
+    /// Whether the session's own agent makes it. Another's note does not show that it works again.
+    pub is_own: bool,
 }
 
 fn masked(text: &str) -> String {
@@ -64,13 +61,7 @@ impl Writer<'_> {
 
     pub fn update(&self, target: &SessionRef, change: Change) -> Result<Session> {
         let mut record = self.record(self.find(target)?)?;
-        self.change(&mut record, change, Author::Itself)
-    }
-
-    /// For someone other than the session's own agent, whose note does not show that it works again.
-    pub fn update_from_outside(&self, target: &SessionRef, change: Change) -> Result<Session> {
-        let mut record = self.record(self.find(target)?)?;
-        self.change(&mut record, change, Author::Outsider)
+        self.change(&mut record, change)
     }
 
     /// Makes `child` continue `parent`, and returns both. Without a `folder`, a new child takes its
@@ -126,8 +117,8 @@ impl Writer<'_> {
             record.progress.linked_automatically = false;
             record
                 .progress
-                .owed
-                .retain(|owed| !matches!(owed, super::Owed::Handoff(id) if *id != parent.id));
+                .pending
+                .retain(|it| !matches!(it, crate::session::progress::PendingMessage::Handoff(id) if *id != parent.id));
             let NewSession {
                 summary,
                 name,
@@ -144,8 +135,8 @@ impl Writer<'_> {
                     model,
                     status,
                     git,
+                    is_own: true,
                 },
-                Author::Itself,
             )?
         };
         Ok((session, self.get(&parent.id)?))
@@ -160,7 +151,7 @@ impl Writer<'_> {
 
     fn create(&self, new: NewSession, folder: &str, parent: Option<&Session>) -> Result<Session> {
         self.refuse_ignored(folder)?;
-        let mut record = Record::automatic(
+        let mut record = Record::new(
             &new.provider,
             &new.agent,
             &new.session_id,
@@ -180,12 +171,12 @@ impl Writer<'_> {
         if let Some(parent) = parent {
             record.link_to(parent);
         }
-        self.insert(&mut record)?;
+        self.save(&mut record)?;
         self.adopt_older_rows(&record.worktree)?;
         self.get(&record.session.id)
     }
 
-    fn change(&self, record: &mut Record, change: Change, author: Author) -> Result<Session> {
+    fn change(&self, record: &mut Record, change: Change) -> Result<Session> {
         self.refuse_ignored(&record.session.working_directory)?;
         let now = Timestamp::from(self.now());
         let given = [
@@ -199,10 +190,11 @@ impl Writer<'_> {
             .into_iter()
             .filter_map(|(part, is_given)| is_given.then_some(part))
             .collect();
-        let was_cut_short = record.session.state.is_cut_short();
+        let was_cut_short =
+            record.session.state.is_cut_short() || (record.is_in_mid_turn() && record.has_died());
         // The new time and a cleared end would make a turn that died look as if it ran.
-        if was_cut_short && record.notebook.turn == Some(Turn::Open) {
-            record.notebook.turn = Some(Turn::Interrupted);
+        if was_cut_short && record.work.turn == Some(Turn::Open) {
+            record.work.turn = Some(Turn::Interrupted);
         }
         let session = &mut record.session;
         session.session_name = change
@@ -215,10 +207,12 @@ impl Writer<'_> {
         session.git = change.git.or(session.git.take());
         if let Some(summary) = change.summary {
             session.summary = masked(&summary);
-            (session.ended_at, session.end_reason) = (None, None);
+            if change.is_own || !was_cut_short {
+                (session.ended_at, session.end_reason) = (None, None);
+            }
             self.append_history(&session.id, &session.summary, change.status, &now)?;
             // A session that writes a note is working again, whatever had stopped it.
-            if was_cut_short && author == Author::Itself {
+            if was_cut_short && change.is_own {
                 record.resume(&now);
             }
         }

@@ -7,7 +7,7 @@ use app::{Agent, Result, Session, Timestamp};
 use rusqlite::{named_params, params};
 
 pub use self::repositories::Project;
-use super::view::{IS_RUN, MACHINE, has_work};
+use super::sessions::{IS_RUN, MACHINE, has_work};
 use super::{View, Writer};
 use crate::system::git::Place;
 
@@ -117,11 +117,10 @@ impl View<'_> {
         Ok(self.count(&sql, [project])? > 0)
     }
 
-    /// An agent's latest sessions in any project, as stored.
+    /// An agent's latest sessions in any project.
     pub(crate) fn latest_by(&self, agent: &Agent, limit: u32) -> Result<Vec<Session>> {
         let rest = format!("WHERE provider = ? AND agent = ? {NEWEST_FIRST} LIMIT ?");
-        let stored = self.stored_sessions(&rest, params![agent.provider, agent.agent, limit])?;
-        Ok(stored.into_iter().map(|(session, _)| session).collect())
+        self.sessions(&rest, params![agent.provider, agent.agent, limit])
     }
 
     /// The sessions with real work since then, newest first.
@@ -131,32 +130,6 @@ impl View<'_> {
             has_work()
         );
         self.sessions(&rest, params![since.as_str(), limit])
-    }
-
-    /// The worktree's latest session with real work since `since`, then those of its others that
-    /// may have been cut short. [`crate::work::choose`] has taken its place.
-    #[doc(hidden)]
-    pub fn candidates(
-        &self,
-        project: &str,
-        worktree: &str,
-        since: &Timestamp,
-        agent: Option<&str>,
-        except: &str,
-    ) -> Result<Vec<Session>> {
-        let rest = format!(
-            "{WORK_IN_PROJECT} AND coalesce(relay_worktree, working_directory) = ?3 AND updated_at >= ?4
-             AND agent = coalesce(?5, agent) AND id <> ?6 {NEWEST_FIRST}"
-        );
-        let since = since.as_str();
-        let values = params![project, AUTOMATIC_SUMMARY, worktree, since, agent, except];
-        let mut found = self.stored_sessions(&rest, values)?.into_iter();
-        let latest = found.next();
-        let others = found.filter(|(session, is_unfinished)| {
-            (*is_unfinished || session.state.is_cut_short()) && !session.taken_up
-        });
-        let kept = latest.into_iter().chain(others.take(8));
-        kept.map(|(session, _)| self.get(&session.id)).collect()
     }
 }
 

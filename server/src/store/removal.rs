@@ -9,7 +9,8 @@ use serde_json::json;
 use uuid::Uuid;
 
 use super::clock::Clock;
-use super::{Identity, Record, SessionRef, Store, Topic, View, Writer, connection};
+use super::{SessionRef, Store, Topic, View, Writer, connection};
+use crate::session::{Identity, Record};
 
 /// After a long absence the backlog is worked off over several writes.
 const RETENTION_BATCH: usize = 200;
@@ -18,7 +19,7 @@ const RETENTION_BYTES: u64 = 4 << 20;
 /// How long an import that has stopped reporting keeps retention waiting.
 const RETENTION_HOLD: TimeDelta = TimeDelta::minutes(2);
 const HOLD_KEY: &str = "retention held at";
-/// The time of a deletion by release 1, which noted none.
+/// The time of a deletion in format 1, which noted none.
 const UNDATED: i64 = 1;
 const CHILDLESS: &str =
     "NOT EXISTS (SELECT 1 FROM sessions child WHERE child.parent_session_id = s.id)";
@@ -72,7 +73,7 @@ impl View<'_> {
         {
             return Ok(None);
         }
-        let at = self.memo(Topic::Deleted, hash)?;
+        let at = self.exchange_value(Topic::Deleted, hash)?;
         Ok(Some(at.and_then(|at| at.parse().ok()).unwrap_or(UNDATED)))
     }
 
@@ -152,7 +153,7 @@ impl Writer<'_> {
     /// Removes a session that holds nothing worth keeping, and says whether it did.
     pub fn remove_if_empty(&self, record: &Record) -> Result<bool> {
         let session = &record.session;
-        if session.pinned || session.note().is_some() || !record.notebook.clues.is_empty() {
+        if session.pinned || session.note().is_some() || record.has_clues() {
             return Ok(false);
         }
         let sql = format!(
@@ -175,9 +176,9 @@ impl Writer<'_> {
     fn disinherit(&self, relay_id: &str) -> Result<()> {
         let below = "WHERE id IN (WITH RECURSIVE below(id) AS (SELECT ?1 UNION
                        SELECT child.id FROM sessions child JOIN below ON child.parent_session_id = below.id) SELECT id FROM below)";
-        for (session, _) in self.stored_sessions(below, [relay_id])? {
+        for session in self.sessions(below, [relay_id])? {
             let mut record = self.record(session)?;
-            if record.notebook.inherited_title.take().is_some() {
+            if record.work.inherited_title.take().is_some() {
                 self.save(&mut record)?;
                 self.execute(
                     "DELETE FROM relay_search WHERE session_id = ?",
@@ -233,7 +234,7 @@ impl Writer<'_> {
 
     fn erase(&self, relay_id: &str) -> Result<()> {
         self.disinherit(relay_id)?;
-        for (child, _) in self.stored_sessions("WHERE parent_session_id = ?", [relay_id])? {
+        for child in self.sessions("WHERE parent_session_id = ?", [relay_id])? {
             self.unlink(self.record(child)?)?;
         }
         self.remove(relay_id)?;
@@ -243,7 +244,7 @@ impl Writer<'_> {
 
     fn bury(&self, Tombstone { hash, at }: &Tombstone) -> Result<()> {
         self.note_outlived(hash, Some(*at))?;
-        self.remember(Topic::UnsentDeletion, hash, &at.to_string())
+        self.set_exchange_value(Topic::UnsentDeletion, hash, &at.to_string())
     }
 
     /// For a session that arrives having been made, or brought back, after a deletion.
@@ -252,7 +253,7 @@ impl Writer<'_> {
             && self.deleted_at(hash)? < deleted_at
         {
             self.execute("REPLACE INTO relay_deleted VALUES (?)", [hash])?;
-            self.remember(Topic::Deleted, hash, &at.to_string())?;
+            self.set_exchange_value(Topic::Deleted, hash, &at.to_string())?;
         }
         Ok(())
     }

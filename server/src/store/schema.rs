@@ -13,15 +13,16 @@ const SUPPORTED_BASE: RangeInclusive<i64> = 3..=11;
 /// From this `user_version` on, the store has `status` and `pinned` columns of its own.
 const BASE_WITH_MARKS: i64 = 4;
 const BASE: &str = include_str!("typescript_v3.sql");
-/// Append only. After the first they only add tables: that takes no time in a hook, and
+/// Append only. After the first they only add tables and columns: that takes no time in a hook, and
 /// [`add_stand_ins`] can do the same for a read.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     include_str!("migrations/1.sql"),
     concat!(
         include_str!("migrations/2-story.sql"),
         include_str!("migrations/2-work.sql"),
         include_str!("migrations/2-transfer.sql"),
     ),
+    include_str!("migrations/3-story.sql"),
 ];
 
 /// Lets a store that no Relay of ours has written be read with the same queries, and no write.
@@ -136,6 +137,10 @@ impl Layout {
         }
     }
 
+    pub(super) fn story_details(self) -> &'static str {
+        if self.ours < 3 { "NULL" } else { "details" }
+    }
+
     pub(super) fn pinned(self) -> &'static str {
         if self.has_marks() {
             "(pinned OR relay_pinned)"
@@ -152,14 +157,18 @@ pub(super) fn add_stand_ins(connection: &Connection, layout: Layout) -> rusqlite
                 .replace("CREATE TABLE", "CREATE TEMP TABLE")
                 .replace("PRAGMA ", "PRAGMA temp."),
         )?;
-        return MIGRATIONS.iter().try_for_each(|sql| {
-            connection.execute_batch(&sql.replace("CREATE TABLE", "CREATE TEMP TABLE"))
-        });
-    }
-    if layout.ours == 0 {
+    } else if layout.ours == 0 {
         connection.execute_batch(STAND_INS)?;
     }
-    MIGRATIONS[layout.ours.max(1)..].iter().try_for_each(|sql| {
+    let done = if layout.base == 0 {
+        0
+    } else {
+        layout.ours.max(1)
+    };
+    let statements = MIGRATIONS[done..].iter().flat_map(|sql| sql.split(";\n"));
+    // A column cannot be added to a stored table, so a query asks the layout for it.
+    let mut possible = statements.filter(|sql| done < 2 || sql.contains("CREATE TABLE"));
+    possible.try_for_each(|sql| {
         connection.execute_batch(&sql.replace("CREATE TABLE", "CREATE TEMP TABLE"))
     })
 }

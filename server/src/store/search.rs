@@ -34,7 +34,7 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
-/// What the words that release 1 stored for a session lack.
+/// What the words of a session lack in format 1.
 struct Unstored {
     agent: String,
     branch: String,
@@ -68,7 +68,7 @@ impl View<'_> {
         })?;
         let found = |id: &String| {
             let mut session = self.get(id)?;
-            let mut texts = self.searched(id)?.texts;
+            let mut texts = self.searched(&session)?.texts;
             if sought.iter().any(|word| word.names_session(id)) {
                 texts.push(id.clone());
             }
@@ -105,7 +105,7 @@ impl View<'_> {
             }
         }
         for id in self.column::<String>(UNINDEXED, [])? {
-            let stored = self.searched(&id)?.stored_form();
+            let stored = self.searched(&self.get(&id)?)?.stored_form();
             let (agent, stored) = parts(stored.as_bytes());
             if words.iter().all(|word| has(word, &id, agent, stored)) {
                 matching.insert(id);

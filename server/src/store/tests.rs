@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Change, Filter, NewSession, SessionRef, Store};
 use crate::system::paths;
-use crate::{Config, DataDir, hook};
+use crate::{Config, DataDir, hook, work};
 
 /// A store with a clock of its own, which moves on a second at each use.
 pub(crate) struct Desk {
@@ -76,7 +76,7 @@ impl Desk {
         let store = self.store().for_hook(deadline);
         let invocation = hook::Invocation::new(AgentKind::Claude, Lang::En);
         hook::run(&store, &invocation, &payload).unwrap();
-        assert_eq!(hook::log::entries(store.dir()), []);
+        assert_eq!(crate::capture::log::entries(store.dir()), []);
     }
 
     pub fn say(&self, id: &str, prompt: &str) {
@@ -134,7 +134,7 @@ impl Desk {
     pub fn ids(&self) -> Vec<String> {
         let listed = self
             .store()
-            .read(|view| view.list(&Filter::default(), Paging::first(1000)));
+            .read(|view| work::list(view, &Filter::default(), Paging::first(1000)));
         let sessions = listed.unwrap().items.into_iter();
         sessions.map(|it| it.provider_session_id).collect()
     }
@@ -340,9 +340,15 @@ fn a_note_from_outside_leaves_a_limit_standing() {
     desk.say("a", "Fix the login");
     desk.hook("a", "StopFailure", json!({ "error": "rate_limit" }));
     let store = desk.store();
-    let noted = store.write(|writer| writer.update_from_outside(&named("a"), note("Look")));
+    let noted = store.write(|writer| writer.update(&named("a"), note("Look")));
     assert_eq!(noted.unwrap().state, app::State::Limit);
-    desk.update("a", note("Working again"));
+    desk.update(
+        "a",
+        Change {
+            is_own: true,
+            ..note("Working again")
+        },
+    );
     assert_eq!(desk.session("a").state, app::State::Active);
 }
 
@@ -387,7 +393,7 @@ fn a_search_that_is_spread_over_threads_misses_no_session() {
         };
         let found = desk
             .store()
-            .read(|view| view.list(&filter, Paging::first(1)));
+            .read(|view| work::list(view, &filter, Paging::first(1)));
         found.unwrap().page.total
     };
     assert_eq!([total("marzipan"), total("nougat")], [502, 501]);

@@ -1,40 +1,19 @@
-//! Reading sessions from one snapshot of the store.
+//! One transaction, and the few calls that every query is made of.
 
-mod lookup;
-mod rows;
+use std::cell::RefCell;
 
-use app::api::{Detail, History, List, Paging};
-use app::session::{AUTOMATIC_SUMMARY, Brief, Update};
-use app::{Result, Session, Timestamp};
+use app::Result;
 use chrono::{DateTime, Utc};
-use rusqlite::{Connection, Params, Row, params};
+use rusqlite::{Connection, Params, Row};
 
-use self::rows::status_from;
-pub(super) use self::rows::{IS_RUN, MACHINE, has_work};
 use super::failure::OrStorageError;
 use super::{Layout, Store};
-
-/// How the CLI names a session: by the agent's own ID.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SessionRef {
-    pub id: String,
-    pub provider: Option<String>,
-}
-
-impl From<&Session> for SessionRef {
-    fn from(session: &Session) -> Self {
-        Self {
-            id: session.provider_session_id.clone(),
-            provider: Some(session.provider.clone()),
-        }
-    }
-}
 
 pub struct View<'a> {
     pub(super) connection: &'a Connection,
     pub(super) store: &'a Store,
     pub(super) layout: Layout,
-    /// Whether it is a [`super::Writer`]'s, which must do nothing slow.
+    /// Whether it is a [`Writer`]'s, which must do nothing slow.
     pub(super) holds_lock: bool,
     now: DateTime<Utc>,
 }
@@ -91,80 +70,15 @@ impl<'a> View<'a> {
             .unsigned_abs())
     }
 
-    pub fn parent(&self, session: &Session) -> Result<Option<Session>> {
-        session
-            .parent_session_id
-            .as_deref()
-            .map_or(Ok(None), |parent| self.try_get(parent))
-    }
-
-    pub fn detail(&self, session: Session) -> Result<Detail> {
-        let children = self.children(&session.id, Paging::default())?;
-        let parent_session = self.parent(&session)?.as_ref().map(Brief::from);
-        let record = self.current_record(session)?;
-        Ok(Detail {
-            session: record.session,
-            parent_session,
-            children: children.items,
-            children_page: children.page,
-            clues: record.notebook.clues,
-        })
-    }
-
-    pub fn children(&self, relay_id: &str, paging: Paging) -> Result<List<Brief>> {
-        let total = self.child_count(relay_id)?;
-        let rest = "WHERE parent_session_id = ? ORDER BY created_at DESC, id DESC LIMIT ? OFFSET ?";
-        let children = match total {
-            0 => Vec::new(),
-            _ => self.sessions(rest, params![relay_id, paging.limit, paging.offset as i64])?,
-        };
-        Ok(List {
-            items: children.iter().map(Brief::from).collect(),
-            page: paging.of(total),
-        })
-    }
-
-    /// Newest first.
-    pub fn history(&self, relay_id: &str, paging: Paging) -> Result<History> {
-        let total = self.count(
-            "SELECT count(*) FROM session_updates WHERE session_id = ?",
-            [relay_id],
-        )?;
-        let sql = format!(
-            "SELECT id, session_id, sequence, summary, created_at, {} AS shown_status FROM session_updates
-             WHERE session_id = ? ORDER BY sequence DESC LIMIT ? OFFSET ?",
-            self.layout.status()
-        );
-        let items = self.rows(
-            &sql,
-            params![relay_id, paging.limit, paging.offset as i64],
-            |row| {
-                Ok(Update {
-                    id: row.get("id")?,
-                    session_id: row.get("session_id")?,
-                    sequence: row.get("sequence")?,
-                    summary: row.get("summary")?,
-                    created_at: Timestamp(row.get("created_at")?),
-                    status: status_from(row)?,
-                })
-            },
-        )?;
-        Ok(List {
-            items,
-            page: paging.of(total),
-        })
-    }
-
-    /// The latest notes that somebody wrote, newest first.
-    pub fn notes(&self, relay_id: &str, limit: u32) -> Result<Vec<String>> {
-        let sql = "SELECT summary FROM session_updates WHERE session_id = ? AND summary <> ? ORDER BY sequence DESC LIMIT ?";
-        self.column(sql, params![relay_id, AUTOMATIC_SUMMARY, limit])
-    }
-
     pub fn meta(&self, key: &str) -> Result<Option<String>> {
         Ok(self
             .column("SELECT value FROM relay_meta WHERE key = ?", [key])?
             .pop())
+    }
+
+    /// Differs on one connection whenever another has committed.
+    pub(crate) fn data_version(&self) -> Result<i64> {
+        Ok(self.column("PRAGMA data_version", [])?.pop().unwrap_or(0))
     }
 
     /// What SQLite's own check finds wrong with the file; empty for a sound store.
@@ -172,5 +86,59 @@ impl<'a> View<'a> {
         let mut findings: Vec<String> = self.column("PRAGMA main.quick_check(5)", [])?;
         findings.retain(|finding| finding != "ok");
         Ok(findings)
+    }
+}
+
+pub struct Writer<'a> {
+    view: View<'a>,
+    /// The session written last. Retention spares it, and its search words can wait.
+    pub(super) written: RefCell<String>,
+}
+
+impl<'a> std::ops::Deref for Writer<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        &self.view
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(mut view: View<'a>) -> Self {
+        view.holds_lock = true;
+        Self {
+            view,
+            written: RefCell::default(),
+        }
+    }
+
+    pub(super) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        let changed = self
+            .connection
+            .prepare_cached(sql)
+            .and_then(|mut statement| statement.execute(params));
+        changed.or_write_error(self.store.dir())
+    }
+
+    pub fn set_meta(&self, key: &str, value: &str) -> Result<()> {
+        self.execute("REPLACE INTO relay_meta VALUES (?, ?)", [key, value])
+            .map(drop)
+    }
+
+    /// Runs `write` so that an error undoes only what it did.
+    pub fn attempt<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<Result<T>> {
+        self.execute("SAVEPOINT attempt", [])?;
+        let result = write();
+        if result.is_err() {
+            self.execute("ROLLBACK TO attempt", [])?;
+        }
+        self.execute("RELEASE attempt", [])?;
+        Ok(result)
+    }
+
+    /// [`View::data_version`], unless this write has changed a row already.
+    pub(crate) fn unchanged_version(&self) -> Result<Option<i64>> {
+        let is_untouched = self.written.borrow().is_empty();
+        is_untouched.then(|| self.data_version()).transpose()
     }
 }

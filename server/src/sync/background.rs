@@ -84,7 +84,7 @@ pub fn limits_without_hook(store: &Store) -> Result<Vec<(String, Timestamp)>> {
     store.read(|view| {
         let mut found = Vec::new();
         for id in view.ids_to_watch()? {
-            let session = view.get(&id)?;
+            let session = crate::capture::current(view, view.get(&id)?)?;
             found.extend((session.state == State::Limit).then_some((id, session.updated_at)));
         }
         Ok(found)

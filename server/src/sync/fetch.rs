@@ -7,7 +7,8 @@ use app::{Error, Result, Timestamp};
 use super::file::{self, Entry, Flaw};
 use super::remote::File;
 use super::{Exchange, Step, problems};
-use crate::store::{Identity, Merged, Replica, SessionRef, Source, Tombstone, Topic, Writer};
+use crate::session::Identity;
+use crate::store::{Merged, Replica, Route, SessionRef, Tombstone, Topic, Writer};
 use crate::transfer::{Arrival, PathMap, Placer, checks};
 
 #[derive(Default)]
@@ -148,7 +149,7 @@ impl Exchange<'_> {
         };
         let marks = match self.ledger.starts_over {
             true => Vec::new(),
-            false => self.store.read(|view| view.memos(Topic::Read))?,
+            false => self.store.read(|view| view.exchange_values(Topic::Read))?,
         };
         let marks = marks.into_iter().map(|(mark, _)| mark);
         let mut read: HashSet<String> = marks.filter(|it| it.starts_with(machine)).collect();
@@ -191,13 +192,13 @@ impl Exchange<'_> {
         }
         self.store.write_in_slices([()], |writer, ()| {
             if self.ledger.starts_over {
-                writer.forget_all(Topic::Read)?;
+                writer.remove_exchange_values(Topic::Read)?;
             }
             self.ledger.save(writer)
         })?;
         self.take_deletions()?;
         self.take_sessions(&refs)?;
-        self.store.link_orphans(Source::Sync { round: None })?;
+        self.store.link_orphans(Route::Sync { round: None })?;
         self.store.index_all()?;
         for ChangedRef { machine, .. } in &refs {
             let tip = self.news.tips[machine].clone();
@@ -205,7 +206,7 @@ impl Exchange<'_> {
         }
         self.store.write_in_slices([()], |writer, ()| {
             for mark in refs.iter().flat_map(|changed| &changed.dropped) {
-                writer.forget(Topic::Read, mark, None)?;
+                writer.remove_exchange_value(Topic::Read, mark, None)?;
             }
             self.ledger.save(writer)
         })?;
@@ -249,7 +250,7 @@ impl Exchange<'_> {
 
     fn take_sessions(&mut self, refs: &[ChangedRef]) -> Result<()> {
         let map = PathMap::parse("--map", &self.setup.settings.map)?;
-        let mut placer = Placer::new(self.store, &map, Source::Sync { round: None });
+        let mut placer = Placer::new(self.store, &map, Route::Sync { round: None });
         let kept = self.news.survey.kept();
         let files = refs.iter().flat_map(|changed| {
             let with_machine = move |file| (changed.machine.as_str(), file);
@@ -283,7 +284,7 @@ impl Exchange<'_> {
                     writer.hold_retention()?;
                 }
                 let Some((hash, arrival)) = step else {
-                    return writer.remember(Topic::Read, &mark(machine, file), "");
+                    return writer.set_exchange_value(Topic::Read, &mark(machine, file), "");
                 };
                 let outcome = take(writer, arrival, kept.contains(&hash), round)?;
                 count(hash, outcome);
@@ -314,7 +315,7 @@ fn take(
     if !is_kept && writer.try_find(provider, id)?.is_none() {
         return Ok(Outcome::Expired);
     }
-    Ok(match arrival.merge(writer, Source::Sync { round })? {
+    Ok(match arrival.merge(writer, Route::Sync { round })? {
         Merged::Added => Outcome::Added,
         Merged::Updated => Outcome::Updated,
         Merged::Unchanged => Outcome::Unchanged,

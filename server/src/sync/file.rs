@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::{Replica, Tombstone};
 use crate::transfer::checks;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// Packed or unpacked. It leaves room for the longest line on top of a full file.
 pub(super) const MAX_BYTES: u64 = 16 << 20;
 /// The reader holds one file in memory at a time.

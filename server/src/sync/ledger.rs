@@ -54,7 +54,7 @@ impl Ledger {
     pub fn load(view: &View<'_>, setup: &Setup) -> Result<Self> {
         let enrolment = format!("{} {}", setup.settings.enrolment, setup.key.to_public());
         let enrolment = short_hash(enrolment.as_bytes());
-        let stored = view.memo(Topic::State, KEY)?;
+        let stored = view.exchange_value(Topic::State, KEY)?;
         let stored = stored.and_then(|json| serde_json::from_str::<Self>(&json).ok());
         let mut ledger = stored
             .filter(|stored| stored.enrolment == enrolment)
@@ -91,6 +91,6 @@ impl Ledger {
     }
 
     pub fn save(&self, writer: &Writer<'_>) -> Result<()> {
-        writer.remember(Topic::State, KEY, &to_json(self))
+        writer.set_exchange_value(Topic::State, KEY, &to_json(self))
     }
 }

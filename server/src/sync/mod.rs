@@ -25,7 +25,7 @@ use self::remote::Remote;
 pub use self::setup::{Enrolment, init, join, key, leave};
 use self::setup::{Lock, Setup};
 use crate::Store;
-use crate::store::Machine;
+use crate::session::Machine;
 use crate::transfer::machine;
 
 /// What one sync moved.
@@ -116,6 +116,7 @@ impl<'a> Exchange<'a> {
     /// Fetches and checks, and changes neither the store nor the remote.
     fn start(store: &'a Store, setup: &'a Setup, options: &'a Options<'a>) -> Result<Self> {
         (options.progress)(Step::Connecting);
+        crate::capture::spool::drain(store)?;
         let here = machine::here(store.dir());
         let mut exchange = Self {
             remote: Remote::open(store.dir(), &setup.settings.url, options.may_prompt)?,

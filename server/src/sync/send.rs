@@ -10,7 +10,8 @@ use super::file::{Draft, Entry};
 use super::ledger::Size;
 use super::remote::Commit;
 use super::{Exchange, Step};
-use crate::store::{Memo, Part, Replica, Tombstone, Topic, View};
+use crate::session::Part;
+use crate::store::{Replica, Tombstone, Topic, View};
 use crate::transfer::machine::short_hash;
 use crate::transfer::{MAX_LINE_BYTES, Packer, checks};
 
@@ -25,8 +26,8 @@ struct Outgoing {
     unmarked: BTreeSet<String>,
     watched: Vec<String>,
     tombstones: Vec<Tombstone>,
-    unsent: Vec<Memo>,
-    unsent_deletions: Vec<Memo>,
+    unsent: Vec<(String, String)>,
+    unsent_deletions: Vec<(String, String)>,
 }
 
 impl Exchange<'_> {
@@ -67,14 +68,16 @@ impl Exchange<'_> {
         self.store
             .write_in_slices(steps, |writer, step| match step {
                 None => ledger.save(writer),
-                Some((topic, (key, value))) => writer.forget(topic, key, Some(value)),
+                Some((topic, (key, value))) => {
+                    writer.remove_exchange_value(topic, key, Some(value))
+                }
             })
     }
 
     fn outgoing(&self, view: &View<'_>) -> Result<Outgoing> {
         let (unsent, unsent_deletions) = (
-            view.memos(Topic::Unsent)?,
-            view.memos(Topic::UnsentDeletion)?,
+            view.exchange_values(Topic::Unsent)?,
+            view.exchange_values(Topic::UnsentDeletion)?,
         );
         let ledger = &self.ledger;
         let is_squash =
@@ -177,5 +180,5 @@ fn line_of(mut replica: Replica) -> Option<String> {
 fn unwritten_state(replica: &Replica) -> String {
     let left = replica.left_behind.as_ref();
     let left = left.map(|left| (&left.commit, &left.paths, left.more));
-    short_hash(to_json(&(&replica.notebook, &replica.story, left)).as_bytes())
+    short_hash(to_json(&(&replica.work, &replica.story, left)).as_bytes())
 }

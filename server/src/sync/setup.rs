@@ -40,7 +40,7 @@ pub(super) struct Setup {
     pub key: x25519::Identity,
 }
 
-fn read_text(path: &Path) -> io::Result<String> {
+fn read(path: &Path) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
 }
 
@@ -71,7 +71,7 @@ fn parse_key(text: &str) -> Option<x25519::Identity> {
 impl Settings {
     fn load(dir: &DataDir) -> Result<Self> {
         let path = dir.sync_settings();
-        let text = read_text(&path).map_err(|cause| match cause.kind() {
+        let text = read(&path).map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => problems::not_set_up(),
             _ => unusable(&path, cause),
         })?;
@@ -92,7 +92,7 @@ impl Settings {
 impl Setup {
     pub fn load(dir: &DataDir) -> Result<Self> {
         let (settings, path) = (Settings::load(dir)?, dir.sync().join(KEY_FILE));
-        let text = read_text(&path).map_err(|cause| unusable(&path, cause))?;
+        let text = read(&path).map_err(|cause| unusable(&path, cause))?;
         let key = parse_key(&text).ok_or_else(|| unusable(&path, "it holds no key"))?;
         Ok(Self { settings, key })
     }

@@ -5,7 +5,7 @@ use age::x25519;
 use super::file::{self, Entry, Flaw};
 use crate::fuzz;
 use crate::store::tests::Desk;
-use crate::store::{Merged, Source};
+use crate::store::{Merged, Route};
 use crate::transfer::{PathMap, Placer, checks};
 
 /// The key of `fixtures/formats/sync-1.age`, which protects nothing else.
@@ -20,7 +20,7 @@ fn merge_all(desk: &Desk, entries: Vec<Entry>) -> Vec<Merged> {
     let (store, map, source) = (
         desk.store(),
         PathMap::default(),
-        Source::Sync { round: None },
+        Route::Sync { round: None },
     );
     let replicas = entries.into_iter().filter_map(|entry| match entry {
         Entry::Session(mut replica) => {

@@ -1,6 +1,7 @@
 //! Reading, checking, cutting and masking text. Nothing here knows of a session.
 
 pub mod clip;
+pub mod cues;
 pub mod input;
 pub mod intent;
 pub mod json;
@@ -9,5 +10,6 @@ mod phrases;
 pub mod prompt;
 pub mod secrets;
 pub(crate) mod table;
+mod word_table;
 
 pub(crate) use self::phrases::Phrases;

@@ -1,32 +1,6 @@
 //! What the user's words ask for.
 
-use app::Agent;
-
-#[doc(hidden)]
-pub use crate::agents::host_text::own_words;
-use crate::text::intent;
-
-/// Release 1's list. Each agent now names its own.
-#[doc(hidden)]
-pub const HOST_TAGS: [&str; 17] = [
-    "relay-handoff",
-    "relay-context",
-    "hook_context",
-    "session_context",
-    "task-notification",
-    "system-reminder",
-    "environment_context",
-    "user_instructions",
-    "subagent_notification",
-    "turn_aborted",
-    "local-command-stdout",
-    "local-command-caveat",
-    "command-message",
-    "bash-stdout",
-    "bash-stderr",
-    "ide_opened_file",
-    "ide_selection",
-];
+use super::{cues, intent};
 
 pub(crate) const PASS_OPENING: &str = "Continue the work of Relay session ";
 const PASS_CLOSING: &str = " If you have not been given its handoff, run relay handoff ";
@@ -50,22 +24,9 @@ pub(crate) fn briefed_session(reply: &str) -> Option<&str> {
     Some(rest.split_once(' ')?.0).filter(|id| id.len() <= crate::text::input::MAX_SESSION_ID)
 }
 
-/// Assent, thanks and greetings, and the commonest ways to say "go on".
-const NODS: &str = "ok okay k kk y yes yep yeah yup ya sure fine good great nice cool perfect right alright correct \
-    lgtm thanks thank you thx ty please pls do it that this go ahead on continue proceed sounds looks lets let s hi hello hey \
-    응 어 네 넵 예 그래 좋아 좋아요 좋습니다 오케이 ㅇㅇ ㅇㅋ ㄱㄱ 고고 고마워 감사 감사합니다 해줘 해 줘 해주세요 그렇게 진행 진행해 진행해줘 \
-    계속 계속해 이어서 맞아 안녕 안녕하세요";
-
 /// Whether a prompt is no more than a nod, which means something only beside what it answers.
 pub fn is_filler(prompt: &str) -> bool {
-    let mut words = prompt
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    prompt.len() <= 40
-        && words.all(|word| {
-            NODS.split_ascii_whitespace()
-                .any(|nod| nod.eq_ignore_ascii_case(word))
-        })
+    prompt.len() <= 40 && cues::is_all(prompt, cues::NOD | cues::GO_AHEAD)
 }
 
 /// A nod or a bare slash command. It stands for the task only until there is a better request.
@@ -123,11 +84,6 @@ pub fn only_says_go_on(prompt: &str) -> bool {
     reading.kind == intent::Wish::TakeOver
         && reading.instruction.is_none()
         && reading.topic.is_empty()
-}
-
-/// The agent in a prompt such as "continue from Codex".
-pub fn named_agent(prompt: &str) -> Option<&'static Agent> {
-    intent::read(prompt).agent.map(|kind| kind.agent())
 }
 
 #[cfg(test)]

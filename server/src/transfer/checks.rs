@@ -75,6 +75,7 @@ fn relay_id(name: &str, id: &str) -> Result<()> {
 
 /// Refuses what no write would store, and puts names, paths and times into their usual form.
 pub(crate) fn check(replica: &mut Replica) -> Result<()> {
+    replica.convert_older();
     let session = &mut replica.session;
     relay_id("id", &session.id)?;
     session.provider = input::slug("provider", &session.provider)?;
@@ -119,7 +120,7 @@ pub(crate) fn check(replica: &mut Replica) -> Result<()> {
 
 fn check_times(replica: &mut Replica) -> Result<()> {
     let session = &mut replica.session;
-    let resets_at = match &mut replica.notebook.turn {
+    let resets_at = match &mut replica.work.turn {
         Some(Turn::Limit { resets_at }) => resets_at.as_mut(),
         _ => None,
     };
@@ -186,7 +187,7 @@ pub(crate) fn mask(replica: &mut Replica) {
         let kept = left.paths.iter().take(packing::MAX_PATHS_LEFT);
         left.paths = kept.map(|path| safe_line(path)).collect();
     }
-    replica.notebook.sanitize();
+    replica.work.sanitize();
     let story = std::mem::take(&mut replica.story);
     replica.story.join(story);
 }

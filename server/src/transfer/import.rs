@@ -9,9 +9,9 @@ use app::api::to_json;
 use app::{Error, Result, text};
 use serde::Serialize;
 
-use super::{Arrival, BATCH_BYTES, Line, PathMap, Placer, reading};
+use super::{Arrival, BATCH_BYTES, PathMap, Placer, reading};
 use crate::Store;
-use crate::store::{Merged, Replica, Source};
+use crate::store::{Merged, Replica, Route};
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -74,11 +74,6 @@ fn no_room(cause: io::Error) -> Error {
     ))
 }
 
-pub fn import(store: &Store, mut lines: Vec<Line>, map: &PathMap) -> Result<Tally> {
-    let all = || Ok(lines.drain(..).map(|line| line.replica).collect());
-    merge_all(store, map, all)
-}
-
 /// An empty batch is the end.
 fn merge_all(
     store: &Store,
@@ -87,7 +82,7 @@ fn merge_all(
 ) -> Result<Tally> {
     let mut tally = Tally::default();
     let mut merge = || -> Result<()> {
-        let mut placer = Placer::new(store, map, Source::Import);
+        let mut placer = Placer::new(store, map, Route::Import);
         let mut batch = next_batch()?;
         if batch.is_empty() {
             return Ok(());
@@ -99,7 +94,7 @@ fn merge_all(
             merge_batch(store, arrivals, &mut tally)?;
             batch = next_batch()?;
         }
-        store.link_orphans(Source::Import)?;
+        store.link_orphans(Route::Import)?;
         store.index_all()?;
         store.release_retention()
     };
@@ -123,7 +118,7 @@ fn merge_batch(store: &Store, arrivals: Vec<Arrival>, tally: &mut Tally) -> Resu
             let session = &arrival.replica.session;
             let is_old = Some(&session.updated_at) < writer.retention_cutoff().as_ref();
             tally.expiring += usize::from(is_old && !session.pinned);
-            *match arrival.merge(writer, Source::Import)? {
+            *match arrival.merge(writer, Route::Import)? {
                 Merged::Added => &mut tally.added,
                 Merged::Updated => &mut tally.updated,
                 Merged::Unchanged => &mut tally.unchanged,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::DataDir;
-use crate::store::Machine;
+use crate::session::Machine;
 use crate::system::data_dir;
 use crate::text::secrets;
 

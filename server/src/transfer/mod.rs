@@ -13,21 +13,18 @@ mod reading;
 #[cfg(test)]
 mod tests;
 
-use std::io::Read;
-
-use app::Result;
 use serde::Serialize;
 
-pub use self::import::{Checked, Tally, import};
+pub use self::import::{Checked, Tally};
 pub use self::packing::Packer;
 pub use self::path_map::PathMap;
 pub(crate) use self::placing::{Arrival, Placer};
 pub(crate) use self::reading::{BATCH_BYTES, MAX_LINE_BYTES};
 pub use self::reading::{too_large, unreadable};
-pub use crate::store::Identity;
-use crate::store::{Filter, Replica, View};
 
-pub const VERSION: u32 = 2;
+use crate::store::Replica;
+
+pub const VERSION: u32 = 3;
 pub const MAX_BYTES: u64 = 512 << 20;
 
 /// One line that has passed the checks.
@@ -46,24 +43,4 @@ impl From<Replica> for Line {
             replica,
         }
     }
-}
-
-/// [`Packer::export`], without a look at the worktrees.
-pub fn export(
-    view: &View<'_>,
-    filter: &Filter,
-    write: impl FnMut(&str) -> Result<()>,
-) -> Result<usize> {
-    Packer::new(view.store(), false).export(view, filter, write)
-}
-
-/// Reads and checks every line, into memory. `name` is the file to blame. A file of any size goes
-/// through [`Checked`].
-pub fn parse(name: &str, source: impl Read) -> Result<Vec<Line>> {
-    let mut lines = Vec::new();
-    reading::read(name, source, |replica| {
-        lines.push(replica.into());
-        Ok(())
-    })?;
-    Ok(lines)
 }

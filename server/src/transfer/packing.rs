@@ -9,12 +9,18 @@ use chrono::TimeDelta;
 
 use super::{Line, machine};
 use crate::Store;
-use crate::store::{Filter, LeftBehind, Machine, Replica, View};
+use crate::capture::{Budget, catch_up};
+use crate::facts::Turn;
+use crate::session::{LeftBehind, Machine};
+use crate::store::{Filter, Replica, View};
 use crate::system::git::{self, Place};
 use crate::system::paths;
+use std::time::{Duration, Instant};
 
 /// An older session has little to do with how its worktree stands today.
 const RECENT: TimeDelta = TimeDelta::days(7);
+/// For the transcript of one unfinished turn.
+const CATCH_UP: Duration = Duration::from_millis(500);
 /// Each costs a run of git.
 const MAX_WORKTREES: usize = 40;
 pub(super) const MAX_PATHS_LEFT: usize = 20;
@@ -54,9 +60,15 @@ impl Packer {
     }
 
     pub(crate) fn pack(&mut self, view: &View<'_>, relay_id: &str) -> Result<Option<Replica>> {
-        let Some(mut replica) = view.replica(relay_id)? else {
+        let Some(stored) = view.record_by_id(relay_id)? else {
             return Ok(None);
         };
+        let mut record = stored.clone();
+        view.load_story(&mut record)?;
+        if !matches!(record.work.turn, None | Some(Turn::Finished)) {
+            catch_up(view, &mut record, Budget::Until(Instant::now() + CATCH_UP))?;
+        }
+        let mut replica = view.replica(&stored, record)?;
         let project = &replica.session.project;
         if !self.repositories.contains_key(project) {
             let identity = view.identity(project)?;

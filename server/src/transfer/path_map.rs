@@ -62,12 +62,11 @@ impl PathMap {
         Replica {
             session,
             worktree,
-            notebook,
+            work,
             ..
         }: &mut Replica,
     ) -> bool {
-        let clues = &mut notebook.clues;
-        let others = clues.files.iter_mut().chain(&mut clues.transcript_path);
+        let others = work.files.iter_mut().chain(&mut work.transcript_path);
         for path in others.chain([&mut session.project, &mut *worktree]) {
             self.rewrite(path);
         }

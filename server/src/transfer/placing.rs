@@ -8,7 +8,8 @@ use app::session::folder_name;
 
 use super::{PathMap, machine};
 use crate::Store;
-use crate::store::{Machine, Merged, Placed, Replica, Source, Writer};
+use crate::session::Machine;
+use crate::store::{Merged, Replica, Route, Writer};
 use crate::system::git::{self, Place};
 use crate::system::paths;
 
@@ -17,17 +18,17 @@ const MAX_IGNORED_CLONES: usize = 200;
 
 pub(crate) struct Arrival {
     pub replica: Replica,
-    placed: Placed,
+    moved_from: Option<String>,
 }
 
 impl Arrival {
-    pub fn merge(self, writer: &Writer<'_>, source: Source<'_>) -> Result<Merged> {
+    pub fn merge(self, writer: &Writer<'_>, route: Route<'_>) -> Result<Merged> {
         let (project, repository) = (&self.replica.session.project, &self.replica.repository);
         let homeless = repository
             .clone()
             .filter(|_| path_abroad(project) != project);
         let project = project.clone();
-        let merged = writer.merge(self.replica, &self.placed, source)?;
+        let merged = writer.merge(self.replica, self.moved_from, route)?;
         if let Some(repository) = homeless.filter(|_| merged == Merged::Added) {
             writer.know_project(&project, &repository.into())?;
         }
@@ -53,11 +54,11 @@ pub(crate) struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(store: &'a Store, map: &'a PathMap, source: Source<'_>) -> Self {
+    pub fn new(store: &'a Store, map: &'a PathMap, route: Route<'_>) -> Self {
         Self {
             store,
             map,
-            is_import: matches!(source, Source::Import),
+            is_import: matches!(route, Route::Import),
             own_ids: machine::own_ids(store.dir()),
             homes: HashMap::new(),
             ignored: None,
@@ -76,7 +77,7 @@ impl<'a> Placer<'a> {
             .machine
             .take_if(|machine| own_ids.contains(&machine.id));
         if replica.machine.is_some() && !self.is_import {
-            replica.notebook.clues.transcript_path = None;
+            replica.work.transcript_path = None;
         }
         let from = replica.session.working_directory.clone();
         let mut is_moved = self.map.apply(&mut replica);
@@ -101,12 +102,14 @@ impl<'a> Placer<'a> {
         if session.session_name.as_deref() == Some(folder_name(&from)) {
             session.session_name = Some(folder_name(&session.working_directory).to_owned());
         }
-        let placed = match is_moved {
-            true if self.is_ignored(&replica) => return Ok(None),
-            true => Placed::Moved { from },
-            false => Placed::AsItCame,
-        };
-        Ok(Some(Arrival { replica, placed }))
+        if is_moved && self.is_ignored(&replica) {
+            return Ok(None);
+        }
+        let moved_from = is_moved.then_some(from);
+        Ok(Some(Arrival {
+            replica,
+            moved_from,
+        }))
     }
 
     fn is_ignored(&self, Replica { session, .. }: &Replica) -> bool {

@@ -4,9 +4,12 @@ use app::{Clues, Status};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
-use super::{Checked, PathMap, Tally, export};
+use super::{Checked, Packer, PathMap, Tally};
+use crate::session::Record;
+use crate::store::Replica;
 use crate::store::tests::{Desk, named, note};
 use crate::store::{Change, Filter};
+use crate::work;
 
 fn exported(desk: &Desk) -> String {
     let mut file = String::new();
@@ -16,17 +19,26 @@ fn exported(desk: &Desk) -> String {
     };
     let store = desk.store();
     store
-        .read(|view| export(view, &Filter::default(), add))
+        .read(|view| Packer::new(&store, false).export(view, &Filter::default(), add))
         .unwrap();
     file
 }
 
-/// As release 1 would have written it.
+/// In format 1, which had clues, and no story or stamps.
 fn as_version_1(file: &str) -> String {
     let older = |line: &str| {
+        let Replica { story, work, .. } = serde_json::from_str(line).unwrap();
+        let mut record = Record {
+            story,
+            work,
+            ..Record::default()
+        };
+        record.settle();
         let line: Value = serde_json::from_str(line).unwrap();
-        let mut older = json!({ "schemaVersion": 1 });
-        for key in ["session", "parent", "worktree", "notebook", "history"] {
+        let awaits_answer = record.story.summary().awaits_answer;
+        let notebook = json!({ "clues": record.clues(), "turn": record.work.turn, "awaitsAnswer": awaits_answer });
+        let mut older = json!({ "schemaVersion": 1, "notebook": notebook });
+        for key in ["session", "parent", "worktree", "history"] {
             older[key] = line[key].clone();
         }
         format!("{older}\n")
@@ -74,12 +86,14 @@ fn exchange(one: &Desk, other: &Desk) {
 fn clues(desk: &Desk) -> Clues {
     let detail = desk
         .store()
-        .read(|view| view.detail(view.find(&named("s"))?));
+        .read(|view| work::detail(view, view.find(&named("s"))?));
     detail.unwrap().clues
 }
 
 fn told(desk: &Desk) -> Vec<String> {
-    let story = desk.store().read(|view| view.story(&desk.session("s").id));
+    let story = desk
+        .store()
+        .read(|view| work::story(view, &desk.session("s")));
     story.unwrap().into_iter().map(|entry| entry.text).collect()
 }
 

@@ -163,7 +163,7 @@ pub(super) fn filter_and_paging(uri: &Uri) -> Result<(Filter, Paging)> {
 
 fn sessions(api: &Api, uri: &Uri) -> Result<String> {
     let (filter, paging) = filter_and_paging(uri)?;
-    api.read(|view| view.list(&filter, paging))
+    api.read(|view| work::list(view, &filter, paging))
 }
 
 fn status(api: &Api, uri: &Uri) -> Result<String> {
@@ -189,7 +189,7 @@ fn filters(api: &Api, uri: &Uri) -> Result<String> {
 fn detail(api: &Api, uri: &Uri) -> Result<String> {
     Parameters::of(uri, &[])?;
     let id = relay_id(uri)?;
-    api.read(|view| view.detail(view.get(&id)?))
+    api.read(|view| work::detail(view, view.get(&id)?))
 }
 
 fn updates(api: &Api, uri: &Uri) -> Result<String> {
@@ -199,12 +199,14 @@ fn updates(api: &Api, uri: &Uri) -> Result<String> {
 
 fn children(api: &Api, uri: &Uri) -> Result<String> {
     let paging = Parameters::of(uri, &PAGING)?.paging()?;
-    api.read_about(uri, |view, session| view.children(&session.id, paging))
+    api.read_about(uri, |view, session| {
+        work::children(view, &session.id, paging)
+    })
 }
 
 fn chain(api: &Api, uri: &Uri) -> Result<String> {
     Parameters::of(uri, &[])?;
-    api.read_about(uri, |view, session| view.chain(session))
+    api.read_about(uri, |view, session| work::chain(view, session))
 }
 
 fn story(api: &Api, uri: &Uri) -> Result<String> {

@@ -102,11 +102,11 @@ fn outcome(
             story: shows_story
                 .then(|| answers::story(view, &session))
                 .transpose()?,
-            detail: view.detail(session)?,
+            detail: work::detail(view, session)?,
         })
     };
     Ok(Outcome::Shown(Box::new(FirstData {
-        list: view.list(&filter, paging)?,
+        list: work::list(view, &filter, paging)?,
         facets: view.facets()?,
         status: answers::status(view, installed)?,
         week: (address.pane == Pane::Today)

@@ -6,10 +6,11 @@ use app::api::AgentStatus;
 use app::{AGENTS, Agent, AgentKind, Result, Timestamp};
 use chrono::TimeDelta;
 
-use super::{is_ahead, recency};
+use super::recency;
 use crate::agents;
 use crate::facts::Turn;
-use crate::store::{Record, View};
+use crate::session::Record;
+use crate::store::View;
 
 /// A limit that names no time is taken to last as long as the agents' shortest windows.
 const UNTIMED_LIMIT: TimeDelta = TimeDelta::hours(5);
@@ -30,11 +31,11 @@ pub fn agent_statuses(view: &View<'_>, installed: &[AgentKind]) -> Result<Vec<Ag
 fn status_of(view: &View<'_>, agent: &Agent) -> Result<AgentStatus> {
     let mut records = Vec::new();
     for session in view.latest_by(agent, LATEST_SESSIONS)? {
-        let record = view.current_record(session)?;
+        let record = crate::capture::current_record(view, session)?;
         let at = last_turn_at(&record);
-        let outdates_the_rest = record.notebook.turn == Some(Turn::Finished)
+        let outdates_the_rest = record.work.turn == Some(Turn::Finished)
             && *at == record.session.updated_at
-            && !is_ahead(view, at);
+            && !at.is_ahead_of(view.now());
         records.push(record);
         if outdates_the_rest {
             break;
@@ -43,7 +44,9 @@ fn status_of(view: &View<'_>, agent: &Agent) -> Result<AgentStatus> {
     records.sort_by_cached_key(|record| recency(view, last_turn_at(record)));
     let quota = records.iter().find_map(|record| {
         let bookmark = record.progress.transcript.as_ref();
-        let path = &bookmark.filter(|_| view.may_read_transcript(record))?.path;
+        let path = &bookmark
+            .filter(|_| crate::capture::may_read_transcript(view, record))?
+            .path;
         agents::of(agent.kind).quota(Path::new(path), view.now())
     });
     let limit = standing_limit(view, &records);
@@ -68,10 +71,10 @@ fn last_turn_at(record: &Record) -> &Timestamp {
 /// The limit, with its reset if that is known, unless it has passed or a later turn got through.
 fn standing_limit(view: &View<'_>, records: &[Record]) -> Option<Option<Timestamp>> {
     let ended_turn = |record: &&Record| {
-        let turn = &record.notebook.turn;
+        let turn = &record.work.turn;
         matches!(turn, Some(Turn::Finished | Turn::Limit { .. }))
     };
-    let is_limit = |record: &&Record| record.notebook.turn != Some(Turn::Finished);
+    let is_limit = |record: &&Record| record.work.turn != Some(Turn::Finished);
     let limits = records.iter().filter(ended_turn).take_while(is_limit);
     let now = view.now();
     let still_holds = |record: &&Record| match &record.session.limit_resets_at {

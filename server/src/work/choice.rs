@@ -4,9 +4,11 @@ use app::{AgentKind, Error, ErrorCode, Result, Session, Shell, Status, Timestamp
 use chrono::TimeDelta;
 use serde_json::json;
 
-use super::{Project, Topic, is_ahead, recency};
+use super::{Project, Topic, recency};
+use crate::capture::{all_current, current};
+use crate::session::Record;
+use crate::store::View;
 use crate::store::projects::Latest;
-use crate::store::{Record, View};
 use crate::system::git::Place;
 use crate::text::clip;
 
@@ -86,13 +88,13 @@ impl Chooser<'_> {
         let since = Timestamp::from(self.view.now() - RECENT);
         let is_recent = |record: &Record| record.session.updated_at >= since;
         let (recent, old): (Vec<Record>, Vec<Record>) = here.into_iter().partition(is_recent);
-        if let Some(choice) = self.among(self.on_topic(recent))? {
+        if let Some(choice) = self.among(self.on_topic(recent)?)? {
             return Ok(choice);
         }
         let (waiting, older): (Vec<Record>, Vec<Record>) =
             elsewhere.into_iter().partition(is_recent);
         if !waiting.is_empty() {
-            return Ok(Choice::Elsewhere(listed(self.on_topic(waiting))));
+            return Ok(Choice::Elsewhere(listed(self.on_topic(waiting)?)));
         }
         let mut distant = old.into_iter().chain(older).next();
         if distant.is_none() && self.wanted.reach != Reach::Waiting {
@@ -105,7 +107,10 @@ impl Chooser<'_> {
     fn candidates(&self) -> Result<Vec<Record>> {
         let mut sessions = Vec::new();
         for path in self.project.paths() {
-            sessions.extend(self.view.unsettled(Some(path), MAX_WAITING)?);
+            sessions.extend(all_current(
+                self.view,
+                self.view.unsettled(Some(path), MAX_WAITING)?,
+            )?);
         }
         sessions.retain(|session| session.waiting);
         if self.wanted.reach != Reach::Waiting {
@@ -153,7 +158,7 @@ impl Chooser<'_> {
         });
         sessions.dedup_by(|one, other| one.id == other.id);
         let record = |session| {
-            let mut record = self.view.record(session)?;
+            let mut record = self.view.record(current(self.view, session)?)?;
             self.project.relocate(&mut record);
             Ok(record)
         };
@@ -165,18 +170,18 @@ impl Chooser<'_> {
     }
 
     /// Those that fit the topic best. A topic that fits none may be in other words or another language.
-    fn on_topic(&self, records: Vec<Record>) -> Vec<Record> {
+    fn on_topic(&self, records: Vec<Record>) -> Result<Vec<Record>> {
         let fit = |record: &Record| {
-            let matches = self.topic.matches(record);
+            let matches = self.topic.matches(self.view, record)?;
             let counts = record.session.waiting || self.topic.is_named_by(matches);
-            if counts { matches } else { 0 }
+            Ok(if counts { matches } else { 0 })
         };
-        let fits: Vec<usize> = records.iter().map(fit).collect();
+        let fits: Vec<usize> = records.iter().map(fit).collect::<Result<_>>()?;
         let best = fits.iter().copied().max();
         let rated = records.into_iter().zip(fits);
-        rated
+        Ok(rated
             .filter_map(|(record, fit)| (Some(fit) == best).then_some(record))
-            .collect()
+            .collect())
     }
 
     fn among(&self, mut records: Vec<Record>) -> Result<Option<Choice>> {
@@ -229,7 +234,7 @@ impl Chooser<'_> {
     fn rivals(&self, other: &Record, waiting: &Session) -> bool {
         let session = &other.session;
         recency(self.view, &session.updated_at) < recency(self.view, &waiting.updated_at)
-            && !other.notebook.clues.files.is_empty()
+            && !other.work.files.is_empty()
             && !other.is_in_mid_turn()
             && !session.waiting
             && !session.taken_up
@@ -240,10 +245,10 @@ impl Chooser<'_> {
         let edited_much_later = |other: &Record| {
             let at = &other.session.updated_at;
             let times = session.updated_at.datetime().zip(at.datetime());
-            !other.notebook.clues.files.is_empty()
+            !other.work.files.is_empty()
                 && !other.is_in_mid_turn()
                 && other.session.status != Some(Status::Done)
-                && !is_ahead(self.view, at)
+                && !at.is_ahead_of(self.view.now())
                 && times.is_some_and(|(stopped, edited)| edited - stopped > GIVEN_UP_AFTER)
         };
         session.waiting
@@ -272,13 +277,11 @@ impl Chooser<'_> {
 
 /// Whether it has got beyond being told to go on and saying that it will.
 fn has_begun(record: &Record) -> bool {
-    let clues = &record.notebook.clues;
-    let answer = clues.last_answer.as_deref().unwrap_or_default();
-    record.notebook.shows_work()
+    record.shows_work()
         || record.session.note().is_some()
-        || !clues.todos.is_empty()
-        || clues.last_failure.is_some()
-        || answer.chars().count() > ACKNOWLEDGEMENT
+        || !record.work.todos.is_empty()
+        || record.work.checks.failure.is_some()
+        || record.story.summary().answer_chars > ACKNOWLEDGEMENT
 }
 
 fn take(record: Record) -> Choice {
@@ -290,26 +293,24 @@ fn listed(records: Vec<Record>) -> Vec<Session> {
     first.map(|record| record.session).collect()
 }
 
-impl View<'_> {
-    /// What `handoff` and `pass` take when no session is named. They mix nothing up by reaching
-    /// further than a prompt does, since one only reads and the other starts in the session's folder.
-    pub fn latest_work(&self, folder: &str, except: &[&str]) -> Result<Session> {
-        let place = Place::of(folder);
-        let wanted = Wanted {
-            except,
-            ..Wanted::default()
-        };
-        match choose(self, &place, &wanted)? {
-            Choice::Take(session) | Choice::Distant(session) => Ok(session),
-            Choice::Elsewhere(mut sessions) if sessions.len() == 1 => Ok(sessions.remove(0)),
-            Choice::Unclear(sessions) | Choice::Elsewhere(sessions) => Err(unclear(&sessions)),
-            // A row that the TypeScript Relay wrote is filed under its bare folder at first.
-            Choice::Nothing if folder != place.project => {
-                let latest = self.recent_work(folder, folder, except, 1)?.pop();
-                latest.ok_or_else(|| no_work(&place.project))
-            }
-            Choice::Nothing => Err(no_work(&place.project)),
+/// What `handoff` and `pass` take when no session is named. They mix nothing up by reaching
+/// further than a prompt does, since one only reads and the other starts in the session's folder.
+pub fn latest_work(view: &View<'_>, folder: &str, except: &[&str]) -> Result<Session> {
+    let place = Place::of(folder);
+    let wanted = Wanted {
+        except,
+        ..Wanted::default()
+    };
+    match choose(view, &place, &wanted)? {
+        Choice::Take(session) | Choice::Distant(session) => Ok(session),
+        Choice::Elsewhere(mut sessions) if sessions.len() == 1 => Ok(sessions.remove(0)),
+        Choice::Unclear(sessions) | Choice::Elsewhere(sessions) => Err(unclear(&sessions)),
+        // A row that the TypeScript Relay wrote is filed under its bare folder at first.
+        Choice::Nothing if folder != place.project => {
+            let latest = view.recent_work(folder, folder, except, 1)?.pop();
+            latest.ok_or_else(|| no_work(&place.project))
         }
+        Choice::Nothing => Err(no_work(&place.project)),
     }
 }
 

@@ -7,6 +7,7 @@ use app::{AgentKind, Result, Session, State, Timestamp};
 use chrono::TimeDelta;
 
 use super::{agent_statuses, recency};
+use crate::capture::all_current;
 use crate::store::View;
 use crate::system::git::Place;
 
@@ -38,9 +39,9 @@ pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
     let mut sessions = Vec::new();
     for path in paths {
         // Asked apart, so that many open sessions cannot crowd out one that waits.
-        let stopped = view.unsettled(path, MAX_LISTED)?;
+        let stopped = all_current(view, view.unsettled(path, MAX_LISTED)?)?;
         sessions.extend(stopped.into_iter().filter(|session| session.waiting));
-        let open = view.still_open(path, MAX_LISTED)?;
+        let open = all_current(view, view.still_open(path, MAX_LISTED)?)?;
         let runs = |session: &Session| session.state == State::Active && !session.waiting;
         sessions.extend(open.into_iter().filter(runs));
     }
@@ -62,7 +63,7 @@ pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
 
 pub fn week(view: &View<'_>) -> Result<Week> {
     let since = Timestamp::from(view.now() - TimeDelta::weeks(1));
-    let mut sessions = view.worked_since(&since, MAX_IN_WEEK + 1)?;
+    let mut sessions = all_current(view, view.worked_since(&since, MAX_IN_WEEK + 1)?)?;
     let truncated = sessions.len() > MAX_IN_WEEK as usize;
     sessions.truncate(MAX_IN_WEEK as usize);
     let ids: Vec<&str> = sessions.iter().map(|session| session.id.as_str()).collect();

@@ -5,8 +5,10 @@ use serde_json::json;
 
 use super::scene::{Scene, ids, login_at_limit};
 use super::*;
-use crate::store::{Record, SessionRef};
+use crate::session::Record;
+use crate::store::SessionRef;
 use crate::system::git::Identity;
+use crate::work;
 
 fn chosen_for(scene: &Scene, wanted: &Wanted<'_>) -> String {
     match scene.read(|view| choose(view, &scene.place(), wanted)) {
@@ -36,7 +38,9 @@ fn waiting_work_beats_a_question_and_a_running_task_but_not_later_edits() {
     docs.answer("Written.");
     assert_eq!(chosen(&scene), "one of codex-docs claude-login");
     let folder = scene.path("shop");
-    let error = scene.store().read(|view| view.latest_work(&folder, &[]));
+    let error = scene
+        .store()
+        .read(|view| work::latest_work(view, &folder, &[]));
     assert_eq!(error.unwrap_err().code, ErrorCode::AmbiguousSessionId);
     docs.mark(Status::Done);
     assert_eq!(chosen(&scene), "claude-login");
@@ -163,7 +167,7 @@ fn a_renamed_folder_keeps_its_work_and_a_copy_does_not_share_it() {
     std::fs::rename(scene.path("shop"), scene.path("store")).unwrap();
     scene.enter("store");
     let folder = scene.path("store");
-    let read = scene.read(|view| view.latest_work(&folder, &[]));
+    let read = scene.read(|view| work::latest_work(view, &folder, &[]));
     assert_eq!(read.working_directory, scene.path("store/web"));
     let briefing = scene.window("codex-next").event("SessionStart", json!({}));
     assert!(briefing.to_string().contains("claude-login"));
@@ -192,7 +196,7 @@ fn a_clone_finds_what_was_filed_under_another_machines_path() {
     let project = "laptop:/code/shop";
     let store = scene.store();
     let now = store.now().into();
-    let mut record = Record::automatic("xai", "grok", "there", "/code/shop/web", now);
+    let mut record = Record::new("xai", "grok", "there", "/code/shop/web", now);
     record.session.summary = "Half done".to_owned();
     (record.session.project, record.worktree) = (project.to_owned(), project.to_owned());
     let identity = Identity {
@@ -200,13 +204,13 @@ fn a_clone_finds_what_was_filed_under_another_machines_path() {
         root: None,
     };
     let filed = store.write(|writer| {
-        writer.insert(&mut record)?;
+        writer.save(&mut record)?;
         writer.know_project(project, &identity.into())
     });
     filed.unwrap();
     scene.repository("shop", "ssh://git@example.com/acme/shop.git");
     let folder = scene.path("shop");
-    let found = scene.read(|view| view.latest_work(&folder, &[]));
+    let found = scene.read(|view| work::latest_work(view, &folder, &[]));
     assert_eq!(found.working_directory, scene.path("shop/web"));
 }
 
@@ -306,8 +310,8 @@ fn a_uuid_may_be_shortened_but_an_exact_id_wins() {
     ];
     let store = scene.store();
     for id in stored {
-        let mut record = Record::automatic("xai", "grok", id, "/code", store.now().into());
-        store.write(|writer| writer.insert(&mut record)).unwrap();
+        let mut record = Record::new("xai", "grok", id, "/code", store.now().into());
+        store.write(|writer| writer.save(&mut record)).unwrap();
     }
     for (given, expected) in [
         ("0123abcd-1", Ok(stored[1])),
@@ -336,9 +340,9 @@ fn the_root_is_found_past_200_ancestors() {
         let mut last = None;
         for number in 0..250 {
             let now = store.now().into();
-            let mut record = Record::automatic("xai", "grok", &number.to_string(), "/code", now);
+            let mut record = Record::new("xai", "grok", &number.to_string(), "/code", now);
             last.iter().for_each(|parent| record.link_to(parent));
-            writer.insert(&mut record)?;
+            writer.save(&mut record)?;
             last = Some(record.session);
         }
         writer.oldest_ancestors(&last.unwrap(), 2)

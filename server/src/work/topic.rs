@@ -1,6 +1,8 @@
 //! How well the words of a prompt name a session.
 
-use crate::store::{Record, fold};
+use crate::session::Record;
+use crate::store::{View, fold};
+use app::Result;
 
 pub(crate) struct Topic(Vec<String>);
 
@@ -15,11 +17,13 @@ impl Topic {
     }
 
     /// How many of the words occur in what the session was asked and has touched.
-    pub fn matches(&self, record: &Record) -> usize {
+    pub fn matches(&self, view: &View<'_>, record: &Record) -> Result<usize> {
         if self.0.is_empty() {
-            return 0;
+            return Ok(0);
         }
-        let (session, clues) = (&record.session, &record.notebook.clues);
+        let mut record = record.clone();
+        view.load_story(&mut record)?;
+        let (session, clues) = (&record.session, record.clues());
         let requests = clues.first_request.iter().chain(&clues.recent_requests);
         let parts: Vec<&str> = requests
             .chain(&clues.files)
@@ -36,7 +40,7 @@ impl Topic {
             word.len() >= 8 && ids.iter().any(|id| id.starts_with(word))
         };
         let found = |word: &&String| starts_a_word(&text, word) || is_id(word);
-        self.0.iter().filter(found).count()
+        Ok(self.0.iter().filter(found).count())
     }
 
     /// One word in common may be chance. More than half of them name the work.

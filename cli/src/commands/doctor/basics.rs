@@ -3,7 +3,7 @@
 use app::api::Paging;
 use app::{Error, Result, Timestamp, t};
 use chrono::TimeDelta;
-use server::hook::log;
+use server::capture::log;
 use server::store::Filter;
 use server::{Config, Store};
 

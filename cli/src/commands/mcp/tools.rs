@@ -6,11 +6,12 @@ use app::{Result, Session};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::tool;
 use serde_json::{Value, json};
-use server::Store;
+use server::capture::spool;
 use server::handoff::quoting;
 use server::store::{Change, Filter, NewSession};
 use server::system::git::Place;
 use server::text::input::{self, optional};
+use server::{Store, work};
 
 use super::arguments::{Continue, Handoff, Note, Recall, Search};
 use super::caller::{Caller, Own};
@@ -46,7 +47,7 @@ impl Tools {
         }
         let limit = given.limit.unwrap_or(DEFAULT_RESULTS).to_string();
         let paging = input::paging("", Some(&limit), None)?;
-        let list = self.store.read(|view| view.list(&filter, paging))?;
+        let list = self.store.read(|view| work::list(view, &filter, paging))?;
         let items: Vec<Value> = list.items.iter().map(result).collect();
         Ok(versioned_json(
             &json!({ "items": items, "page": list.page }),
@@ -86,13 +87,14 @@ impl Tools {
             .session(&self.store, given.session_id.as_deref())?;
         let (mut new, folder) = self.described(&own, &given.summary)?;
         (new.status, new.git) = (status, actions::git_status(&self.store, &folder));
-        let session = self.store.write(|writer| match &own {
+        let session = spool::write(&self.store, |writer| match &own {
             Own::Unrecorded(..) => writer.record_session(new, &folder),
             Own::Recorded(session) => {
                 let change = Change {
                     summary: Some(new.summary),
                     status,
                     git: new.git,
+                    is_own: true,
                     ..Change::default()
                 };
                 writer.update(&session.as_ref().into(), change)

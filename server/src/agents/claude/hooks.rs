@@ -127,7 +127,7 @@ pub(super) fn facts(tool: &ToolUse<'_>, output: impl FnOnce() -> String) -> Vec<
         Some(Tool::Shell) if !background.exists() && !interrupted.is_true() => {
             facts.extend(tool.ran(0, output))
         }
-        Some(Tool::TodoList) => facts.extend(tools::todos(tool.input)),
+        Some(Tool::TodoList) => facts.extend(tools::todos(&tool.input.value())),
         Some(Tool::Task) => facts.extend(tools::task_change(
             &tool.input.value(),
             &tool.result.value(),

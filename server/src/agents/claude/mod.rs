@@ -6,8 +6,6 @@ mod presence;
 mod text;
 mod transcripts;
 
-pub use hooks::exit_report;
-
 pub struct Claude;
 
 impl super::Adapter for Claude {}

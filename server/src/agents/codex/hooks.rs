@@ -20,7 +20,7 @@ impl Hooks for Codex {
                 .take(200)
                 .map(|path| tool.edited(path))
                 .collect(),
-            "update_plan" => tools::todos(tool.input),
+            "update_plan" => tools::todos(&tool.input.value()),
             QUESTION_TOOL => choices(tool.input, Json(&tool.result.content())),
             _ => Vec::new(),
         }

@@ -316,7 +316,7 @@ fn read_call(id: &str, name: &str, input: &str, reading: &mut Reading) {
                 "exec" => plan_in_script(input).unwrap_or_default(),
                 _ => Json(input).value(),
             };
-            reading.extend(tools::todo_list(&plan));
+            reading.extend(tools::todos(&plan));
         }
         _ => {}
     }

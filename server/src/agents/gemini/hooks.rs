@@ -78,7 +78,7 @@ impl Hooks for Gemini {
 pub(super) fn facts(tool: &ToolUse<'_>, report: impl FnOnce() -> String) -> Vec<Fact> {
     match tool.name {
         "replace" | "write_file" => tool.edited_file(&["file_path"]),
-        "write_todos" => tools::todos(tool.input),
+        "write_todos" => tools::todos(&tool.input.value()),
         "run_shell_command" if !tool.input.get("is_background").is_true() => outcome(&report())
             .map_or(Vec::new(), |(code, output)| {
                 tool.ran(code, || output.to_owned())

@@ -41,7 +41,7 @@ impl Hooks for Grok {
                 .pick(["EditsApplied", "exit_code", "output_for_prompt"]);
         match (tool.name, code.number()) {
             ("search_replace" | "write", _) if edits.exists() => tool.edited_file(&["file_path"]),
-            ("todo_write", _) => tools::todos(tool.input),
+            ("todo_write", _) => tools::todos(&tool.input.value()),
             ("run_terminal_command", Some(code)) => {
                 tool.ran(code, || command_output(&report.content(), code).to_owned())
             }
@@ -52,7 +52,6 @@ impl Hooks for Grok {
     fn ran_hook_of(&self, registered: &Invocation, payload: &Fields<'_>) -> bool {
         registered.agent == AgentKind::Claude
             && (payload.get("hookEventName").exists()
-                || registered.run_by_grok
                 || (registered.variable)("GROK_HOOK_EVENT").is_some())
     }
 

@@ -167,7 +167,7 @@ fn read_result(record: Json<'_>, reading: &mut Reading) {
             let [content, status] = todo.pick(["content", "status"]).map(Json::text);
             serde_json::json!({ "id": id, "content": content, "status": status })
         });
-        let list = tools::todo_list(&serde_json::json!({ "todos": keyed.collect::<Vec<_>>() }));
+        let list = tools::todos(&serde_json::json!({ "todos": keyed.collect::<Vec<_>>() }));
         list.into_iter().for_each(|fact| reading.push(fact));
     }
 }

@@ -85,7 +85,7 @@ impl Hooks for OpenCode {
                 exit.number()
                     .map_or(Vec::new(), |code| tool.ran(code, || output.content()))
             }
-            "todowrite" => tools::todos(tool.input),
+            "todowrite" => tools::todos(&tool.input.value()),
             "question" => {
                 let choice = |(question, answer): (Json<'_>, Json<'_>)| {
                     let chosen = Vec::from_iter(answer.items().filter_map(Json::text)).join(", ");

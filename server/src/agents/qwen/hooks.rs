@@ -78,7 +78,7 @@ pub(super) fn facts(tool: &ToolUse<'_>, report: Json<'_>, display: Json<'_>) -> 
             })
         }
         _ if tool.error.is_some() => Vec::new(),
-        TODO_TOOL => tools::todos(tool.input),
+        TODO_TOOL => tools::todos(&tool.input.value()),
         name if EDIT_TOOLS.contains(&name) => tool.edited_file(&["file_path"]),
         name if DIALOGUE_TOOLS.contains(&name) => {
             let [answers, plan, rejected] = display.pick(["answers", "plan", "rejected"]);

@@ -1,33 +1,21 @@
 //! Reads facts from the agents' own transcripts. Their formats are internal, so whatever is
 //! missing, half-written or unknown only means fewer facts.
 
-pub mod catch_up;
 pub(crate) mod follow;
-mod release_1;
 #[cfg(test)]
 pub(crate) mod tests;
+pub(crate) mod utterances;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use app::AgentKind;
 
-#[doc(hidden)]
-pub use self::release_1::Digest;
-#[doc(hidden)]
-pub use self::release_1::Survey;
-#[doc(hidden)]
-pub use self::release_1::files;
-#[doc(hidden)]
-pub use self::release_1::first_request;
-#[doc(hidden)]
-pub use self::release_1::read_since;
-#[doc(hidden)]
-pub use self::release_1::survey;
 use crate::agents::transcripts::{Extent, as_it_lies};
 use crate::agents::{self, Adapter};
 use crate::facts::Fact;
 use crate::facts::reading::Reading;
+use crate::session::{Bookmark, Record};
 
 /// Whose a transcript is may stand behind the host's own instructions, and behind pictures.
 const HEAD_BYTES: u64 = 16 << 20;
@@ -44,6 +32,30 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// The one that a hook or `scan` has found for the session, if it is still there.
+    pub fn of(
+        Record {
+            session, progress, ..
+        }: &Record,
+    ) -> Option<Self> {
+        let path = Path::new(&progress.transcript.as_ref()?.path);
+        Self::open(
+            session.known_agent()?.kind,
+            path,
+            &session.provider_session_id,
+        )
+    }
+
+    /// [`Self::of`], if there may be more to read in it.
+    pub(crate) fn unread_of(record: &Record) -> Option<Self> {
+        let Bookmark {
+            position,
+            has_stale_work,
+            ..
+        } = record.progress.transcript.as_ref()?;
+        Self::of(record).filter(|found| found.end() != Some(*position) || *has_stale_work)
+    }
+
     /// None if it is not there.
     pub fn open(agent: AgentKind, path: &Path, session_id: &str) -> Option<Self> {
         let adapter = agents::of(agent);

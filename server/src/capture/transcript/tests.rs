@@ -1,12 +1,15 @@
 use std::fs;
 use std::path::PathBuf;
 
+use app::Timestamp;
 use chrono::DateTime;
 use serde_json::json;
 
 use super::*;
+use crate::capture::{Budget, catch_up};
 use crate::facts::{Fact, Turn};
-use crate::session::Notebook;
+use crate::session::Source;
+use crate::store::tests::Desk;
 
 use AgentKind::{Claude, Codex, Gemini, Grok};
 
@@ -36,27 +39,47 @@ pub(crate) fn samples() -> impl Iterator<Item = (AgentKind, Vec<u8>)> {
     })
 }
 
-pub(crate) fn fold(notebook: &mut Notebook, facts: Vec<Fact>) {
-    for fact in facts {
-        notebook.apply(fact.sanitized(), "/home/user/shop", "/home/user/shop");
-    }
-    notebook.fit();
+/// The facts from `offset` on, and where the next read would start.
+pub(crate) fn read_from(agent: AgentKind, path: &Path, offset: u64) -> (Vec<Fact>, u64) {
+    let mut reading = Reading::default();
+    let found = Transcript::open(agent, path, "");
+    let next = found.map_or(offset, |found| found.read(offset..u64::MAX, &mut reading));
+    (reading.into_facts(), next)
 }
 
 fn facts(agent: AgentKind, name: &str) -> Vec<Fact> {
-    read_since(agent, &fixture(agent, name), 0).facts
+    read_from(agent, &fixture(agent, name), 0).0
 }
 
-fn read_bytes(agent: AgentKind, bytes: &[u8], offset: u64) -> Digest {
+fn read_bytes(agent: AgentKind, bytes: &[u8], offset: u64) -> Vec<Fact> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
-    read_since(agent, file.path(), offset)
+    read_from(agent, file.path(), offset).0
 }
 
-fn notebook(facts: Vec<Fact>) -> Notebook {
-    let mut notebook = Notebook::default();
-    fold(&mut notebook, facts);
-    notebook
+fn new_record(agent: AgentKind) -> Record {
+    let (row, began) = (agent.agent(), Timestamp("2026-01-01T00:00:00.000Z".into()));
+    Record::new(row.provider, row.agent, "s", "/home/user/shop", began)
+}
+
+pub(crate) fn record(facts: Vec<Fact>) -> Record {
+    let mut record = new_record(Claude);
+    for (position, fact) in (0..).zip(facts) {
+        record.apply(fact, &Source::Transcript { at: None, position });
+    }
+    record.settle();
+    record
+}
+
+fn caught_up(record: &mut Record, budget: Budget) -> bool {
+    let store = Desk::new().store();
+    store.read(|view| catch_up(view, record, budget)).unwrap()
+}
+
+fn reading(agent: AgentKind, path: &Path) -> Record {
+    let mut record = new_record(agent);
+    follow::switch_to(&mut record, path.to_str().unwrap());
+    record
 }
 
 /// Requests, commands and turns, in a form that is easy to compare.
@@ -99,14 +122,18 @@ fn every_agent_tells_the_same_story() {
             ],
             "{agent:?}"
         );
-        let notebook = notebook(facts);
-        let answer = notebook.clues.last_answer.unwrap();
+        let record = record(facts);
+        let app::Clues {
+            last_answer,
+            files,
+            first_request: first,
+            ..
+        } = record.clues();
+        let answer = last_answer.unwrap();
         assert!(answer.starts_with("The login now returns"), "{answer}");
-        let files = notebook.clues.files;
         assert!(files.last().unwrap().ends_with("NOTES.md"), "{files:?}");
         assert!(files.iter().any(|file| file.ends_with("src/login.js")));
-        assert_eq!(notebook.models.len(), 1, "{agent:?}");
-        let first = first_request(agent, &fixture(agent, name));
+        assert!(!record.session.model.unwrap().contains(','), "{agent:?}");
         assert_eq!(first.as_deref(), Some("Fix the login redirect"));
     }
 }
@@ -121,7 +148,7 @@ fn failures_and_open_todos_are_found() {
         (Gemini, login, "Fix it"),
         (Grok, login, "Test it"),
     ] {
-        let clues = notebook(facts(agent, "tools.jsonl")).clues;
+        let clues = record(facts(agent, "tools.jsonl")).clues();
         let failure = clues.last_failure.unwrap();
         assert_eq!(
             (&*failure.command, failure.exit_code, &*failure.output),
@@ -174,7 +201,7 @@ fn commands_that_end_in_the_background_count() {
         ["2 sleep 1; exit 2", "0 sleep 3", "Interrupted"]
     );
     assert_eq!(
-        notebook(facts(Codex, "interrupted.jsonl")).turn,
+        record(facts(Codex, "interrupted.jsonl")).work.turn,
         Some(Turn::Interrupted)
     );
 }
@@ -186,7 +213,7 @@ fn codex_without_items_is_read_from_its_tool_calls() {
         .split_inclusive('\n')
         .filter(|line| !line.contains("item_completed"))
         .collect();
-    let facts = read_bytes(Codex, calls.as_bytes(), 0).facts;
+    let facts = read_bytes(Codex, calls.as_bytes(), 0);
     assert_eq!(
         outline(&facts)[1..3],
         [&format!("3 {FAILING}"), "0 echo ok"]
@@ -198,7 +225,7 @@ fn codex_without_items_is_read_from_its_tool_calls() {
 fn reset_times_are_read() {
     let resets_at = Some(app::Timestamp("2026-12-25T18:11:00.000Z".into()));
     assert_eq!(
-        notebook(facts(Claude, AT_THE_LIMIT[0].1)).turn,
+        record(facts(Claude, AT_THE_LIMIT[0].1)).work.turn,
         Some(Turn::Limit { resets_at })
     );
     let in_seoul = DateTime::parse_from_rfc3339("2026-12-26T02:11:00+09:00").unwrap();
@@ -225,37 +252,36 @@ fn work_after_a_limit_opens_the_turn_again() {
     let offset = bytes.len() as u64;
     let thought = json!({"type": "assistant", "message": {"content": [{"type": "thinking"}]}});
     bytes.extend(format!("{thought}\n").bytes());
-    assert_eq!(outline(&read_bytes(Claude, &bytes, offset).facts), ["Open"]);
+    assert_eq!(outline(&read_bytes(Claude, &bytes, offset)), ["Open"]);
 }
 
 /// Follows a file that grows by `step` bytes at a time.
-pub(crate) fn followed(agent: AgentKind, bytes: &[u8], step: usize) -> follow::Follower {
-    let (file, row) = (tempfile::NamedTempFile::new().unwrap(), agent.agent());
-    let began = app::Timestamp("2026-01-01T00:00:00.000Z".into());
-    let record =
-        crate::store::Record::automatic(row.provider, row.agent, "s", "/home/user/shop", began);
-    let mut follower = follow::Follower::new(record, Default::default());
-    follower.switch_to(file.path().to_str().unwrap());
+pub(crate) fn followed(agent: AgentKind, bytes: &[u8], step: usize) -> Record {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut record = reading(agent, file.path());
     for length in (0..bytes.len()).step_by(step).chain([bytes.len()]) {
         fs::write(&file, &bytes[..length]).unwrap();
-        let transcript = follow::transcript_of(&follower.record).unwrap();
-        assert!(follower.advance(&transcript, u64::MAX, None));
+        let transcript = Transcript::of(&record).unwrap();
+        assert!(follow::advance(&mut record, &transcript, u64::MAX, None).has_reached_end);
     }
-    follower.record.notebook.clues.transcript_path = None;
-    follower
+    record.work.transcript_path = None;
+    record
 }
 
 #[test]
 fn reading_as_the_file_grows_gives_the_same_clues_and_story() {
     for (agent, bytes) in samples() {
         let [grown, whole] = [397, usize::MAX].map(|step| {
-            let follow::Follower { record, story, .. } = followed(agent, &bytes, step);
-            let said = Vec::from_iter(
-                story
-                    .entries()
-                    .map(|entry| (entry.kind, entry.text.clone())),
-            );
-            (record.notebook.clues, record.notebook.turn, said)
+            let record = followed(agent, &bytes, step);
+            let said = record
+                .story
+                .entries()
+                .map(|entry| (entry.kind, entry.text.clone(), entry.files.clone()));
+            (
+                record.clues(),
+                record.work.turn.clone(),
+                Vec::from_iter(said),
+            )
         });
         assert!(!whole.2.is_empty());
         assert_eq!(grown, whole, "{agent:?}");
@@ -265,11 +291,20 @@ fn reading_as_the_file_grows_gives_the_same_clues_and_story() {
 #[test]
 fn a_file_saved_another_way_or_replaced_by_a_shorter_one_reads_the_same() {
     for (agent, bytes) in samples() {
-        let clean = read_bytes(agent, &bytes, 0).facts;
+        let clean = read_bytes(agent, &bytes, 0);
         let text = String::from_utf8(bytes).unwrap();
         let saved = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n\r\n"));
-        assert_eq!(read_bytes(agent, saved.as_bytes(), 0).facts, clean);
-        assert_eq!(read_bytes(agent, text.as_bytes(), 1 << 30).facts, clean);
+        assert_eq!(read_bytes(agent, saved.as_bytes(), 0), clean);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, &text).unwrap();
+        let [from_start, from_beyond] = [0, 1 << 30].map(|position| {
+            let mut record = reading(agent, file.path());
+            follow::bookmark(&mut record).position = position;
+            caught_up(&mut record, Budget::End);
+            record.clues()
+        });
+        assert!(from_start.first_request.is_some());
+        assert_eq!(from_beyond, from_start);
     }
 }
 
@@ -291,17 +326,19 @@ fn only_the_end_of_a_long_file_is_read() {
     .concat();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
-    assert_eq!(
-        outline(&read_since(Claude, file.path(), 0).facts),
-        ["> Last", "Open"]
-    );
-    assert_eq!(first_request(Claude, file.path()).as_deref(), Some("First"));
+    let mut record = reading(Claude, file.path());
+    assert!(!caught_up(&mut record, Budget::End));
+    assert_eq!(Vec::from_iter(record.exchanges().requests()), ["Last"]);
+    assert_eq!(record.work.turn, Some(Turn::Open));
+    let mut record = reading(Claude, file.path());
+    caught_up(&mut record, Budget::Until(std::time::Instant::now()));
+    assert_eq!(record.clues().first_request.as_deref(), Some("First"));
 }
 
 #[test]
 fn half_a_surrogate_pair_costs_one_character() {
     let line = br#"{"type":"user","message":{"content":"Fix \ud83d it"}}"#;
-    let request = &outline(&read_bytes(Claude, line, 0).facts)[0];
+    let request = &outline(&read_bytes(Claude, line, 0))[0];
     assert!(request.starts_with("> Fix ") && request.ends_with(" it"));
 }
 
@@ -318,7 +355,7 @@ fn subagents_say_nothing() {
     ] {
         let text = fs::read_to_string(fixture(agent, "tools.jsonl")).unwrap();
         assert_eq!(
-            read_bytes(agent, text.replace(main, child).as_bytes(), 0).facts,
+            read_bytes(agent, text.replace(main, child).as_bytes(), 0),
             []
         );
     }
@@ -334,8 +371,7 @@ fn what_is_no_regular_file_leaves_the_offset() {
         .status()
         .unwrap();
     for path in [folder.path(), &pipe, &folder.path().join("missing")] {
-        assert_eq!(read_since(Claude, path, 7).next_offset, 7);
-        assert_eq!(first_request(Claude, path), None);
+        assert_eq!(read_from(Claude, path, 7), (vec![], 7));
     }
 }
 
@@ -348,7 +384,7 @@ fn titles_are_found() {
     let titles = [
         title_beside(Codex, &rollout, CODEX_ID),
         title_beside(Grok, &fixture(Grok, "updates.jsonl"), "any"),
-        notebook(facts(Claude, AT_THE_LIMIT[0].1)).given_title,
+        record(facts(Claude, AT_THE_LIMIT[0].1)).work.given_title,
     ];
     assert_eq!(
         titles.each_ref().map(Option::as_deref),

@@ -17,17 +17,17 @@ use self::ranking::Ranking;
 pub use self::source::Folders;
 use crate::Store;
 use crate::store::View;
-use crate::store::chain::Kin;
+use crate::store::links::Direction;
 
 const MAX_ANCESTORS: usize = 1000;
 
 /// A session and those whose work it carries on.
-pub struct Lineage {
+pub struct Sessions {
     /// Never empty.
     sessions: Vec<Session>,
 }
 
-impl Lineage {
+impl Sessions {
     pub fn of(view: &View<'_>, session: Session) -> Result<Self> {
         let mut sessions = earlier(view, &session)?;
         sessions.insert(0, session);
@@ -56,9 +56,9 @@ impl Lineage {
 }
 
 fn earlier(view: &View<'_>, session: &Session) -> Result<Vec<Session>> {
-    view.kin(
+    view.linked_sessions(
         &session.id,
-        Kin::Earlier,
+        Direction::Earlier,
         &Timestamp::default(),
         MAX_ANCESTORS,
     )
@@ -66,7 +66,7 @@ fn earlier(view: &View<'_>, session: &Session) -> Result<Vec<Session>> {
 
 pub fn recall(
     store: &Store,
-    Lineage { sessions }: &Lineage,
+    Sessions { sessions }: &Sessions,
     query: &Query,
     folders: &Folders<'_>,
     lang: Lang,

@@ -10,9 +10,9 @@ use super::ranking::{Ranking, Said};
 use crate::Store;
 use crate::agents::transcripts::AgentPlaces;
 use crate::capture::transcript::Transcript;
-use crate::capture::transcript::catch_up::{Utterance, utterances};
-use crate::capture::transcript::follow::transcript_of;
-use crate::store::Record;
+use crate::capture::transcript::utterances::{Utterance, utterances};
+
+use crate::session::Record;
 
 /// What the agents' own folders are worked out from.
 pub struct Folders<'a> {
@@ -46,16 +46,13 @@ pub fn search(
     ranking: &mut Ranking<'_>,
 ) -> Result<Reach> {
     // The story as it is stored, since catching it up would read a transcript wherever it lies.
-    let (record, story, may_read) = store.read(|view| {
-        let record = view.record(session.clone())?;
-        let (story, may_read) = (
-            view.story_so_far(&record)?,
-            view.may_read_transcript(&record),
-        );
-        Ok((record, story, may_read))
+    let (record, may_read) = store.read(|view| {
+        let record = view.whole_record(session.clone())?;
+        let may_read = crate::capture::may_read_transcript(view, &record);
+        Ok((record, may_read))
     })?;
     // Its path is one that a hook or `scan` found on this machine, never an imported one.
-    let transcript = may_read.then(|| transcript_of(&record)).flatten();
+    let transcript = may_read.then(|| Transcript::of(&record)).flatten();
     let heard = (session.known_agent().zip(transcript))
         .filter(|(agent, transcript)| folders.hold(agent, transcript))
         .and_then(|(_, transcript)| {
@@ -66,7 +63,8 @@ pub fn search(
         Some(heard) => *at > heard.until && !heard.had_to_drop,
         None => true,
     };
-    for entry in story
+    for entry in record
+        .story
         .into_entries()
         .into_iter()
         .filter(|entry| is_news(&entry.at))

@@ -2,11 +2,13 @@
 
 use app::{Lang, Result, Session, Shell, Timestamp, t};
 
-use super::{MAX_INSTRUCTION_BYTES, Situation};
+use super::{MAX_INSTRUCTION_BYTES, Planner};
 use crate::agents::hooks::Message;
+use crate::capture::all_current;
 use crate::handoff::{self, Options, quoting};
-use crate::store::progress::PendingMessage;
-use crate::store::{Record, View};
+use crate::session::Record;
+use crate::session::progress::PendingMessage;
+use crate::store::View;
 use crate::system::git::Place;
 use crate::text::clip;
 
@@ -51,11 +53,11 @@ fn for_command(id: &str) -> String {
 }
 
 impl<'a> Author<'a> {
-    pub fn new(situation: Situation<'a>) -> Self {
-        let invocation = situation.occasion.invocation;
+    pub fn new(planner: Planner<'a>) -> Self {
+        let invocation = planner.occasion.invocation;
         Self {
-            view: situation.view,
-            record: situation.record,
+            view: planner.view,
+            record: planner.record,
             names_store: invocation.names_store,
             asks_git: (invocation.variable)("RELAY_NO_GIT").as_deref() != Some("1"),
             lang: invocation.lang,
@@ -117,7 +119,7 @@ impl<'a> Author<'a> {
             let here = |session| self.view.seen_from(&self.record.worktree, session);
             sessions.extend(found.map(here).transpose()?);
         }
-        Ok(sessions)
+        all_current(self.view, sessions)
     }
 
     fn briefing(&self) -> Result<Message> {
@@ -162,13 +164,13 @@ impl<'a> Author<'a> {
                 recent = recent_in(former)?;
             }
         }
-        Ok(recent)
+        all_current(self.view, recent)
     }
 
     fn recap(&self) -> Result<Message> {
         let identity = self.identity();
         let mut context = wrapped(&identity);
-        if !self.record.notebook.clues.is_empty() || self.record.session.note().is_some() {
+        if self.record.has_clues() || self.record.session.note().is_some() {
             context = format!(
                 "{context}\n{}",
                 handoff::recap(self.view, self.record, &self.options(&identity))?
@@ -196,6 +198,7 @@ impl<'a> Author<'a> {
         let mut takers = self.view.takers(&taken.id)?;
         takers.retain(|it| it.id != self.record.session.id && it.updated_at >= taken.updated_at);
         takers.truncate(MAX_EARLIER_TAKERS);
+        let takers = all_current(self.view, takers)?;
         if let Some(first) = takers.first().map(|taker| self.name(taker)) {
             let lines = self.lines(&takers, LINE_BYTES / 2);
             lead += &t!(

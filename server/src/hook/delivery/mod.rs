@@ -1,6 +1,5 @@
 //! Decides whether to link a session, what it should be told, and when it can be.
 
-mod decision;
 mod messages;
 mod observation;
 mod prompt;
@@ -10,13 +9,14 @@ mod tests;
 
 use app::{AgentKind, Result};
 
-pub(crate) use self::decision::Decision;
 use self::messages::Author;
 use crate::agents;
 use crate::agents::hooks::{Invocation, Message, Moment, StartedBy};
 use crate::agents::host_text::Prompt;
-use crate::store::progress::PendingMessage;
-use crate::store::{Record, View};
+use crate::capture::decision::Decision;
+use crate::session::Record;
+use crate::session::progress::PendingMessage;
+use crate::store::View;
 
 /// Codex cuts the middle out of anything over 10,000 bytes.
 const MAX_CONTEXT_BYTES: usize = 9500;
@@ -30,8 +30,6 @@ pub(crate) struct Occasion<'a> {
     pub agent: AgentKind,
     pub moment: &'a Moment,
     pub prompt: Option<&'a Prompt>,
-    /// Whether this is the first that Relay hears of the session.
-    pub is_new: bool,
 }
 
 #[derive(Debug, Default)]
@@ -42,7 +40,7 @@ pub(crate) struct Plan {
 
 /// What a plan is made from. `record` is the session as it was before the event.
 #[derive(Clone, Copy)]
-struct Situation<'a> {
+struct Planner<'a> {
     view: &'a View<'a>,
     occasion: &'a Occasion<'a>,
     record: &'a Record,
@@ -57,19 +55,19 @@ impl Plan {
         record: &Record,
         edits: bool,
     ) -> Result<Self> {
-        let situation = Situation {
+        let planner = Planner {
             view,
             occasion,
             record,
         };
         let mut decision = Decision::new(record);
-        situation.observe(&mut decision, edits)?;
+        planner.observe(&mut decision, edits)?;
         if !view.store().config().context {
             let message = None;
             return Ok(Self { decision, message });
         }
-        if occasion.is_new {
-            decision.owe(PendingMessage::Briefing);
+        if record.is_new {
+            decision.queue(PendingMessage::Briefing);
         }
         match (occasion.moment, occasion.prompt) {
             (Moment::Start(StartedBy::Compacted) | Moment::Compaction { .. }, _) => {
@@ -77,22 +75,22 @@ impl Plan {
                 decision
                     .pending
                     .retain(|it| *it != PendingMessage::Briefing);
-                decision.owe(PendingMessage::Recap);
+                decision.queue(PendingMessage::Recap);
             }
-            (Moment::Start(_), _) => decision.owe(PendingMessage::Briefing),
-            (Moment::Prompt, Some(prompt)) => situation.answer(prompt, &mut decision)?,
+            (Moment::Start(_), _) => decision.queue(PendingMessage::Briefing),
+            (Moment::Prompt, Some(prompt)) => planner.answer(prompt, &mut decision)?,
             _ => {}
         }
         let mut message = None;
         if agents::of(occasion.agent).shows_reply(occasion.moment) {
-            situation.watch_quota(&mut decision);
-            message = situation.deliver(&mut decision)?;
+            planner.watch_quota(&mut decision);
+            message = planner.deliver(&mut decision)?;
         }
         Ok(Self { decision, message })
     }
 }
 
-impl Situation<'_> {
+impl Planner<'_> {
     /// What does not fit stays pending for the next reply.
     fn deliver(self, decision: &mut Decision) -> Result<Option<Message>> {
         let mut pending = std::mem::take(&mut decision.pending);

@@ -6,33 +6,34 @@ use app::api::{AgentStatus, Limit};
 use app::{AGENTS, Agent, Result, Session, State, Timestamp};
 use chrono::TimeDelta;
 
-use super::decision::is_set_aside;
-use super::{Decision, Situation};
+use super::{Decision, Planner};
 use crate::agents;
 use crate::agents::hooks::Moment;
 use crate::agents::presence::Sighting;
+use crate::capture::all_current;
+use crate::capture::decision::is_set_aside;
 use crate::facts::Turn;
-use crate::store::progress::PendingMessage;
+use crate::session::progress::PendingMessage;
 use crate::store::projects::Latest;
 
 /// How long one warning lasts for a quota that names no reset.
 const UNTIMED_QUOTA: TimeDelta = TimeDelta::hours(5);
 
-impl<'a> Situation<'a> {
+impl<'a> Planner<'a> {
     pub(super) fn observe(self, decision: &mut Decision, edits: bool) -> Result<()> {
         let (record, moment) = (self.record, self.occasion.moment);
-        let outlook = &record.progress.outlook;
+        let window = &record.progress.window;
         let may_have_restarted = matches!(moment, Moment::Start(_) | Moment::Prompt);
-        if may_have_restarted || (*moment == Moment::Work && outlook.life_sign.is_none()) {
+        if may_have_restarted || (*moment == Moment::Work && window.life_sign.is_none()) {
             let life_sign = agents::of(self.occasion.agent).life_sign(&self.sighting());
-            decision.outlook(record).life_sign = life_sign;
+            decision.window(record).life_sign = life_sign;
         }
         let begins_work = matches!(moment, Moment::Prompt | Moment::Work | Moment::TurnEnd);
-        if begins_work && (record.notebook.turn.is_none() || self.is_first_prompt()) {
+        if begins_work && (record.work.turn.is_none() || self.is_first_prompt()) {
             decision.starter = self.starter()?.map(|starter| starter.id);
         }
         if matches!(moment, Moment::Prompt | Moment::Work)
-            && let Some(Turn::Limit { resets_at }) = &record.notebook.turn
+            && let Some(Turn::Limit { resets_at }) = &record.work.turn
         {
             decision.limits.push(Limit {
                 session_id: record.session.id.clone(),
@@ -41,11 +42,11 @@ impl<'a> Situation<'a> {
             });
         }
         if *moment == Moment::Prompt {
-            decision.outlook(record).resumes_on_edit = is_set_aside(&record.session);
-        } else if edits && (outlook.resumes_on_edit || !outlook.takes_on_edit.is_empty()) {
-            let outlook = decision.outlook(record);
-            let resumes = std::mem::take(&mut outlook.resumes_on_edit);
-            decision.takeovers = std::mem::take(&mut outlook.takes_on_edit);
+            decision.window(record).resumes_on_edit = is_set_aside(&record.session);
+        } else if edits && (window.resumes_on_edit || !window.takes_on_edit.is_empty()) {
+            let window = decision.window(record);
+            let resumes = std::mem::take(&mut window.resumes_on_edit);
+            decision.takeovers = std::mem::take(&mut window.takes_on_edit);
             decision.resumes = resumes;
         }
         Ok(())
@@ -100,7 +101,8 @@ impl<'a> Situation<'a> {
             ..Latest::default()
         };
         let own = &self.record.session;
-        let mut found = self.view.latest_in(&own.project, latest)?.into_iter();
+        let mut found =
+            all_current(self.view, self.view.latest_in(&own.project, latest)?)?.into_iter();
         Ok(found.find(|session| session.id != own.id && session.state == State::Active))
     }
 
@@ -108,8 +110,8 @@ impl<'a> Situation<'a> {
     pub(super) fn watch_quota(self, decision: &mut Decision) {
         let now = self.view.now();
         let is_due = matches!(self.occasion.moment, Moment::Prompt | Moment::Work)
-            && self.view.may_read_transcript(self.record)
-            && self.record.progress.outlook.quota_warned_until < Timestamp::from(now);
+            && crate::capture::may_read_transcript(self.view, self.record)
+            && self.record.progress.window.quota_warned_until < Timestamp::from(now);
         let transcript = self.transcript().filter(|_| is_due);
         let quota = transcript.and_then(|path| agents::of(self.occasion.agent).quota(path, now));
         if let Some(quota) = quota.filter(|it| it.used_percent >= AgentStatus::NEARLY_SPENT_PERCENT)
@@ -117,8 +119,8 @@ impl<'a> Situation<'a> {
             let until = quota
                 .resets_at
                 .unwrap_or_else(|| (now + UNTIMED_QUOTA).into());
-            decision.outlook(self.record).quota_warned_until = until;
-            decision.owe(PendingMessage::QuotaWarning(quota.used_percent));
+            decision.window(self.record).quota_warned_until = until;
+            decision.queue(PendingMessage::QuotaWarning(quota.used_percent));
         }
     }
 }

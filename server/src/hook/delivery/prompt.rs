@@ -5,28 +5,28 @@ use app::api::Limit;
 use app::{AgentKind, Result, Session, Timestamp};
 
 use super::stage::Stage;
-use super::{Decision, Situation};
+use super::{Decision, Planner};
 use crate::agents::host_text::Prompt;
-use crate::store::chain::Kin;
-use crate::store::progress::{PendingMessage, Takeover};
-use crate::store::{Record, View};
+use crate::capture::{all_current, current};
+use crate::session::Record;
+use crate::session::progress::{PendingMessage, Takeover};
+use crate::store::View;
+use crate::store::links::Direction;
 use crate::sync;
 use crate::system::git::Place;
 use crate::text::intent::{self, Reading, Wish};
 use crate::work::{self, Choice, Reach, Topic, Wanted};
 
-const MAX_KIN: usize = 20;
+const MAX_LINKED: usize = 20;
 const MAX_NEWS: usize = 3;
 
-impl Situation<'_> {
+impl Planner<'_> {
     pub(super) fn answer(self, prompt: &Prompt, decision: &mut Decision) -> Result<()> {
         decision.pending.retain(PendingMessage::outlasts_its_turn);
-        let mut stage = self.stage(prompt);
+
         let reading = prompt.words.as_deref().map(intent::read);
         let is_about_other_work = reading.as_ref().is_some_and(|it| it.kind != Wish::OwnTask);
-        if stage == Stage::Chatting && is_about_other_work && self.chat_has_become_a_task()? {
-            stage = Stage::Working;
-        }
+        let stage = self.stage(prompt, is_about_other_work)?;
         let mut reply = Reply {
             view: self.view,
             own: self.record,
@@ -40,7 +40,7 @@ impl Situation<'_> {
         }
         let asks_nothing = |it: &Reading| it.kind != Wish::OwnTask && it.instruction.is_none();
         let stays_blank = decision.link_to.is_none() && reading.as_ref().is_none_or(asks_nothing);
-        decision.outlook(self.record).is_blank = stage == Stage::Blank && stays_blank;
+        decision.window(self.record).is_blank = stage == Stage::Blank && stays_blank;
         Ok(())
     }
 }
@@ -56,6 +56,7 @@ impl Reply<'_> {
     fn passed(&mut self, relay_id: &str) -> Result<()> {
         let passed = self.view.try_get(relay_id)?;
         if let Some(passed) = passed.filter(|it| it.id != self.own.session.id) {
+            let passed = current(self.view, passed)?;
             self.take(&passed, PendingMessage::Passed(passed.id.clone()));
         }
         Ok(())
@@ -79,7 +80,7 @@ impl Reply<'_> {
 
     fn go_on(&mut self, reading: &Reading) -> Result<()> {
         self.decision.resumes = true;
-        let chain = self.chain(Kin::All, &Timestamp::default())?;
+        let chain = self.chain(Direction::All, &Timestamp::default())?;
         let choice = match self.stage {
             Stage::Blank => self.choose(reading, Reach::Any)?,
             _ => self.choose(reading, Reach::Waiting)?,
@@ -93,7 +94,7 @@ impl Reply<'_> {
             let is_found = offered(&choice).iter().any(|it| it.waiting);
             if !is_found && sync::is_fetching(self.view.store().dir()) {
                 // No hook waits for the network, and older work must not be linked in its place.
-                self.decision.owe(PendingMessage::Fetching);
+                self.decision.queue(PendingMessage::Fetching);
                 return Ok(());
             }
             return self.offer(choice, reading);
@@ -131,12 +132,12 @@ impl Reply<'_> {
                 PendingMessage::Mention(ids(offered(&latest)))
             }
         };
-        self.decision.owe(message);
+        self.decision.queue(message);
         Ok(())
     }
 
     fn take(&mut self, session: &Session, message: PendingMessage) {
-        self.decision.owe(message);
+        self.decision.queue(message);
         self.decision.takeovers.push(self.takeover_of(session));
         self.decision.limits.extend(Limit::of(session));
         self.decision.link_to = Some(session.id.clone());
@@ -152,7 +153,7 @@ impl Reply<'_> {
     }
 
     fn look(&mut self, reading: &Reading) -> Result<()> {
-        let chain = self.chain(Kin::All, &self.told_until()?)?;
+        let chain = self.chain(Direction::All, &self.told_until()?)?;
         let told: Vec<String> = chain.iter().map(|it| it.session.id.clone()).collect();
         self.tell_news(chain, false)?;
         let asks_where_we_were = reading.agent.is_none() && reading.instruction.is_none();
@@ -171,7 +172,7 @@ impl Reply<'_> {
         match choice {
             choice if !is_meant => self.mention_waiting(choice),
             Choice::Take(session) | Choice::Distant(session) => {
-                self.decision.owe(PendingMessage::Reference(session.id));
+                self.decision.queue(PendingMessage::Reference(session.id));
             }
             choice => self.offer(choice, reading)?,
         }
@@ -188,7 +189,7 @@ impl Reply<'_> {
             .filter(|it| it.waiting && is_new(it));
         let waiting: Vec<String> = waiting.map(|session| session.id.clone()).collect();
         if !waiting.is_empty() {
-            self.decision.owe(PendingMessage::Mention(waiting));
+            self.decision.queue(PendingMessage::Mention(waiting));
         }
     }
 
@@ -232,9 +233,9 @@ impl Reply<'_> {
     /// Whether the topic names that session's work, and better than this one's.
     fn fits_topic(&self, session: &Session, reading: &Reading) -> Result<bool> {
         let topic = Topic::new(&reading.topic);
-        let matches = topic.matches(&self.view.record(session.clone())?);
+        let matches = topic.matches(self.view, &self.view.record(session.clone())?)?;
         let own_matches = match self.stage {
-            Stage::Working => topic.matches(self.own),
+            Stage::Working => topic.matches(self.view, self.own)?,
             _ => 0,
         };
         Ok(topic.is_named_by(matches) && matches > own_matches)
@@ -242,14 +243,17 @@ impl Reply<'_> {
 
     fn tell_of_successors(&mut self) -> Result<()> {
         if self.view.has_successor(&self.own.session.id)? {
-            let successors = self.chain(Kin::Later, &self.told_until()?)?;
+            let successors = self.chain(Direction::Later, &self.told_until()?)?;
             self.tell_news(successors, false)?;
         }
         Ok(())
     }
 
-    fn chain(&self, kin: Kin, since: &Timestamp) -> Result<Vec<Record>> {
-        let members = self.view.kin(&self.own.session.id, kin, since, MAX_KIN)?;
+    fn chain(&self, direction: Direction, since: &Timestamp) -> Result<Vec<Record>> {
+        let members =
+            self.view
+                .linked_sessions(&self.own.session.id, direction, since, MAX_LINKED)?;
+        let members = all_current(self.view, members)?;
         let records = members.into_iter().map(|it| self.view.record(it));
         records.collect()
     }
@@ -261,7 +265,7 @@ impl Reply<'_> {
         let times = [&progress.told_until, &session.created_at].into_iter();
         let times = times
             .chain(&took)
-            .filter(|at| !work::is_ahead(self.view, at));
+            .filter(|at| !at.is_ahead_of(self.view.now()));
         Ok(times.max().cloned().unwrap_or_default())
     }
 
@@ -271,13 +275,13 @@ impl Reply<'_> {
         let since = self.told_until()?;
         let is_new = |member: &Record| {
             let at = &member.session.updated_at;
-            *at > since && !work::is_ahead(self.view, at) && member.has_news()
+            *at > since && !at.is_ahead_of(self.view.now()) && member.has_news()
         };
-        let (mut now, mut on_edit) = (Vec::new(), self.own.progress.outlook.takes_on_edit.clone());
+        let (mut now, mut on_edit) = (Vec::new(), self.own.progress.window.takes_on_edit.clone());
         let is_told = |member: &&Record| is_new(member) || (goes_on && member.session.waiting);
         for member in members.iter().filter(is_told).take(MAX_NEWS) {
             let session = &member.session;
-            self.decision.owe(PendingMessage::News {
+            self.decision.queue(PendingMessage::News {
                 session: session.id.clone(),
                 since: since.clone(),
                 is_taken_back: goes_on && !member.is_in_mid_turn(),
@@ -293,8 +297,8 @@ impl Reply<'_> {
                 (false, false) => on_edit.insert(0, self.takeover_of(session)),
             }
         }
-        on_edit.truncate(MAX_KIN);
-        self.decision.outlook(self.own).takes_on_edit = on_edit;
+        on_edit.truncate(MAX_LINKED);
+        self.decision.window(self.own).takes_on_edit = on_edit;
         self.decision.takeovers.extend(now);
         Ok(())
     }

@@ -3,28 +3,16 @@
 use app::Result;
 use app::story::{Entry, EntryKind};
 
-use super::Situation;
+use super::Planner;
 use crate::agents::host_text::Prompt;
 use crate::facts::Turn;
-use crate::store::Record;
+use crate::session::Record;
+use crate::text::cues;
 
 /// More requests than this, or a longer request or answer, are a task.
 const FEW_EXCHANGES: usize = 3;
 const SHORT_REQUEST: usize = 300;
 const SHORT_ANSWER: usize = 1400;
-/// An answer that ends by asking for one of these is what "go ahead" then replies to.
-const OFFERS: [&str; 9] = [
-    "apply",
-    "continue",
-    "go ahead",
-    "implement",
-    "proceed",
-    "계속",
-    "구현",
-    "적용",
-    "진행",
-];
-
 /// How far a session has got with a task of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -35,38 +23,45 @@ pub(super) enum Stage {
     Working,
 }
 
-impl Situation<'_> {
-    /// From the record alone, so that it costs an ordinary prompt no query.
-    pub(super) fn stage(self, prompt: &Prompt) -> Stage {
+impl Planner<'_> {
+    /// `asks_for_other_work` is false for most prompts, to which only a blank session is different.
+    pub(super) fn stage(self, prompt: &Prompt, asks_for_other_work: bool) -> Result<Stage> {
         let Record {
             session,
-            notebook,
+            work,
             progress,
             ..
         } = self.record;
-        let clues = &notebook.clues;
         if session.parent_session_id.is_some()
             || session.note().is_some()
-            || !clues.files.is_empty()
-            || !clues.todos.is_empty()
+            || !work.files.is_empty()
+            || !work.todos.is_empty()
         {
-            return Stage::Working;
+            return Ok(Stage::Working);
         }
+        if progress.window.is_blank {
+            return Ok(Stage::Blank);
+        }
+        if progress.prompted && !asks_for_other_work {
+            return Ok(Stage::Working);
+        }
+        let mut record = self.record.clone();
+        self.view.load_story(&mut record)?;
+        let said = record.exchanges();
         // The transcript may hold this very prompt already.
         let words = prompt.words.as_deref().unwrap_or_default();
-        let is_earlier = |request: &str| !words.contains(request);
-        let requests = clues.first_request.iter().chain(&clues.recent_requests);
-        let requests: Vec<&String> = requests.filter(|it| is_earlier(it)).collect();
-        if progress.outlook.is_blank || (!progress.prompted && requests.is_empty()) {
-            return Stage::Blank;
+        let is_earlier = |request: &&str| !words.contains(request);
+        let requests = Vec::from_iter(said.requests().filter(is_earlier));
+        if !progress.prompted && requests.is_empty() {
+            return Ok(Stage::Blank);
         }
-        let was_cut_short = match notebook.turn {
+        let was_cut_short = match work.turn {
             Some(Turn::Limit { .. } | Turn::Interrupted) => true,
             // Several agents report no interruption, so a request without its answer counts as one,
             // unless it is a single word such as "hi".
             Some(Turn::Open) => {
-                let is_task = |request: &str| is_earlier(request) && request.contains(' ');
-                notebook.awaits_answer && clues.last_request().is_some_and(is_task)
+                let last = said.requests().next_back().filter(is_earlier);
+                record.story.summary().awaits_answer && last.is_some_and(|it| it.contains(' '))
             }
             Some(Turn::Finished) | None => false,
         };
@@ -76,31 +71,30 @@ impl Situation<'_> {
         let is_chat = is_all_known
             && !was_cut_short
             && requests.len() <= FEW_EXCHANGES
+            && !record.story.entries().any(is_work)
             && requests
                 .iter()
-                .all(|it| it.chars().count() <= SHORT_REQUEST);
-        match is_chat {
-            true => Stage::Chatting,
-            false => Stage::Working,
-        }
+                .all(|it| it.chars().count() <= SHORT_REQUEST)
+            && !said.last_answer.is_some_and(offers_to_go_ahead);
+        Ok(if is_chat {
+            Stage::Chatting
+        } else {
+            Stage::Working
+        })
     }
+}
 
-    /// Whether short requests have led to a plan, a long answer, or an offer to go ahead.
-    pub(super) fn chat_has_become_a_task(self) -> Result<bool> {
-        let story = self.view.story_so_far(self.record)?;
-        let is_work = |entry: &Entry| match entry.kind {
-            EntryKind::Plan | EntryKind::Goal | EntryKind::Choice | EntryKind::Refusal => true,
-            EntryKind::Answer => entry.text.chars().count() > SHORT_ANSWER,
-            _ => false,
-        };
-        let last_answer = self.record.notebook.clues.last_answer.as_deref();
-        Ok(story.entries().any(is_work) || last_answer.is_some_and(offers_to_go_ahead))
+/// Whether short requests have led to a plan or a long answer.
+fn is_work(entry: &Entry) -> bool {
+    match entry.kind {
+        EntryKind::Plan | EntryKind::Goal | EntryKind::Choice | EntryKind::Refusal => true,
+        EntryKind::Answer => entry.text.chars().count() > SHORT_ANSWER,
+        EntryKind::Request | EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => false,
     }
 }
 
 fn offers_to_go_ahead(answer: &str) -> bool {
     let question = answer.trim_end().strip_suffix('?').unwrap_or_default();
     let question = question.rsplit(['.', '!', '?', '\n']).next();
-    let question = question.unwrap_or_default().to_lowercase();
-    OFFERS.iter().any(|offer| question.contains(offer))
+    cues::of(question.unwrap_or_default()) & cues::GO_AHEAD != 0
 }

@@ -2,9 +2,10 @@ use app::{State, Status};
 use serde_json::json;
 
 use super::Decision;
-use crate::store::Progress;
-use crate::store::progress::PendingMessage;
+use crate::session::Progress;
+use crate::session::progress::PendingMessage;
 use crate::text::prompt::pass_prompt;
+use crate::work;
 use crate::work::scene::{Scene, Window, login_at_limit};
 
 const HANDOFF: &str = "<relay-handoff>";
@@ -221,7 +222,7 @@ fn the_message_of_a_pass_is_masked_delivered_once_and_kept_as_a_request() {
     let told = codex.say(&pass_prompt(&id));
     assert!(told.contains("> Do not commit.") && !told.contains(&secret));
     let session = codex.session();
-    let clues = scene.read(|view| view.detail(session)).clues;
+    let clues = scene.read(|view| work::detail(view, session)).clues;
     assert!(clues.last_request().unwrap().starts_with("Do not commit."));
     assert_eq!(scene.read(|view| view.pass_message(&id)), None);
 }
@@ -271,14 +272,17 @@ fn a_turn_whose_process_has_died_is_interrupted_at_once() {
 }
 
 #[test]
-fn what_release_1_stored_still_reads() {
+fn what_format_1_stored_still_reads() {
     let owed =
         json!(["briefing", "recap", { "handoff": "a" }, { "choice": ["a"] }, { "successor": "b" }]);
     let decision = json!({ "linkTo": "a", "toldUntil": "", "stillOwed": owed });
     let decision: Decision = serde_json::from_value(decision).unwrap();
     let progress: Progress = serde_json::from_value(json!({ "owed": owed })).unwrap();
-    assert_eq!(decision.pending, progress.owed);
-    assert_eq!(progress.owed[4], PendingMessage::Successor("b".to_owned()));
+    assert_eq!(decision.pending, progress.pending);
+    assert_eq!(
+        progress.pending[4],
+        PendingMessage::Successor("b".to_owned())
+    );
     assert_eq!(decision.link_to.as_deref(), Some("a"));
 }
 

@@ -8,7 +8,9 @@ use super::Story;
 use crate::text::prompt;
 
 /// As JSON.
-pub const MAX_STORY_BYTES: usize = 64_000;
+pub(super) const MAX_STORY_BYTES: usize = 64_000;
+/// A full story sheds more than it must, so that the next hooks find room.
+const BYTES_AFTER_SHEDDING: usize = 58_000;
 /// An entry's JSON apart from its text.
 const ENTRY_BYTES: usize = 84;
 pub(super) const MAX_ENTRIES: usize = MAX_STORY_BYTES / ENTRY_BYTES;
@@ -38,11 +40,11 @@ impl Story {
         while self.withdrawn.len() > MAX_WITHDRAWN {
             self.withdrawn.pop_first();
         }
-        let mut room = MAX_STORY_BYTES - 30 - self.withdrawn.len() * WITHDRAWN_BYTES;
-        let sizes: Vec<usize> = self.entries().map(size).collect();
-        if sizes.iter().sum::<usize>() <= room {
+        if self.bytes() <= MAX_STORY_BYTES {
             return;
         }
+        let sizes: Vec<usize> = self.entries().map(size).collect();
+        let mut room = BYTES_AFTER_SHEDDING - self.withdrawn.len() * WITHDRAWN_BYTES;
         let worths = worths(&self.entries().collect::<Vec<_>>());
         let mut order: Vec<usize> = (0..sizes.len()).collect();
         order.sort_by_key(|index| (worths[*index], Reverse(*index)));
@@ -54,6 +56,10 @@ impl Story {
         }
         let mut kept = kept.into_iter();
         self.entries.retain(|_| kept.next() == Some(true));
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        30 + self.withdrawn.len() * WITHDRAWN_BYTES + self.entries().map(size).sum::<usize>()
     }
 
     /// Narration goes once an answer follows, a recap once another does, and a proposal once it is
@@ -86,15 +92,25 @@ impl Story {
 }
 
 fn size(entry: &Entry) -> usize {
+    let files = entry.files.iter().map(|file| 13 + json_size(file));
+    text_size(&entry.text) + files.sum::<usize>()
+}
+
+/// Of an entry with this text.
+pub(super) fn text_size(text: &str) -> usize {
+    ENTRY_BYTES + json_size(text)
+}
+
+fn json_size(text: &str) -> usize {
     // Without a branch and in sums of one byte, it takes 16 bytes at a time.
     let escape = |&byte: &u8| {
         let is_short = (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
         u8::from(is_short | (byte == b'"') | (byte == b'\\'))
             + 5 * u8::from((byte < 0x20) & !is_short)
     };
-    let chunks = entry.text.as_bytes().chunks(48);
+    let chunks = text.as_bytes().chunks(48);
     let escapes = chunks.map(|chunk| usize::from(chunk.iter().map(escape).sum::<u8>()));
-    ENTRY_BYTES + entry.text.len() + escapes.sum::<usize>()
+    text.len() + escapes.sum::<usize>()
 }
 
 fn worths(entries: &[&Entry]) -> Vec<Worth> {

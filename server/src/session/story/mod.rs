@@ -2,20 +2,24 @@
 //! in either order, so an entry that a hook brought waits for its line in the transcript.
 
 mod fit;
+mod summary;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use app::Timestamp;
 use app::story::{Entry, EntryKind, Speaker};
-use app::{Clues, Timestamp};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-pub use self::fit::MAX_STORY_BYTES;
-use crate::facts::{Fact, Masked};
+pub use self::summary::{Exchanges, Summary};
+use super::work::MAX_TURN_EDITS;
+use crate::facts::fact::{MAX_FILE, safe_head};
+use crate::facts::{Fact, Masked, reading};
 
 /// Two texts are one utterance if this many of their letters agree.
 const COMPARED_LETTERS: usize = 60;
@@ -29,9 +33,25 @@ pub struct Story {
     /// The IDs of entries that were taken back, so that another store cannot bring them again.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     withdrawn: BTreeSet<String>,
+    #[serde(skip)]
+    summary: Summary,
+    /// Whether the store has entries that are not here.
+    #[serde(skip)]
+    is_partial: bool,
+    /// A checksum of each of the store's rows by its ID, so that only what differs is written.
+    #[serde(skip)]
+    rows: HashMap<String, u64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What the store has to write.
+#[derive(Default)]
+pub(crate) struct Changes<'a> {
+    pub entries: Vec<&'a Placed>,
+    pub withdrawn: Vec<&'a str>,
+    pub removed: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Placed {
     #[serde(flatten)]
     pub entry: Entry,
@@ -41,32 +61,63 @@ pub(crate) struct Placed {
 }
 
 impl Story {
-    /// From rows that this store wrote.
-    pub(crate) fn stored(mut entries: Vec<Placed>, withdrawn: BTreeSet<String>) -> Self {
-        sort(&mut entries);
-        Self { entries, withdrawn }
+    /// One that lies in the store.
+    pub(crate) fn unloaded(summary: Summary) -> Self {
+        Self {
+            summary,
+            is_partial: true,
+            ..Self::default()
+        }
     }
 
-    /// What little release 1 kept. The transcript, if it is still there, confirms and completes it.
-    pub(crate) fn of_clues(clues: &Clues, awaits_answer: bool, began: &Timestamp) -> Self {
-        let requests = clues.first_request.iter().chain(&clues.recent_requests);
-        let mut said: Vec<Fact> = requests.cloned().map(Fact::Request).collect();
-        let answered = said.len().saturating_sub(usize::from(awaits_answer));
-        said.splice(
-            answered..answered,
-            clues.last_answer.clone().map(Fact::Answer),
+    pub fn is_loaded(&self) -> bool {
+        !self.is_partial
+    }
+
+    /// Takes in the store's rows, beside anything that was appended meanwhile.
+    pub(crate) fn load(&mut self, entries: Vec<Placed>, withdrawn: BTreeSet<String>) {
+        let rows = entries
+            .iter()
+            .map(|placed| (placed.entry.id.clone(), checksum(placed)));
+        self.rows = rows
+            .chain(withdrawn.iter().map(|id| (id.clone(), 0)))
+            .collect();
+        self.entries
+            .retain(|placed| !self.rows.contains_key(&placed.entry.id));
+        self.entries.extend(entries);
+        (self.withdrawn, self.is_partial) = (withdrawn, false);
+        sort(&mut self.entries);
+    }
+
+    /// What differs from the store's rows, which from now on are taken to be as it is.
+    pub(crate) fn take_changes(&mut self) -> Changes<'_> {
+        let (mut old, mut changes) = (std::mem::take(&mut self.rows), Changes::default());
+        let mut differs = |id: &String, checksum: u64| {
+            self.rows.insert(id.clone(), checksum);
+            old.remove(id) != Some(checksum)
+        };
+        changes.entries.extend(
+            self.entries
+                .iter()
+                .filter(|placed| differs(&placed.entry.id, checksum(placed))),
         );
-        let mut story = Self::default();
-        said.into_iter()
-            .for_each(|fact| story.hear(&fact.into(), began));
-        story
+        changes.withdrawn.extend(
+            self.withdrawn
+                .iter()
+                .filter(|id| differs(id, 0))
+                .map(String::as_str),
+        );
+        changes.removed.extend(old.into_keys());
+        changes
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        debug_assert!(self.is_loaded());
         self.entries.iter().map(|placed| &placed.entry)
     }
 
     pub fn into_entries(self) -> Vec<Entry> {
+        debug_assert!(self.is_loaded());
         self.entries
             .into_iter()
             .map(|placed| placed.entry)
@@ -74,22 +125,32 @@ impl Story {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.withdrawn.is_empty()
-    }
-
-    pub(crate) fn parts(&self) -> (&[Placed], &BTreeSet<String>) {
-        (&self.entries, &self.withdrawn)
+        self.entries.is_empty()
+            && self.withdrawn.is_empty()
+            && self.summary.ends_at == Timestamp::default()
     }
 
     /// Adds what a hook reports, unless the transcript has been quicker.
-    pub fn hear(&mut self, fact: &Masked, at: &Timestamp) {
+    pub(super) fn hear(&mut self, fact: &Masked, at: &Timestamp) {
         let Some((kind, text)) = fact.said() else {
             return;
         };
+        if self.is_partial {
+            return self.append(text, at);
+        }
         let is_echo = |placed: &Placed| {
             is_same_voice(placed.entry.kind, kind) && is_same(&placed.entry.text, text, kind)
         };
         let echoed = match (kind, self.entries.last()) {
+            // With no transcript to have reworded it, a sign or a comma makes it a correction.
+            (EntryKind::Request, Some(last)) if last.position.is_none() => {
+                is_echo(last)
+                    && last
+                        .entry
+                        .text
+                        .split_whitespace()
+                        .eq(text.split_whitespace())
+            }
             (EntryKind::Request, Some(last)) => {
                 is_echo(last)
                     && last.entry.text.len().abs_diff(text.len()) < 20
@@ -104,15 +165,15 @@ impl Story {
                 .any(is_echo),
         };
         if !echoed {
-            let at = after(self.entries.last(), at);
+            let at = after(self.entries.last().map(|last| &last.entry.at), at);
             self.push(kind, text, at, None);
         } else if kind == EntryKind::Answer {
-            self.finish_turn();
+            self.finish_turn(&[]);
         }
     }
 
     /// Adds what the transcript has at `position`, or confirms the entry that a hook brought.
-    pub fn read(&mut self, fact: &Masked, at: &Timestamp, position: u64) {
+    pub(super) fn read(&mut self, fact: &Masked, at: &Timestamp, position: u64) {
         let Some((kind, text)) = fact.said() else {
             return;
         };
@@ -128,7 +189,7 @@ impl Story {
             previous.kind = kind;
             return;
         }
-        let at = after(previous.map(|index| &self.entries[index]), at);
+        let at = after(previous.map(|index| &self.entries[index].entry.at), at);
         let distance = |placed: &Placed| Some((placed.entry.at.datetime()? - at.datetime()?).abs());
         let waiting = self.entries.iter().enumerate().filter(|(_, placed)| {
             placed.position.is_none()
@@ -165,30 +226,31 @@ impl Story {
         id.truncate(ID_LENGTH);
         // An ID of a fixed length is compared without a call, and `scan` does this a million times.
         let key = |id: &str| id.as_bytes().first_chunk::<ID_LENGTH>().copied();
-        if self.withdrawn.contains(&id) || self.entries().any(|entry| key(&entry.id) == key(&id)) {
+        if self.withdrawn.contains(&id)
+            || self
+                .entries
+                .iter()
+                .any(|placed| key(&placed.entry.id) == key(&id))
+        {
             return;
         }
         let index = self.entries.partition_point(|placed| placed.entry.at <= at);
-        let entry = Entry {
-            id,
-            at,
-            kind,
-            text: text.to_owned(),
-        };
+        let entry = Entry::new(id, at, kind, text.to_owned());
         self.entries.insert(index, Placed { entry, position });
     }
 
-    /// The last words of a turn that has finished are its answer.
-    pub fn finish_turn(&mut self) {
-        promote(self.entries.last_mut());
+    /// The last words of a turn that has finished are its answer, and these are its edits.
+    pub(super) fn finish_turn(&mut self, files: &[String]) {
+        finish(self.entries.last_mut(), files);
     }
 
     /// [`Self::finish_turn`], for a transcript that may lag behind the hooks.
-    pub fn finish_read_turn(&mut self) {
-        promote(
+    pub(super) fn finish_read_turn(&mut self, files: &[String]) {
+        finish(
             self.entries
                 .iter_mut()
                 .rfind(|placed| placed.position.is_some()),
+            files,
         );
     }
 
@@ -236,11 +298,14 @@ impl Story {
                 continue;
             };
             (entry.text, entry.at) = (text.to_owned(), at.into());
+            let files = entry.files.iter().take(MAX_TURN_EDITS);
+            entry.files = files.map(|file| safe_head(file, MAX_FILE)).collect();
             let rank = |entry: &Entry| {
                 (
                     std::cmp::Reverse(entry.kind),
                     entry.at.clone(),
                     entry.text.clone(),
+                    entry.files.clone(),
                 )
             };
             match known.map(|index| &mut self.entries[index].entry) {
@@ -257,12 +322,41 @@ impl Story {
         sort(&mut self.entries);
         self.fit();
     }
+
+    /// Adds at its end what it lacks of a story that was made from clues, which are cut shorter.
+    pub(super) fn add_missing(&mut self, other: &Self, at: &Timestamp) {
+        for entry in other.entries() {
+            let start: String = entry.text.chars().take(COMPARED_LETTERS).collect();
+            if !self.entries().any(|known| known.text.starts_with(&start)) {
+                self.hear(&Fact::saying(entry.kind, entry.text.clone()).into(), at);
+            }
+        }
+    }
 }
 
-fn promote(last: Option<&mut Placed>) {
-    if let Some(last) = last.filter(|last| last.entry.kind == EntryKind::Narration) {
-        last.entry.kind = EntryKind::Answer;
+fn finish(last: Option<&mut Placed>, files: &[String]) {
+    let Some(Placed { entry, .. }) = last else {
+        return;
+    };
+    if entry.kind == EntryKind::Narration {
+        entry.kind = EntryKind::Answer;
     }
+    for file in files {
+        if entry.files.len() < MAX_TURN_EDITS && !entry.files.contains(file) {
+            entry.files.push(file.clone());
+        }
+    }
+}
+
+fn checksum(placed: &Placed) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    placed.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The same for two texts that may be one utterance.
+fn opening_key(text: &str) -> u32 {
+    reading::key(&String::from_iter(letters(text.chars())))
 }
 
 fn sort(entries: &mut [Placed]) {
@@ -270,8 +364,8 @@ fn sort(entries: &mut [Placed]) {
 }
 
 /// The order is that of the times, so each has to be later than the one before.
-fn after(previous: Option<&Placed>, at: &Timestamp) -> Timestamp {
-    match previous.map(|previous| &previous.entry.at) {
+fn after(previous: Option<&Timestamp>, at: &Timestamp) -> Timestamp {
+    match previous {
         Some(previous) if previous >= at => shifted(previous, 1),
         _ => at.clone(),
     }

@@ -58,7 +58,7 @@ fn narration_stays_only_until_there_is_an_answer() {
         story.read(&fact(kind, text), &at(second), second.into());
     }
     assert_eq!(outline(&mut story).len(), 3);
-    story.finish_read_turn();
+    story.finish_read_turn(&[]);
     assert_eq!(outline(&mut story), ["request Fix it", "answer Done."]);
 }
 
@@ -140,7 +140,7 @@ proptest! {
             let story = &mut stories[usize::from(side)];
             story.hear(&fact(EntryKind::ALL[kind], &format!("{second} {}", letter.repeat(count))), &at(second as u32));
             story.fit();
-            prop_assert!(app::api::to_json(story).len() <= MAX_STORY_BYTES);
+            prop_assert!(app::api::to_json(story).len() <= fit::MAX_STORY_BYTES);
         }
         let [mut one, mut other] = stories;
         for _ in 0..2 {

@@ -7,7 +7,8 @@ use app::api::to_json;
 use app::session::folder_name;
 use app::{Result, Session};
 
-use crate::store::{Record, View, Writer};
+use crate::session::Record;
+use crate::store::{View, Writer};
 use crate::system::git::{Fingerprint, Identity, Place};
 use crate::system::paths;
 

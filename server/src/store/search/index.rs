@@ -3,20 +3,19 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use app::Result;
-use app::session::AUTOMATIC_SUMMARY;
-use app::story::{EntryKind, Speaker};
+use app::story::EntryKind;
+use app::{Result, Session};
 use rusqlite::params;
 
 use super::super::failure::OrStorageError;
-use super::super::list::BRANCH;
+
 use super::super::{Store, View, Writer, connection};
 use super::fold;
-use crate::session::Notebook;
+use crate::session::Record;
 
 pub const UNINDEXED: &str = "SELECT id FROM sessions WHERE relay_indexed_at IS NOT updated_at";
-/// Words that release 1 wrote have no first line, and lack the branch.
-const OF_RELEASE_1: &str = "SELECT session_id FROM relay_search WHERE NOT instr(words, x'0a')";
+/// In format 1 the words have no first line, and lack the branch.
+const OF_FORMAT_1: &str = "SELECT session_id FROM relay_search WHERE NOT instr(words, x'0a')";
 /// With its commit, a batch stays well under the 200 ms that a hook should wait at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);
 /// Long enough for a waiting hook to wake and take the lock.
@@ -43,60 +42,48 @@ impl Searched {
 }
 
 impl View<'_> {
-    pub(super) fn searched(&self, relay_id: &str) -> Result<Searched> {
-        let notes = "SELECT summary FROM session_updates WHERE session_id = ? AND summary <> ? ORDER BY sequence DESC";
-        let mut texts: Vec<String> = self.column(notes, [relay_id, AUTOMATIC_SUMMARY])?;
-        let sql = format!(
-            "SELECT agent, notebook_json, session_name, relay_title, {BRANCH} AS branch, working_directory, provider_session_id
-             FROM sessions LEFT JOIN relay_clues ON session_id = id WHERE id = ?"
-        );
-        let row = self
-            .rows(&sql, [relay_id], |row| {
-                let notebook: Option<String> = row.get("notebook_json")?;
-                let names = [
-                    "session_name",
-                    "relay_title",
-                    "branch",
-                    "working_directory",
-                    "provider_session_id",
-                ];
-                let names: rusqlite::Result<Vec<Option<String>>> =
-                    names.into_iter().map(|name| row.get(name)).collect();
-                Ok((row.get::<_, String>("agent")?, notebook, names?))
-            })?
-            .pop();
-        let (agent, notebook, names) = row.unwrap_or_default();
+    pub(super) fn searched(&self, session: &Session) -> Result<Searched> {
+        let mut texts = self.notes(&session.id, u32::MAX)?;
         // One damaged row must not stop every search and every write.
-        let notebook: Option<Notebook> = notebook.and_then(|json| serde_json::from_str(&json).ok());
-        let clues = notebook.unwrap_or_default().clues;
-        texts.extend(clues.first_request);
-        texts.extend(clues.recent_requests);
-        texts.extend(self.searched_story(relay_id)?);
-        texts.extend(clues.last_answer);
-        texts.extend(clues.todos.into_iter().map(|todo| todo.text));
-        texts.extend(clues.files);
+        let Record { story, work, .. } = self.whole_record(session.clone()).unwrap_or_default();
+        let (mut said, mut answers) = (Vec::new(), Vec::new());
+        for entry in story.into_entries().into_iter().rev() {
+            match entry.kind {
+                EntryKind::Request
+                | EntryKind::Choice
+                | EntryKind::Refusal
+                | EntryKind::Goal
+                | EntryKind::Plan => said.push(entry.text),
+                EntryKind::Answer if answers.is_empty() => answers.push(entry.text),
+                EntryKind::Answer | EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => {
+                }
+            }
+        }
+        texts.extend(said.into_iter().chain(answers));
         texts.extend(
-            clues
-                .last_failure
+            work.todos
                 .into_iter()
-                .flat_map(|failure| [failure.command, failure.output]),
+                .map(|todo| todo.text)
+                .chain(work.files),
         );
-        texts.extend(names.into_iter().flatten());
+        texts.extend(
+            work.checks
+                .failure
+                .into_iter()
+                .flat_map(|it| [it.command, it.output]),
+        );
+        let names = [
+            session.session_name.as_deref(),
+            session.title.as_deref(),
+            session.branch(),
+        ];
+        let fixed = [
+            session.working_directory.as_str(),
+            &session.provider_session_id,
+        ];
+        texts.extend(names.into_iter().flatten().chain(fixed).map(str::to_owned));
+        let agent = session.agent.clone();
         Ok(Searched { agent, texts })
-    }
-
-    /// What the user said, and the plans that they approved.
-    fn searched_story(&self, relay_id: &str) -> Result<Vec<String>> {
-        let kinds: Vec<&str> = EntryKind::ALL
-            .into_iter()
-            .filter(|kind| kind.speaker() == Speaker::User || *kind == EntryKind::Plan)
-            .map(EntryKind::as_str)
-            .collect();
-        let sql = format!(
-            "SELECT text FROM relay_story WHERE session_id = ? AND kind IN ('{}') ORDER BY at DESC",
-            kinds.join("', '")
-        );
-        self.column(&sql, [relay_id])
     }
 }
 
@@ -109,12 +96,6 @@ impl Writer<'_> {
             params![*self.written.borrow(), limit],
         )?;
         self.index_batch(&ids).map(drop)
-    }
-
-    /// For a write that has added many sessions. [`Store::index_all`] holds up no other write.
-    pub fn index_all(&self) -> Result<()> {
-        let ids: Vec<String> = self.column(UNINDEXED, [])?;
-        ids.iter().try_for_each(|id| self.index_session(id))
     }
 
     /// Indexes the first of these sessions, as many as there is time for, and says how many.
@@ -134,7 +115,12 @@ impl Writer<'_> {
         if self.execute(marked, [relay_id])? > 0 {
             self.execute(
                 "INSERT INTO relay_search VALUES (?1, ?2) ON CONFLICT DO UPDATE SET words = ?2",
-                params![relay_id, self.searched(relay_id)?.stored_form().as_bytes()],
+                params![
+                    relay_id,
+                    self.searched(&self.get(relay_id)?)?
+                        .stored_form()
+                        .as_bytes()
+                ],
             )?;
         }
         Ok(())
@@ -150,7 +136,7 @@ impl Store {
     }
 
     fn write_missing_words(&self) -> Result<usize> {
-        let sql = format!("{UNINDEXED} UNION {OF_RELEASE_1}");
+        let sql = format!("{UNINDEXED} UNION {OF_FORMAT_1}");
         let ids: Vec<String> = self.read(|view| view.column(&sql, []))?;
         if ids.is_empty() {
             return Ok(0);

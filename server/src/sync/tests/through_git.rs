@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::store::Change;
 use crate::store::tests::{Desk, note};
 use crate::sync::{self, Enrolment, Options, Report, Step};
+use crate::work;
 
 fn options(progress: &dyn Fn(Step)) -> Options<'_> {
     Options {
@@ -108,8 +109,8 @@ fn contents(desk: &Desk) -> BTreeMap<String, Value> {
                 "name": session.session_name, "note": session.summary, "status": session.status,
                 "pinned": session.pinned, "ended": session.ended_at, "title": session.title,
                 "parent": desk.parent_of(&id), "history": history,
-                "clues": view.record(session.clone())?.notebook,
-                "story": view.story(&session.id)?,
+                "clues": view.record(session.clone())?.work,
+                "story": work::story(view, &session)?,
             }))
         });
         (id, read.unwrap())

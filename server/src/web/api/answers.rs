@@ -1,6 +1,6 @@
 //! The answers that are put together for the page, whether it asks by a route or gets them at once.
 
-use app::api::Overview;
+use app::api::{Detail, Overview};
 use app::ui::{Continuation, Family, Member, StoreFacts, Story};
 use app::{Result, Session};
 
@@ -51,18 +51,18 @@ pub fn continuation(view: &View<'_>, session: &Session) -> Result<Continuation> 
 
 pub fn family(view: &View<'_>, session: &Session) -> Result<Family> {
     let first = view.ancestors(session, MAX_ANCESTORS)?.pop();
-    let mut chain = view.chain(first.as_ref().unwrap_or(session))?;
+    let mut chain = work::chain(view, first.as_ref().unwrap_or(session))?;
     // Of a family too large to show, its own line matters most.
     if !chain.items.iter().any(|item| item.brief.id == session.id) {
-        chain = view.chain(session)?;
+        chain = work::chain(view, session)?;
         chain.truncated = true;
     }
     let member = |id: &str| {
-        let record = view.current_record(view.get(id)?)?;
-        let request = record.notebook.clues.last_request();
+        let Detail { session, clues, .. } = work::detail(view, view.get(id)?)?;
+        let request = clues.last_request();
         Ok(Member {
             last_request: request.map(|request| clip::one_line(request, MAX_REQUEST_LINE)),
-            session: record.session,
+            session,
         })
     };
     Ok(Family {

@@ -11,21 +11,21 @@ use crate::text::secrets;
 
 /// A message that no agent has fetched by then was for a `pass` that did not happen.
 const MESSAGE_LASTS: TimeDelta = TimeDelta::days(1);
-const MAX_TIES: u32 = 100;
+const MAX_LINKS: u32 = 100;
 
 /// A session's relation to another, named as on any machine.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Tie {
+pub struct Link {
     pub at: Timestamp,
-    pub kind: TieKind,
+    pub kind: LinkKind,
     pub provider: String,
     pub provider_session_id: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum TieKind {
+pub enum LinkKind {
     Took,
     StartedBy,
 }
@@ -76,19 +76,19 @@ impl View<'_> {
         Ok((limits, handovers))
     }
 
-    /// Its latest ties, newest first, for another store.
-    pub fn ties(&self, relay_id: &str) -> Result<Vec<Tie>> {
+    /// Its latest links, newest first, for another store.
+    pub fn links(&self, relay_id: &str) -> Result<Vec<Link>> {
         let sql = format!(
             "SELECT at, kind, provider, provider_session_id FROM relay_moves JOIN sessions ON id = subject
              WHERE session_id = ? AND kind IN ('took', 'run')
-             ORDER BY at DESC, kind, provider, provider_session_id LIMIT {MAX_TIES}"
+             ORDER BY at DESC, kind, provider, provider_session_id LIMIT {MAX_LINKS}"
         );
         self.rows(&sql, [relay_id], |row| {
-            Ok(Tie {
+            Ok(Link {
                 at: Timestamp(row.get("at")?),
                 kind: match row.get_ref("kind")?.as_str()? {
-                    "took" => TieKind::Took,
-                    _ => TieKind::StartedBy,
+                    "took" => LinkKind::Took,
+                    _ => LinkKind::StartedBy,
                 },
                 provider: row.get("provider")?,
                 provider_session_id: row.get("provider_session_id")?,
@@ -126,7 +126,7 @@ impl Writer<'_> {
         if before.as_ref() == Some(&parent.id) && parent.taken_up {
             return Ok((child, parent));
         }
-        let has_edited = !self.record(child.clone())?.notebook.clues.files.is_empty();
+        let has_edited = !self.record(child.clone())?.work.files.is_empty();
         if let Some(mistaken) = before.filter(|id| *id != parent.id && !has_edited) {
             self.remove_takeover(&mistaken, &child.id)?;
         }
@@ -169,19 +169,19 @@ impl Writer<'_> {
         self.execute(sql, [relay_id, kind]).map(drop)
     }
 
-    /// Adds another store's ties. One to a session that is not here, or with no real time, is left out.
-    pub fn join_ties(&self, relay_id: &str, ties: &[Tie]) -> Result<()> {
+    /// Adds another store's links. One to a session that is not here, or with no real time, is left out.
+    pub fn join_links(&self, relay_id: &str, links: &[Link]) -> Result<()> {
         let sql =
             "SELECT id FROM sessions WHERE provider = ? AND provider_session_id = ? AND id <> ?";
-        for tie in ties.iter().take(MAX_TIES as usize) {
-            let names = [tie.provider.as_str(), &tie.provider_session_id, relay_id];
+        for link in links.iter().take(MAX_LINKS as usize) {
+            let names = [link.provider.as_str(), &link.provider_session_id, relay_id];
             let other = self.column::<String>(sql, names)?.pop();
-            let Some((other, at)) = other.zip(tie.at.datetime().map(Timestamp::from)) else {
+            let Some((other, at)) = other.zip(link.at.datetime().map(Timestamp::from)) else {
                 continue;
             };
-            match tie.kind {
-                TieKind::Took => self.add_takeover(&other, relay_id, &at)?,
-                TieKind::StartedBy => self.add_move(relay_id, "run", &at, &other)?,
+            match link.kind {
+                LinkKind::Took => self.add_takeover(&other, relay_id, &at)?,
+                LinkKind::StartedBy => self.add_move(relay_id, "run", &at, &other)?,
             }
         }
         Ok(())

@@ -3,10 +3,26 @@
 use app::{Error, ErrorCode, Result, Session, Shell, lines, text};
 use serde_json::json;
 
-use super::{SessionRef, View};
+use super::View;
 
 const SHORTEST_PREFIX: usize = 8;
 const MAX_NAMED: usize = 8;
+
+/// How the CLI names a session: by the agent's own ID.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SessionRef {
+    pub id: String,
+    pub provider: Option<String>,
+}
+
+impl From<&Session> for SessionRef {
+    fn from(session: &Session) -> Self {
+        Self {
+            id: session.provider_session_id.clone(),
+            provider: Some(session.provider.clone()),
+        }
+    }
+}
 
 impl SessionRef {
     fn fits(&self, session: &Session) -> bool {

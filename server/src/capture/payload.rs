@@ -5,7 +5,6 @@ use std::io::{BufRead, BufReader, Read};
 use app::{Error, Result, text};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
 pub const MAX_BYTES: u64 = 32 << 20;
 const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -24,17 +23,9 @@ impl<R: Read> Read for Recorder<R> {
     }
 }
 
-#[doc(hidden)]
-pub fn read(source: impl Read) -> Result<Value> {
-    let source = read_text(source)?;
-    serde_json::from_str(&source)
-        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&source)))
-        .map_err(not_json)
-}
-
 /// Returns as soon as the object is complete, since a host may leave the pipe open. Blank input
 /// counts as `{}`. It is left as text, from which only the fields that are needed get parsed.
-pub fn read_text(source: impl Read) -> Result<String> {
+pub fn read(source: impl Read) -> Result<String> {
     let mut recorder = Recorder {
         source: source.take(MAX_BYTES + 1),
         bytes: Vec::new(),
@@ -76,44 +67,27 @@ fn not_json(error: serde_json::Error) -> Error {
     ))
 }
 
-/// The hosts written in JavaScript cut text by UTF-16 units, and then escape half of an emoji.
-fn without_lone_surrogates(json: &str) -> String {
-    let escapes = regex::bytes::Regex::new(
-        r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})",
-    );
-    let mended = escapes.expect("the pattern is fixed").replace_all(
-        json.as_bytes(),
-        |found: &regex::bytes::Captures<'_>| {
-            if found.get(1).is_some() {
-                br"\ufffd".to_vec()
-            } else {
-                found[0].to_vec()
-            }
-        },
-    );
-    String::from_utf8_lossy(&mended).into_owned()
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
 
     use super::*;
+    use crate::text::json::Json;
 
     #[test]
     fn reads_what_hosts_send() {
         for (input, expected) in [
-            (&b"\xEF\xBB\xBF{\"a\":1}\r\n"[..], json!({ "a": 1 })),
-            (b" \r\n", json!({})),
-            (b"\xEF\xBB\xBF", json!({})),
-            (b"{\"a\":1} {\"b\"", json!({ "a": 1 })),
-            (b"{\"a\":\"x\xFFy\"}", json!({ "a": "x\u{FFFD}y" })),
+            (&b"\xEF\xBB\xBF{\"a\":\"1\"}\r\n"[..], Some("1")),
+            (b" \r\n", None),
+            (b"\xEF\xBB\xBF", None),
+            (b"{\"a\":\"1\"} {\"b\"", Some("1")),
+            (b"{\"a\":\"x\xFFy\"}", Some("x\u{FFFD}y")),
             (
                 br#"{"a":"\ud83d\ude80 \ud83d \\ud83d"}"#,
-                json!({ "a": "🚀 \u{FFFD} \\ud83d" }),
+                Some("🚀 \u{FFFD} \\ud83d"),
             ),
         ] {
-            assert_eq!(read(input).unwrap(), expected);
+            let payload = read(input).unwrap();
+            assert_eq!(Json(&payload).get("a").text().as_deref(), expected);
         }
     }
 

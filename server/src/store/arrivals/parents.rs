@@ -2,23 +2,23 @@
 
 use app::Result;
 
-use super::Source;
-use crate::store::stamps::Lineage;
-use crate::store::{Part, Record, Store, Topic, Writer};
+use super::Route;
+use crate::session::{Lineage, Part, Record, Stamped};
+use crate::store::{Store, Topic, Writer};
 
-/// Marks a store in which the orphans that release 1 imported have their memos.
+/// Marks a store in which the orphans that were imported under format 1 are listed.
 const ORPHANS_LISTED: &str = "orphans listed";
 
 impl Store {
     /// Links the sessions whose parent, or whose taken-over work, has come since they did.
-    pub(crate) fn link_orphans(&self, source: Source<'_>) -> Result<()> {
+    pub(crate) fn link_orphans(&self, route: Route<'_>) -> Result<()> {
         let (ids, is_listed) = self.read(|view| {
-            if view.memo(Topic::State, ORPHANS_LISTED)?.is_none() {
+            if view.exchange_value(Topic::State, ORPHANS_LISTED)?.is_none() {
                 let sql = "SELECT session_id FROM relay_clues WHERE progress_json ->> 'awaitedParent' IS NOT NULL";
                 return Ok((view.column(sql, [])?, false));
             }
             let mut ids = Vec::new();
-            for (id, parent) in view.memos(Topic::Orphan)? {
+            for (id, parent) in view.exchange_values(Topic::Orphan)? {
                 let sql = "SELECT NOT EXISTS (SELECT 1 FROM sessions WHERE id = ?1)
                     OR EXISTS (SELECT 1 FROM sessions WHERE provider = ?2 AND provider_session_id = ?3)";
                 let (provider, session_id) = parent.split_once('/').unwrap_or_default();
@@ -31,20 +31,20 @@ impl Store {
             Ok((ids, true))
         })?;
         self.write_in_slices(ids, |writer, id| {
-            writer.forget(Topic::Orphan, &id, None)?;
+            writer.remove_exchange_value(Topic::Orphan, &id, None)?;
             let Some(mut record) = writer.record_by_id(&id)? else {
                 return Ok(());
             };
             let mut lineage = writer.lineage(&record)?;
             lineage.catch_up(&record, writer.now().timestamp_millis());
-            writer.resolve_link(&mut record, &mut lineage, source)?;
+            writer.resolve_link(&mut record, &mut lineage, route)?;
             record.settle();
-            writer.update_row(&record)?;
+            writer.update_row(&mut record)?;
             writer.save_lineage(&id, &lineage)
         })?;
-        self.fasten_ties()?;
+        self.fasten_links()?;
         self.write_in_slices((!is_listed).then_some(()), |writer, ()| {
-            writer.remember(Topic::State, ORPHANS_LISTED, "")
+            writer.set_exchange_value(Topic::State, ORPHANS_LISTED, "")
         })
     }
 }
@@ -55,7 +55,7 @@ impl Writer<'_> {
         &self,
         record: &mut Record,
         lineage: &mut Lineage,
-        source: Source<'_>,
+        route: Route<'_>,
     ) -> Result<()> {
         let awaited = record.progress.awaited_parent.take();
         let Some(awaited) = awaited.filter(|_| record.session.parent_session_id.is_none()) else {
@@ -69,14 +69,14 @@ impl Writer<'_> {
                 record.session.parent_session_id = may_link.then_some(parent_id);
                 !may_link
             }
-            None if !matches!(source, Source::Import)
+            None if !matches!(route, Route::Import)
                 && self.was_deleted(provider, session_id)? =>
             {
                 true
             }
             None => {
                 let parent = format!("{provider}/{session_id}");
-                self.remember(Topic::Orphan, &record.session.id, &parent)?;
+                self.set_exchange_value(Topic::Orphan, &record.session.id, &parent)?;
                 record.progress.awaited_parent = Some(awaited);
                 false
             }
@@ -120,7 +120,7 @@ impl Writer<'_> {
             record.progress.awaited_parent,
         ) = (None, None);
         record.settle();
-        self.update_row(&record)?;
+        self.update_row(&mut record)?;
         lineage.accept(&record);
         self.stamp_cut(&record, &mut lineage)?;
         self.save_lineage(&record.session.id, &lineage)
@@ -135,9 +135,14 @@ impl Writer<'_> {
     /// An import that brings back a deleted session also brings back the links to it.
     pub(super) fn revive_link(
         &self,
-        own: &Record,
-        lineage: &Lineage,
-        (other, other_lineage): &mut (Record, Lineage),
+        Stamped {
+            record: own,
+            lineage,
+        }: &Stamped,
+        Stamped {
+            record: other,
+            lineage: other_lineage,
+        }: &mut Stamped,
     ) -> Result<()> {
         if let Some(parent) = &other.progress.awaited_parent
             && let Some(cut) = lineage.stamps.get(&Part::Link)

@@ -1,19 +1,18 @@
-//! Events that could not get the write lock wait here, a file each, for the next write.
+//! Events that could not get the write lock wait here, a file each, for the next write, which
+//! calls [`drain`] first.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use app::api::to_json;
 use app::{Error, ErrorCode, Result, text};
 use serde::{Deserialize, Serialize};
 
-use super::apply::{self, Loaded};
+use super::decision::Decision;
 use super::event::Event;
-use super::log;
-use crate::DataDir;
-use crate::hook::delivery::Decision;
+use super::{apply, log};
 use crate::store::{View, Writer};
 use crate::system::data_dir;
+use crate::{DataDir, Store};
 
 /// Few enough for one hook to replay them all well within its time.
 const MAX_EVENTS: usize = 500;
@@ -21,10 +20,10 @@ const MAX_EVENTS: usize = 500;
 /// another writer may get the lock before that.
 const APPLIED_KEY: &str = "spool applied";
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Kept {
+pub(crate) struct Kept {
     /// Missing in version 1.
     #[serde(default)]
     version: u32,
@@ -46,7 +45,7 @@ impl Kept {
     }
 }
 
-pub(super) fn has_events(dir: &DataDir) -> bool {
+pub(crate) fn has_events(dir: &DataDir) -> bool {
     files(dir).iter().any(|path| is_event(path))
 }
 
@@ -62,7 +61,7 @@ fn name(path: &Path) -> String {
 }
 
 /// The events of the same session that the store does not have yet, oldest first.
-pub(super) fn events_of(view: &View<'_>, event: &Event) -> Result<Vec<Kept>> {
+pub(crate) fn events_of(view: &View<'_>, event: &Event) -> Result<Vec<Kept>> {
     let mut waiting = files(view.store().dir());
     if waiting.is_empty() {
         return Ok(Vec::new());
@@ -88,7 +87,7 @@ fn files(dir: &DataDir) -> Vec<PathBuf> {
     entries.map(|entry| entry.path()).collect()
 }
 
-pub(super) fn keep(dir: &DataDir, event: &Event, decision: &Decision) -> Result<()> {
+pub(crate) fn keep(dir: &DataDir, event: &Event, decision: &Decision) -> Result<()> {
     if files(dir).len() >= MAX_EVENTS {
         let message = text!(
             "The store is locked and {MAX_EVENTS} events are waiting already; this one was dropped",
@@ -100,21 +99,34 @@ pub(super) fn keep(dir: &DataDir, event: &Event, decision: &Decision) -> Result<
     let path = dir
         .spool()
         .join(format!("{time}-{}.json", uuid::Uuid::new_v4().simple()));
-    let unfinished = path.with_extension("part");
     let json = to_json(&Kept {
         version: VERSION,
         event: event.clone(),
         decision: decision.clone(),
     });
     data_dir::create_private_folder(&dir.spool())
-        .and_then(|()| {
-            data_dir::private_file()
-                .write(true)
-                .open(&unfinished)?
-                .write_all(json.as_bytes())
-        })
-        .and_then(|()| std::fs::rename(&unfinished, &path))
+        .and_then(|()| data_dir::replace_private_file(&path, json.as_bytes()))
         .map_err(|error| Error::file(&path, error))
+}
+
+/// Stores the waiting events, so that the write which follows builds on them.
+pub fn drain(store: &Store) -> Result<()> {
+    if has_events(store.dir()) {
+        remove(store.write(replay)?);
+    }
+    Ok(())
+}
+
+/// [`Store::write`], after [`drain`].
+pub fn write<T>(store: &Store, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
+    drain(store).and_then(|()| store.write(write))
+}
+
+pub(crate) fn remove(replayed: Vec<PathBuf>) {
+    for path in replayed {
+        // One that stays is known to be applied, and the next write removes it.
+        let _ = std::fs::remove_file(path);
+    }
 }
 
 /// Applies the waiting events, oldest first. A bad one is logged, and never blocks the write.
@@ -162,8 +174,8 @@ fn apply_kept(
         event, decision, ..
     }: &Kept,
 ) -> Result<()> {
-    let outcome = writer.attempt(|| match Loaded::of(writer, event)? {
-        Some(loaded) => apply::apply(writer, loaded, event, decision),
+    let outcome = writer.attempt(|| match apply::record_of(writer, event)? {
+        Some(record) => apply::save(writer, record, event, decision),
         None => Ok(()),
     })?;
     if let Err(error) = outcome {

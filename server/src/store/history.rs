@@ -1,15 +1,90 @@
-//! Joining two histories of one session.
+//! A session's history: its notes, in order.
 
 use std::collections::HashMap;
 
-use app::session::Update;
-use app::{Result, Status};
+use app::api::{History, List, Paging};
+use app::session::{AUTOMATIC_SUMMARY, Update};
+use app::{Result, Status, Timestamp};
 use rusqlite::params;
+use uuid::Uuid;
 
-use crate::store::Writer;
+use super::sessions::status_from;
+use super::{View, Writer};
 use crate::text::secrets;
 
+impl View<'_> {
+    /// Newest first.
+    pub fn history(&self, relay_id: &str, paging: Paging) -> Result<History> {
+        let total = self.count(
+            "SELECT count(*) FROM session_updates WHERE session_id = ?",
+            [relay_id],
+        )?;
+        let sql = format!(
+            "SELECT id, session_id, sequence, summary, created_at, {} AS shown_status FROM session_updates
+             WHERE session_id = ? ORDER BY sequence DESC LIMIT ? OFFSET ?",
+            self.layout.status()
+        );
+        let items = self.rows(
+            &sql,
+            params![relay_id, paging.limit, paging.offset as i64],
+            |row| {
+                Ok(Update {
+                    id: row.get("id")?,
+                    session_id: row.get("session_id")?,
+                    sequence: row.get("sequence")?,
+                    summary: row.get("summary")?,
+                    created_at: Timestamp(row.get("created_at")?),
+                    status: status_from(row)?,
+                })
+            },
+        )?;
+        Ok(List {
+            items,
+            page: paging.of(total),
+        })
+    }
+
+    /// The latest notes that somebody wrote, newest first.
+    pub fn notes(&self, relay_id: &str, limit: u32) -> Result<Vec<String>> {
+        let sql = "SELECT summary FROM session_updates WHERE session_id = ? AND summary <> ? ORDER BY sequence DESC LIMIT ?";
+        self.column(sql, params![relay_id, AUTOMATIC_SUMMARY, limit])
+    }
+
+    /// Oldest first.
+    pub(super) fn whole_history(&self, relay_id: &str) -> Result<Vec<Update>> {
+        let mut history = self.history(relay_id, Paging::first(u32::MAX))?.items;
+        history.reverse();
+        Ok(history)
+    }
+}
+
 impl Writer<'_> {
+    pub(super) fn append_history(
+        &self,
+        relay_id: &str,
+        summary: &str,
+        status: Option<Status>,
+        at: &Timestamp,
+    ) -> Result<()> {
+        let (status_column, _) = self.layout.mark_columns();
+        let sql = format!(
+            "INSERT INTO session_updates (id, session_id, sequence, summary, created_at, {status_column})
+             SELECT ?1, ?2, coalesce(max(sequence), 0) + 1, ?3, ?4, ?5 FROM session_updates WHERE session_id = ?2"
+        );
+        let id = format!("upd_{}", Uuid::new_v4());
+        self.execute(
+            &sql,
+            params![
+                id,
+                relay_id,
+                summary,
+                at.as_str(),
+                status.map(Status::as_str)
+            ],
+        )
+        .map(drop)
+    }
+
     /// Adds the entries that the history lacks, and says whether there were any.
     pub(super) fn merge_history(&self, relay_id: &str, incoming: Vec<Update>) -> Result<bool> {
         let stored = self.whole_history(relay_id)?;

@@ -6,73 +6,78 @@ use app::{Result, Session, Status, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Fact;
-use crate::store::progress::{Outlook, PendingMessage, Takeover};
-use crate::store::{Record, View, Writer};
+use crate::session::progress::{PendingMessage, Takeover, WindowState};
+use crate::session::{Record, Source};
+use crate::store::{View, Writer};
 
 /// Sessions are named by Relay ID.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Decision {
-    pub(super) link_to: Option<String>,
-    pub(super) told_until: Timestamp,
-    #[serde(rename = "stillOwed")]
-    pub(super) pending: Vec<PendingMessage>,
+    pub(crate) link_to: Option<String>,
+    pub(crate) told_until: Timestamp,
+    #[serde(alias = "stillOwed")]
+    pub(crate) pending: Vec<PendingMessage>,
     /// What was pending when the plan was made. Version 1 of the spool does not say.
-    #[serde(rename = "owedBefore")]
+    #[serde(alias = "owedBefore")]
     pending_before: Option<Vec<PendingMessage>>,
     /// None leaves it as it is.
-    pub(super) outlook: Option<Outlook>,
-    pub(super) takeovers: Vec<Takeover>,
+    #[serde(alias = "outlook")]
+    pub(crate) window: Option<WindowState>,
+    pub(crate) takeovers: Vec<Takeover>,
     /// Whether it is at work again, so that `handoff` or `done` is no longer true.
-    pub(super) resumes: bool,
+    pub(crate) resumes: bool,
     /// The session in whose shell it was started.
-    pub(super) starter: Option<String>,
+    pub(crate) starter: Option<String>,
     /// Its own, or those of the work that it takes. A later turn leaves no other trace of them.
-    pub(super) limits: Vec<Limit>,
+    pub(crate) limits: Vec<Limit>,
     /// The session whose `pass` message it has been given.
-    pub(super) delivered_pass: Option<String>,
+    pub(crate) delivered_pass: Option<String>,
 }
 
 impl Decision {
-    pub(super) fn new(record: &Record) -> Self {
+    pub(crate) fn new(record: &Record) -> Self {
         Self {
-            pending: record.progress.owed.clone(),
-            pending_before: Some(record.progress.owed.clone()),
+            pending: record.progress.pending.clone(),
+            pending_before: Some(record.progress.pending.clone()),
             ..Self::default()
         }
     }
 
     /// Replaces a message of the same purpose.
-    pub(super) fn owe(&mut self, message: PendingMessage) {
+    pub(crate) fn queue(&mut self, message: PendingMessage) {
         self.pending.retain(|earlier| !message.replaces(earlier));
         self.pending.push(message);
     }
 
-    pub(super) fn outlook(&mut self, record: &Record) -> &mut Outlook {
-        self.outlook
-            .get_or_insert_with(|| record.progress.outlook.clone())
+    pub(crate) fn window(&mut self, record: &Record) -> &mut WindowState {
+        self.window
+            .get_or_insert_with(|| record.progress.window.clone())
     }
 
     /// Makes only the changes that this plan made, because some agents run a session's hooks side by
-    /// side, and another may have owed or delivered something since.
-    pub(super) fn settle(&self, owed: &mut Vec<PendingMessage>) {
-        let before = self.pending_before.clone().unwrap_or_else(|| owed.clone());
-        owed.retain(|it| self.pending.contains(it) || !before.contains(it));
+    /// side, and another may have queued or delivered something since.
+    pub(crate) fn settle(&self, stored: &mut Vec<PendingMessage>) {
+        let before = self
+            .pending_before
+            .clone()
+            .unwrap_or_else(|| stored.clone());
+        stored.retain(|it| self.pending.contains(it) || !before.contains(it));
         for added in self.pending.iter().filter(|it| !before.contains(it)) {
-            owed.retain(|earlier| !added.replaces(earlier));
-            owed.push(added.clone());
+            stored.retain(|earlier| !added.replaces(earlier));
+            stored.push(added.clone());
         }
     }
 
     /// Changes the session in memory.
     pub fn apply(&self, view: &View<'_>, record: &mut Record) -> Result<()> {
         let progress = &mut record.progress;
-        self.settle(&mut progress.owed);
+        self.settle(&mut progress.pending);
         if self.told_until != Timestamp::default() {
             progress.told_until = self.told_until.clone();
         }
-        if let Some(outlook) = &self.outlook {
-            progress.outlook = outlook.clone();
+        if let Some(window) = &self.window {
+            progress.window = window.clone();
         }
         if self.resumes && is_set_aside(&record.session) {
             record.session.status = Some(Status::Working);
@@ -112,15 +117,17 @@ impl Decision {
 fn move_message(writer: &Writer<'_>, passed: &str, taker: &Record) -> Result<()> {
     let message = writer.pass_message(passed)?;
     if let Some(message) = message.filter(|_| writer.store().config().capture) {
-        let (mut taker, mut story) = (taker.clone(), writer.story_so_far(taker)?);
-        story.hear(&Fact::Request(message).into(), &taker.session.updated_at);
-        writer.save_story(&taker.session.id, &mut story)?;
-        taker.notebook.retell(story.entries());
+        let mut taker = taker.clone();
+        writer.load_story(&mut taker)?;
+        taker.apply(
+            Fact::Request(message),
+            &Source::at(&taker.session.updated_at),
+        );
         writer.save(&mut taker)?;
     }
     writer.set_pass_message(passed, None)
 }
 
-pub(super) fn is_set_aside(session: &Session) -> bool {
+pub(crate) fn is_set_aside(session: &Session) -> bool {
     matches!(session.status, Some(Status::Handoff | Status::Done))
 }

@@ -1,4 +1,6 @@
-//! Turns rows into sessions, with the state and the standing that follow from them.
+//! Turns rows into sessions, with the state that follows from them and from the time.
+
+mod lookup;
 
 use app::session::AUTOMATIC_SUMMARY;
 use app::{Result, Session, State, Status, Timestamp};
@@ -6,6 +8,7 @@ use chrono::TimeDelta;
 use rusqlite::{Params, Row};
 use serde_json::Value;
 
+pub use self::lookup::SessionRef;
 use super::View;
 
 const SILENT_AFTER: TimeDelta = TimeDelta::hours(6);
@@ -17,43 +20,22 @@ const TAKEN_UP: &str = "(EXISTS (SELECT 1 FROM sessions child WHERE child.parent
     OR EXISTS (SELECT 1 FROM relay_moves CROSS JOIN sessions taker ON taker.id = subject
       WHERE session_id = s.id AND kind = 'taken' AND at >= s.updated_at))";
 /// Whether another agent started the session of the row `s`.
-pub(in crate::store) const IS_RUN: &str =
+pub(super) const IS_RUN: &str =
     "EXISTS (SELECT 1 FROM relay_moves WHERE session_id = s.id AND kind = 'run')";
-pub(in crate::store) const MACHINE: &str =
-    "(SELECT machine FROM relay_stamps WHERE session_id = s.id)";
+pub(super) const MACHINE: &str = "(SELECT machine FROM relay_stamps WHERE session_id = s.id)";
 
 /// Whether the row has a request, an edit or a note, or carries on another's work.
-pub(in crate::store) fn has_work() -> String {
+pub(super) fn has_work() -> String {
     format!("(relay_worked OR summary <> '{AUTOMATIC_SUMMARY}' OR parent_session_id IS NOT NULL)")
 }
 
-/// A session as stored, with what its transcript or its process may still change.
-struct Stored {
-    session: Session,
-    is_unfinished: bool,
-    /// Whether it is work in its own right, which can wait.
-    is_own_work: bool,
-}
-
-impl Stored {
-    fn finish(self) -> Session {
-        let session = self.session;
-        let has_stopped = session.state.is_cut_short() || session.status == Some(Status::Handoff);
-        let is_settled = session.taken_up || session.status == Some(Status::Done);
-        Session {
-            waiting: self.is_own_work && has_stopped && !is_settled,
-            ..session
-        }
-    }
-}
-
 impl View<'_> {
-    pub(in crate::store) fn silent_before(&self) -> Timestamp {
-        Timestamp::from(self.now - SILENT_AFTER)
+    pub(super) fn silent_before(&self) -> Timestamp {
+        Timestamp::from(self.now() - SILENT_AFTER)
     }
 
     /// The state of the row `s`, as far as the store knows it.
-    pub(in crate::store) fn state_sql(&self) -> String {
+    pub(super) fn state_sql(&self) -> String {
         self.state_given(TAKEN_UP)
     }
 
@@ -67,7 +49,7 @@ impl View<'_> {
     }
 
     /// The last three cases of [`Self::state_sql`], for a turn that only the transcript saw finish.
-    pub(in crate::store) fn state_after_finishing(&self, session: &Session) -> State {
+    pub(crate) fn state_after_finishing(&self, session: &Session) -> State {
         match session.ended_at {
             Some(_) => State::Ended,
             None if session.updated_at < self.silent_before() => State::Silent,
@@ -76,7 +58,7 @@ impl View<'_> {
     }
 
     /// Whether the row `s` would wait if it stopped.
-    pub(in crate::store) fn may_wait_sql(&self) -> String {
+    pub(super) fn may_wait_sql(&self) -> String {
         let (status, has_work) = (self.layout.status(), has_work());
         format!("({status} IS NOT 'done' AND {has_work} AND NOT {TAKEN_UP} AND NOT {IS_RUN})")
     }
@@ -92,7 +74,7 @@ impl View<'_> {
     }
 
     /// `relations` gives the columns that other rows decide.
-    fn stored(&self, relations: &str, rest: &str, params: impl Params) -> Result<Vec<Stored>> {
+    fn query(&self, relations: &str, rest: &str, params: impl Params) -> Result<Vec<Session>> {
         let (status, pinned) = (self.layout.status(), self.layout.pinned());
         let sql = format!(
             "SELECT id, provider, agent, provider_session_id, session_name, model, working_directory, summary,
@@ -102,65 +84,31 @@ impl View<'_> {
              FROM sessions s {rest}",
             self.state_given("0")
         );
-        self.rows(&sql, params, stored_from)
+        self.rows(&sql, params, session_from)
     }
 
-    fn stored_with_relations(&self, rest: &str, params: impl Params) -> Result<Vec<Stored>> {
+    /// `rest` follows `FROM sessions s`.
+    pub(super) fn sessions(&self, rest: &str, params: impl Params) -> Result<Vec<Session>> {
         let relations = format!(
             "{TAKEN_UP} AS taken_up, {} AND NOT {IS_RUN} AS is_own_work, {MACHINE} AS ran_on",
             has_work()
         );
-        self.stored(&relations, rest, params)
-    }
-
-    /// Sessions as stored, each with whether its last turn is unfinished. `rest` follows `FROM sessions s`.
-    pub(in crate::store) fn stored_sessions(
-        &self,
-        rest: &str,
-        params: impl Params,
-    ) -> Result<Vec<(Session, bool)>> {
-        let pair = |stored: Stored| {
-            let is_unfinished = stored.is_unfinished;
-            (stored.finish(), is_unfinished)
-        };
-        let stored = self.stored_with_relations(rest, params)?;
-        Ok(stored.into_iter().map(pair).collect())
+        self.query(&relations, rest, params)
     }
 
     /// A session's own row, without `taken_up`, `waiting` and `machine`. A write needs no more, and
     /// the shorter query saves every hook time.
     pub fn own_row(&self, provider: &str, session_id: &str) -> Result<Option<Session>> {
-        let mut found = self.stored(
+        let mut found = self.query(
             "0 AS taken_up, 0 AS is_own_work, NULL AS ran_on",
             "WHERE provider = ? AND provider_session_id = ?",
             [provider, session_id],
         )?;
-        Ok(found.pop().map(Stored::finish))
-    }
-
-    /// Sessions, corrected by what their transcripts and processes show since the last hook.
-    pub(in crate::store) fn sessions(
-        &self,
-        rest: &str,
-        params: impl Params,
-    ) -> Result<Vec<Session>> {
-        let current = |mut stored: Stored| {
-            if stored.is_unfinished {
-                let record = self.current_record(stored.session)?;
-                let was_killed = record.is_in_mid_turn() && record.has_died();
-                stored.session = record.session;
-                if was_killed {
-                    stored.session.state = State::Interrupted;
-                }
-            }
-            Ok(stored.finish())
-        };
-        let stored = self.stored_with_relations(rest, params)?;
-        stored.into_iter().map(current).collect()
+        Ok(found.pop())
     }
 }
 
-fn stored_from(row: &Row<'_>) -> rusqlite::Result<Stored> {
+fn session_from(row: &Row<'_>) -> rusqlite::Result<Session> {
     let time = |column: &str| {
         let time: Option<String> = row.get(column)?;
         Ok::<_, rusqlite::Error>(time.map(Timestamp))
@@ -169,7 +117,8 @@ fn stored_from(row: &Row<'_>) -> rusqlite::Result<Stored> {
     let metadata: Value = serde_json::from_str(metadata).unwrap_or_default();
     let turn = row.get_ref("relay_turn")?.as_str_or_null()?;
     let taken_up = row.get("taken_up")?;
-    let session = Session {
+    let limit_resets_at = time("relay_resets_at")?;
+    let mut session = Session {
         id: row.get("id")?,
         provider: row.get("provider")?,
         agent: row.get("agent")?,
@@ -193,18 +142,17 @@ fn stored_from(row: &Row<'_>) -> rusqlite::Result<Stored> {
             Some("open") if taken_up => State::Interrupted,
             _ => State::parse(row.get_ref("state")?.as_str()?).unwrap_or_default(),
         },
-        limit_resets_at: time("relay_resets_at")?,
+        may_be_behind: turn.is_some() && limit_resets_at.is_none(),
+        is_own_work: row.get("is_own_work")?,
+        limit_resets_at,
         taken_up,
         waiting: false,
         machine: row.get("ran_on")?,
         last_clue: row.get("relay_last_clue")?,
         matched_line: None,
     };
-    Ok(Stored {
-        is_unfinished: turn.is_some() && session.limit_resets_at.is_none(),
-        is_own_work: row.get("is_own_work")?,
-        session,
-    })
+    session.decide_waiting();
+    Ok(session)
 }
 
 pub(super) fn status_from(row: &Row<'_>) -> rusqlite::Result<Option<Status>> {

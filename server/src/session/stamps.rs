@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use app::api::{Paging, to_json};
+use app::Timestamp;
+use app::api::to_json;
 use app::session::{Update, folder_name};
-use app::{Result, Timestamp};
-use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::{Record, View, Writer};
+use super::Record;
 
 /// What changes as one, and has a time of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,6 +21,7 @@ pub enum Part {
     Link,
     End,
     Git,
+    /// The work, and the end of the story.
     Clues,
 }
 
@@ -40,7 +40,7 @@ impl Part {
 
     /// A checksum of this part's value. None while it is as in a session that has only started.
     fn checksum(self, record: &Record) -> Option<u32> {
-        let (session, notebook) = (&record.session, &record.notebook);
+        let (session, work) = (&record.session, &record.work);
         let value = match self {
             Self::Name => session
                 .session_name
@@ -56,10 +56,8 @@ impl Part {
             },
             Self::End => to_json(&(session.ended_at.as_ref()?, &session.end_reason)),
             Self::Git => to_json(session.git.as_ref()?),
-            Self::Clues => (!notebook.clues.is_empty()
-                || notebook.turn.is_some()
-                || notebook.title().is_some())
-            .then(|| to_json(notebook))?,
+            Self::Clues => (record.has_clues() || work.turn.is_some() || session.title.is_some())
+                .then(|| to_json(&(work, &record.story.summary().ends_at)))?,
         };
         let mut checksum = flate2::Crc::new();
         checksum.update(value.as_bytes());
@@ -76,7 +74,7 @@ pub struct Stamp(i64, i64, u32);
 /// A part that was never set has none.
 pub type Stamps = BTreeMap<Part, Stamp>;
 
-pub(super) fn millis(at: &Timestamp) -> i64 {
+fn millis(at: &Timestamp) -> i64 {
     at.datetime().map_or(0, |at| at.timestamp_millis())
 }
 
@@ -101,7 +99,7 @@ pub struct LeftBehind {
 /// A session's stamps, and where it came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Lineage {
+pub(crate) struct Lineage {
     pub stamps: Stamps,
     /// Of the values that the stamps are for. A value that differs has changed since.
     checksums: BTreeMap<Part, u32>,
@@ -190,7 +188,7 @@ impl Lineage {
     }
 
     /// Stamps what a write has changed, and the parts that it set again to the same value.
-    fn note_write(&mut self, record: &Record, restated: &[Part], now: i64) -> bool {
+    pub fn note_write(&mut self, record: &Record, restated: &[Part], now: i64) -> bool {
         let event = &record.progress.last_event_at;
         let event = (*event != self.last_event_at).then(|| millis(event));
         let changes = self.changes(record);
@@ -229,84 +227,5 @@ impl Lineage {
             }
         }
         !changes.is_empty()
-    }
-}
-
-impl View<'_> {
-    pub(super) fn stored_lineage(&self, relay_id: &str) -> Result<Option<Lineage>> {
-        let sql = "SELECT lineage_json FROM relay_stamps WHERE session_id = ?";
-        let stored = self.column::<String>(sql, [relay_id])?.pop();
-        // Stamps can be estimated again, so unreadable ones need not block the session's writes.
-        Ok(stored.and_then(|json| serde_json::from_str(&json).ok()))
-    }
-
-    /// Oldest first.
-    pub(super) fn whole_history(&self, relay_id: &str) -> Result<Vec<Update>> {
-        let mut history = self.history(relay_id, Paging::first(u32::MAX))?.items;
-        history.reverse();
-        Ok(history)
-    }
-
-    /// For the record as the last write left it.
-    pub(super) fn lineage(&self, record: &Record) -> Result<Lineage> {
-        let session = &record.session;
-        if let Some(lineage) = self.stored_lineage(&session.id)? {
-            return Ok(lineage);
-        }
-        let history = match session.note().is_some() || session.status.is_some() {
-            true => self.whole_history(&session.id)?,
-            false => Vec::new(),
-        };
-        Ok(Lineage::estimate(record, &history))
-    }
-
-    /// For a session from another machine, if that machine could tell. The paths are masked.
-    pub fn left_behind(&self, relay_id: &str) -> Result<Option<LeftBehind>> {
-        let lineage = self.stored_lineage(relay_id)?;
-        Ok(lineage.and_then(|lineage| lineage.machine.and(lineage.left_behind)))
-    }
-}
-
-impl Writer<'_> {
-    /// Call it before the row is written, since the stored row may be what the times come from.
-    pub(super) fn stamp_changes(&self, record: &Record, restated: &[Part]) -> Result<()> {
-        let session = &record.session;
-        let (mut lineage, is_new) = match self.stored_lineage(&session.id)? {
-            Some(lineage) => (lineage, false),
-            None => match self.stored_record(&session.provider, &session.provider_session_id)? {
-                Some(stored) => (self.lineage(&stored)?, true),
-                None => return Ok(()),
-            },
-        };
-        let has_changed = lineage.note_write(record, restated, self.now().timestamp_millis());
-        if lineage.fetched_in.take().is_some() || has_changed || is_new {
-            self.save_lineage(&session.id, &lineage)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn save_lineage(&self, relay_id: &str, lineage: &Lineage) -> Result<()> {
-        let machine = lineage.machine.as_ref().map(|machine| &machine.name);
-        self.execute(
-            "INSERT INTO relay_stamps VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET machine = ?2, lineage_json = ?3",
-            params![relay_id, machine, to_json(lineage)],
-        )
-        .map(drop)
-    }
-}
-
-impl Writer<'_> {
-    /// For the demo, which has no other machine to fetch from.
-    #[doc(hidden)]
-    pub fn mark_as_from(&self, relay_id: &str, machine_name: &str) -> Result<()> {
-        let Some(record) = self.record_by_id(relay_id)? else {
-            return Ok(());
-        };
-        let mut lineage = self.lineage(&record)?;
-        lineage.machine = Some(Machine {
-            id: "demo".to_owned(),
-            name: machine_name.to_owned(),
-        });
-        self.save_lineage(relay_id, &lineage)
     }
 }

@@ -21,7 +21,7 @@ const MAX_END_REASON_UNITS: usize = 200;
 /// Also the format of the spool, so a later Relay must still read it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Event {
+pub(crate) struct Event {
     pub agent: AgentKind,
     pub session_id: String,
     /// The session's folder, if this turns out to be its first event.
@@ -146,7 +146,7 @@ fn name(invocation: &Invocation, payload: &Fields<'_>) -> String {
 }
 
 /// Some agents also run the hooks in another's settings.
-pub(super) fn real_agent(invocation: &Invocation, payload: &Fields<'_>) -> AgentKind {
+pub(crate) fn real_agent(invocation: &Invocation, payload: &Fields<'_>) -> AgentKind {
     let mut kinds = AGENTS.iter().rev().map(|agent| agent.kind);
     let guest = kinds.find(|kind| agents::of(*kind).ran_hook_of(invocation, payload));
     guest.unwrap_or(invocation.agent)

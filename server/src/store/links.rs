@@ -2,20 +2,22 @@
 
 mod moves;
 
-use app::api::{Chain, ChainItem};
-use app::session::Brief;
+use app::api::{List, Paging};
+use rusqlite::params;
+
 use app::{Result, Session, Timestamp};
 
-pub use self::moves::{Tie, TieKind};
-use super::{Record, View};
+pub use self::moves::{Link, LinkKind};
+use super::View;
+use crate::session::{Identity, Record};
 
-const MAX_CHAIN: usize = 200;
+pub(crate) const MAX_CHAIN: usize = 200;
 /// How many sessions a walk in several directions visits, the nearest first.
-const MAX_KIN: usize = 500;
+const MAX_LINKED: usize = 500;
 
 /// Which way to go from a session, by parent links and by the takeovers that have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kin {
+pub enum Direction {
     /// Those whose work it carries on.
     Earlier,
     /// Those that carry on its work.
@@ -23,21 +25,21 @@ pub enum Kin {
     All,
 }
 
-impl Kin {
-    /// The recursive steps of a table `kin(id)`.
+impl Direction {
+    /// The recursive steps of a table `linked(id)`.
     fn steps(self) -> String {
         let step = |link: &str, kind: &str| {
             format!(
-                "UNION {link} UNION SELECT subject FROM relay_moves JOIN kin ON session_id = kin.id AND kind = '{kind}' "
+                "UNION {link} UNION SELECT subject FROM relay_moves JOIN linked ON session_id = linked.id AND kind = '{kind}' "
             )
         };
         match self {
             Self::Earlier => step(
-                "SELECT parent_session_id FROM sessions JOIN kin USING (id)",
+                "SELECT parent_session_id FROM sessions JOIN linked USING (id)",
                 "took",
             ),
             Self::Later => step(
-                "SELECT child.id FROM sessions child JOIN kin ON child.parent_session_id = kin.id",
+                "SELECT child.id FROM sessions child JOIN linked ON child.parent_session_id = linked.id",
                 "taken",
             ),
             Self::All => Self::Earlier.steps() + &Self::Later.steps(),
@@ -46,6 +48,57 @@ impl Kin {
 }
 
 impl View<'_> {
+    pub fn parent(&self, session: &Session) -> Result<Option<Session>> {
+        session
+            .parent_session_id
+            .as_deref()
+            .map_or(Ok(None), |parent| self.try_get(parent))
+    }
+
+    /// The session that it continues, whether or not that one is here.
+    pub(super) fn parent_identity(&self, record: &Record) -> Result<Option<Identity>> {
+        let Some(parent) = &record.session.parent_session_id else {
+            return Ok(record.progress.awaited_parent.clone());
+        };
+        Ok(self.try_get(parent)?.as_ref().map(Identity::from))
+    }
+
+    /// Newest first.
+    pub fn children(&self, relay_id: &str, paging: Paging) -> Result<List<Session>> {
+        let total = self.child_count(relay_id)?;
+        let rest = "WHERE parent_session_id = ? ORDER BY created_at DESC, id DESC LIMIT ? OFFSET ?";
+        let children = match total {
+            0 => Vec::new(),
+            _ => self.sessions(rest, params![relay_id, paging.limit, paging.offset as i64])?,
+        };
+        Ok(List {
+            items: children,
+            page: paging.of(total),
+        })
+    }
+
+    /// Links a fork, or a session that carries out another's plan, once that other is here.
+    pub(crate) fn link_to_origin(&self, record: &mut Record) -> Result<bool> {
+        let Some(origin) = record
+            .work
+            .origin
+            .as_ref()
+            .filter(|_| record.session.parent_session_id.is_none())
+        else {
+            return Ok(false);
+        };
+        match self.stored_record(&record.session.provider, origin)? {
+            Some(Record {
+                session: origin, ..
+            }) if !self.descends_from(&origin.id, &record.session.id)? => {
+                record.link_to(&origin);
+                record.progress.linked_automatically = true;
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
+    }
+
     /// Up to `limit` ancestors, nearest first.
     pub fn ancestors(&self, session: &Session, limit: usize) -> Result<Vec<Session>> {
         let mut ancestors: Vec<Session> = Vec::new();
@@ -71,17 +124,17 @@ impl View<'_> {
     }
 
     /// Up to `limit` related sessions that have changed after `since`, newest first.
-    pub fn kin(
+    pub fn linked_sessions(
         &self,
         relay_id: &str,
-        kin: Kin,
+        direction: Direction,
         since: &Timestamp,
         limit: usize,
     ) -> Result<Vec<Session>> {
         let rest = format!(
-            "WHERE id IN (WITH RECURSIVE kin(id) AS (SELECT ?1 {} LIMIT {MAX_KIN}) SELECT id FROM kin)
+            "WHERE id IN (WITH RECURSIVE linked(id) AS (SELECT ?1 {} LIMIT {MAX_LINKED}) SELECT id FROM linked)
                AND id <> ?1 AND +updated_at > ?2 ORDER BY +updated_at DESC LIMIT {limit}",
-            kin.steps()
+            direction.steps()
         );
         self.sessions(&rest, [relay_id, since.as_str()])
     }
@@ -111,7 +164,7 @@ impl View<'_> {
     /// The successor that did real work most recently, if it did so after `since`.
     pub fn latest_successor(&self, relay_id: &str, since: &str) -> Result<Option<Session>> {
         let since = Timestamp(since.to_owned());
-        for successor in self.kin(relay_id, Kin::Later, &since, MAX_CHAIN)? {
+        for successor in self.linked_sessions(relay_id, Direction::Later, &since, MAX_CHAIN)? {
             let record = self.record(successor)?;
             if record.has_news() {
                 return Ok(Some(record.session));
@@ -120,51 +173,9 @@ impl View<'_> {
         Ok(None)
     }
 
-    pub fn chain(&self, session: &Session) -> Result<Chain> {
-        let mut ancestors = self.ancestors(session, MAX_CHAIN)?;
-        let mut truncated = ancestors.len() == MAX_CHAIN;
-        ancestors.truncate(MAX_CHAIN - 1);
-        let item = |member: &Session, depth: usize| ChainItem {
-            brief: Brief::from(member),
-            pinned: member.pinned,
-            created_at: member.created_at.clone(),
-            updated_at: member.updated_at.clone(),
-            ended_at: member.ended_at.clone(),
-            parent_session_id: member.parent_session_id.clone(),
-            depth: depth as u32,
-            current: member.id == session.id,
-        };
-        let mut items: Vec<ChainItem> = ancestors
-            .iter()
-            .rev()
-            .enumerate()
-            .map(|(depth, ancestor)| item(ancestor, depth))
-            .collect();
-        let mut waiting = vec![(session.clone(), items.len())];
-        while let Some((member, depth)) = waiting.pop() {
-            if items.len() == MAX_CHAIN {
-                truncated = true;
-                break;
-            }
-            items.push(item(&member, depth));
-            let rest =
-                format!("WHERE parent_session_id = ? ORDER BY created_at, id LIMIT {MAX_CHAIN}");
-            waiting.extend(
-                self.sessions(&rest, [&member.id])?
-                    .into_iter()
-                    .rev()
-                    .map(|child| (child, depth + 1)),
-            );
-        }
-        Ok(Chain { items, truncated })
-    }
-}
-
-impl Record {
-    /// Whether it has done more than be told to go on.
-    pub(crate) fn has_news(&self) -> bool {
-        self.notebook.shows_work()
-            || self.session.note().is_some()
-            || self.notebook.clues.last_answer.is_some()
+    /// Oldest first.
+    pub(crate) fn all_children(&self, relay_id: &str) -> Result<Vec<Session>> {
+        let rest = format!("WHERE parent_session_id = ? ORDER BY created_at, id LIMIT {MAX_CHAIN}");
+        self.sessions(&rest, [relay_id])
     }
 }

@@ -1,17 +1,17 @@
 //! The bookkeeping of a session's hooks.
 
-use app::{State, Timestamp};
+use app::{Session, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::Record;
-use crate::facts::Turn;
-use crate::session::Bookmark;
+use super::Bookmark;
 use crate::system::life_sign::LifeSign;
 
 /// What the hooks have done for a session so far. It holds no captured text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Progress {
+    /// Format 1 of the store has this in place of the bookmark.
+    #[serde(skip_serializing)]
     pub transcript_offset: u64,
     /// Only a hook or `scan` sets this, so a path that came in an import is never read.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,17 +25,19 @@ pub struct Progress {
     /// It has been told what the other sessions of its chain did up to this time.
     pub told_until: Timestamp,
     /// Context that waits for an event whose reply the agent reads.
-    pub owed: Vec<PendingMessage>,
-    pub outlook: Outlook,
+    #[serde(alias = "owed")]
+    pub pending: Vec<PendingMessage>,
+    #[serde(alias = "outlook")]
+    pub window: WindowState,
     /// The parent of an imported session, until a later import brings it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub awaited_parent: Option<Identity>,
 }
 
-/// What one hook leaves for later ones to act on.
+/// What one hook leaves for the later ones of the agent's window to act on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub struct Outlook {
+pub struct WindowState {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub life_sign: Option<LifeSign>,
     /// Whether its prompts have only asked about earlier work, so that the next is as good as its first.
@@ -79,16 +81,13 @@ pub enum PendingMessage {
         since: Timestamp,
         is_taken_back: bool,
     },
-    /// Release 1's [`Self::News`].
+    /// [`Self::News`] in format 1 of the store and the spool.
     Successor(String),
     /// The percentage used.
     QuotaWarning(u8),
     /// That a sync is under way, and may bring the work that the user means.
     Fetching,
 }
-
-#[doc(hidden)]
-pub type Owed = PendingMessage;
 
 impl PendingMessage {
     pub(crate) fn replaces(&self, earlier: &Self) -> bool {
@@ -124,14 +123,11 @@ pub struct Identity {
     pub provider_session_id: String,
 }
 
-impl Record {
-    /// Whether its process is known to have gone, though it may never have said so.
-    pub fn has_died(&self) -> bool {
-        let sign = self.progress.outlook.life_sign.as_ref();
-        self.session.machine.is_none() && sign.is_some_and(LifeSign::has_died)
-    }
-
-    pub fn is_in_mid_turn(&self) -> bool {
-        self.notebook.turn == Some(Turn::Open) && self.session.state == State::Active
+impl From<&Session> for Identity {
+    fn from(session: &Session) -> Self {
+        Self {
+            provider: session.provider.clone(),
+            provider_session_id: session.provider_session_id.clone(),
+        }
     }
 }
