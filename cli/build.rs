@@ -29,8 +29,10 @@ fn main() -> Result<()> {
     if env::var("TARGET")?.ends_with("-linux-gnu") {
         // Loading the shared unwinder, libgcc_s, is about a twentieth of what a hook costs.
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
-        // Relocating the binary is another tenth. Its libraries, heap and stack still move.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
+        if oldest_glibc().is_some_and(|version| version >= (2, 36)) {
+            // Every start reads the whole list of addresses to relocate, and this packs it.
+            println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+        }
     }
     let mut files = read_folder(&root.join("public"), "")?;
     let sheets = read_folder(&root.join("style"), "")?;
@@ -49,6 +51,19 @@ fn main() -> Result<()> {
         ),
     }
     embed(&files, &out, is_release)
+}
+
+/// The oldest C library that the binary has to run on: `RELAY_MAX_GLIBC`, or else this machine's.
+fn oldest_glibc() -> Option<(u32, u32)> {
+    println!("cargo::rerun-if-env-changed=RELAY_MAX_GLIBC");
+    let version = env::var("RELAY_MAX_GLIBC").ok().or_else(|| {
+        let answer = Command::new("getconf").arg("GNU_LIBC_VERSION").output();
+        String::from_utf8(answer.ok()?.stdout)
+            .ok()
+            .filter(|_| env::var("HOST") == env::var("TARGET"))
+    })?;
+    let mut numbers = version.trim().trim_start_matches("glibc ").split('.');
+    Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
 }
 
 fn read_folder(folder: &Path, prefix: &str) -> Result<Files> {
