@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     if env::var("TARGET")?.ends_with("-linux-gnu") {
         // Loading the shared unwinder, libgcc_s, is about a twentieth of what a hook costs.
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
-        if oldest_glibc().is_some_and(|version| version >= (2, 36)) {
+        if is_release && oldest_glibc().is_some_and(|version| version >= (2, 36)) {
             // Every start reads the whole list of addresses to relocate, and this packs it.
             println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
         }
