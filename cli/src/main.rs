@@ -24,7 +24,7 @@ fn main() -> ExitCode {
     if preview.command.as_deref() == Some("hook") {
         commands::hook::run_guarded(&preview, &arguments);
     }
-    if let Some(status) = clipboard::serve_if_asked() {
+    if let Some(status) = clipboard::serve_if_asked().or_else(setup::copies::locate_if_asked) {
         return status;
     }
     language::choose(preview.data_dir.as_deref());
@@ -33,6 +33,13 @@ fn main() -> ExitCode {
         Ok(None) => return ExitCode::SUCCESS,
         Err(error) => return context::report(&error, preview.json),
     };
+    // These three report on the copy, and may have been asked to change nothing.
+    if !matches!(
+        preview.command.as_deref(),
+        Some("install" | "uninstall" | "doctor")
+    ) {
+        setup::copies::refresh();
+    }
     let context = Context::new(cli.data_dir.clone(), cli.json);
     commands::run(&context, cli).unwrap_or_else(|error| context::report(&error, context.json))
 }

@@ -53,9 +53,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         steps.extend(plan::permissions(&places, agent).filter(|_| args.allow));
     }
     steps.extend(plan::skills(&places, &agents, None, false));
-    let outcomes = Installer::open(&context.data_dir()?, args.dry_run)?
-        .for_program(program)
-        .apply(steps);
+    let outcomes = Installer::open(&context.data_dir()?, args.dry_run)?.install(program, steps)?;
     // The agents are connected all the same, so a config or a store at fault is only worth a remark.
     let earlier_sessions = prepare_store(context, &places, args.dry_run).unwrap_or_else(|error| {
         if !context.json {

@@ -60,9 +60,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         .filter(is_wanted)
         .flat_map(|agent| plan::hooks(&places, &program, agent))
         .collect();
-    let outcomes = Installer::open(&context.data_dir()?, false)?
-        .for_program(program.clone())
-        .apply(steps);
+    let outcomes = Installer::open(&context.data_dir()?, false)?.install(program.clone(), steps)?;
     if cfg!(windows) && !context.json && !program.bin_directory.join("relay.exe").is_file() {
         let folder = program.bin_directory.display();
         context::remark(&t!(

@@ -28,9 +28,12 @@ impl Program {
         let running = dunce::simplified(&running).to_owned();
         // A package manager's link on PATH outlives the versioned folder that it points into.
         let on_path = which::which("relay").ok();
-        let executable = on_path
-            .filter(|link| link.is_absolute() && is_same_file(link, &running))
-            .unwrap_or(running);
+        let executable = match super::copies::packaged() {
+            Some(_) => super::places::Places::find()?.lasting_copy(),
+            None => on_path
+                .filter(|link| link.is_absolute() && is_same_file(link, &running))
+                .unwrap_or(running),
+        };
         let bin_directory = bin_directory
             .or_else(|| executable.parent().map(Path::to_owned))
             .unwrap_or_default();
@@ -69,7 +72,7 @@ impl Program {
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     let real = |path| dunce::canonicalize(path).ok();
-    real(one).is_some_and(|one| Some(one) == real(other))
+    one == other || real(one).is_some_and(|one| Some(one) == real(other))
 }
 
 fn windows_command(agent: &Agent) -> WindowsCommand {

@@ -5,7 +5,7 @@ use jsonc_parser::cst::{CstInputValue, CstObject};
 use server::agents::install::{HookEvent, HookList};
 
 use super::command_line::{self, Program};
-use super::{Edit, json};
+use super::{Edit, copies, json};
 
 /// A hook that runs Relay.
 pub struct Entry {
@@ -165,10 +165,12 @@ impl<'a> Hooks<'a> {
 
     /// Any change to a reviewed entry cancels the user's trust in it, so there it is enough that it
     /// works. One that runs the TypeScript Relay does not: its end hook deletes captured sessions.
+    /// Nor does a copy of another version, which may not be able to write this one's store.
     fn is_right(self, entry: &Entry) -> bool {
         let works = |binary: std::path::PathBuf| {
             command_line::is_same_file(&binary, &self.program.executable)
                 || command_line::is_own(&entry.command, &entry.program, self.agent)
+                    && copies::version_of(&binary).as_deref() == Some(app::VERSION)
         };
         entry.command == self.program.hook_command(self.agent, entry.event.ends)
             || (self.list.review.is_some()

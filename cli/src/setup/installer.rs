@@ -16,7 +16,7 @@ use super::interrupts::HeldInterrupts;
 use super::ledger::{self, Addition, Ledger, Part};
 use super::places::Places;
 use super::plan::{self, Content, Purpose, Step};
-use super::{Edit, file, mcp, permissions};
+use super::{Edit, copies, file, mcp, permissions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -127,10 +127,27 @@ impl Installer {
         &self.ledger
     }
 
-    /// Makes this the binary that entries point at from now on.
-    pub fn for_program(mut self, program: Program) -> Self {
+    /// Carries out the steps, with this as the binary that entries point at from now on.
+    pub fn install(mut self, program: Program, steps: Vec<Step>) -> Result<Vec<Outcome>> {
+        let source = copies::packaged().filter(|_| !steps.is_empty());
+        let copied = source.map(|source| self.copy_binary(&source, &program.executable));
+        let mut outcomes = Vec::from_iter(copied.transpose()?);
         self.ledger.program = Some(program);
-        self
+        outcomes.extend(self.apply(steps));
+        Ok(outcomes)
+    }
+
+    fn copy_binary(&mut self, source: &Path, copy: &Path) -> Result<Outcome> {
+        let status = match copy.exists() {
+            true if copies::has_same_bytes(copy, source) => Status::Unchanged,
+            true => Status::Updated,
+            false => Status::Added,
+        };
+        if self.lock.is_some() && status.is_change() {
+            self.ledger.note_missing_folders(copy);
+            copies::replace(copy, source).map_err(|cause| Error::file(copy, cause))?;
+        }
+        Ok(Outcome::new(None, copy.to_owned(), Ok(status)))
     }
 
     fn program(&self) -> Edit<Program> {
@@ -251,10 +268,26 @@ impl Installer {
                 outcomes.push(Outcome::new(None, path, result));
             }
         }
+        outcomes.extend(self.remove_binary(places.lasting_copy()));
         if self.lock.is_some() {
             self.close_ledger()?;
         }
         Ok(outcomes)
+    }
+
+    fn remove_binary(&self, copy: PathBuf) -> Option<Outcome> {
+        let removed = match self.lock {
+            _ if !copy.exists() => return None,
+            Some(_) => copies::remove(&copy),
+            None => Ok(()),
+        };
+        let result = removed.map(|()| Status::Removed).map_err(|cause| {
+            text!(
+                "{cause}; close the agents that run it, then delete it",
+                "{cause}. 이 파일을 실행 중인 에이전트를 닫은 뒤 지우세요"
+            )
+        });
+        Some(Outcome::new(None, copy, result))
     }
 
     fn take_back(&self, path: &Path, addition: &Addition) -> Edit<Status> {

@@ -3,6 +3,7 @@
 
 pub mod command_line;
 mod comments;
+pub mod copies;
 mod file;
 pub mod hooks;
 mod installer;

@@ -33,6 +33,12 @@ impl Places {
         })
     }
 
+    /// Off PATH, where it would hide the package that it is a copy of, and so every upgrade.
+    pub fn lasting_copy(&self) -> PathBuf {
+        let program = format!(".local/lib/relay/relay{}", std::env::consts::EXE_SUFFIX);
+        join(&self.home, &program)
+    }
+
     fn home_of(&self, agent: &Agent) -> PathBuf {
         let moved = match agent.folder_override {
             FolderOverride::Home(variable) => path_in(variable),

@@ -34,11 +34,11 @@ impl HookSurvey {
     }
 
     /// A binary that an entry runs, other than this one.
-    pub fn other_binary(&self, own: &Program) -> Option<PathBuf> {
+    pub fn other_binary(&self, expected: &Path) -> Option<PathBuf> {
         let programs = self.programs.iter();
         programs
             .filter_map(|program| command_line::live_binary(program))
-            .find(|binary| !command_line::is_same_file(binary, &own.executable))
+            .find(|binary| !command_line::is_same_file(binary, expected))
     }
 }
 

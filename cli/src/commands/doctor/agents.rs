@@ -1,5 +1,7 @@
 //! The checks on one agent.
 
+use std::path::Path;
+
 use app::{Agent, Timestamp, t};
 use server::Store;
 use server::agents::install::Review;
@@ -8,6 +10,7 @@ use super::{Check, Finding, Verdict};
 use crate::language::{lang, tr};
 use crate::render::look;
 use crate::setup::command_line::{self, Program};
+use crate::setup::copies;
 use crate::setup::places::Places;
 use crate::setup::survey::{self, HookSurvey};
 
@@ -17,6 +20,7 @@ pub fn checks(
     agent: &'static Agent,
     places: &Places,
     program: &Program,
+    on_path: Option<&Path>,
     store: &Store,
 ) -> Vec<Check> {
     let (alias, name) = (agent.alias, agent.name);
@@ -45,7 +49,10 @@ pub fn checks(
         Ok(hooks) => {
             findings.extend([
                 ("hooks", installed(&hooks, file)),
-                ("binary", binary(&hooks, program)),
+                (
+                    "binary",
+                    binary(&hooks, on_path.unwrap_or(&program.executable)),
+                ),
             ]);
             let review = connection.hook_list().and_then(|list| list.review.as_ref());
             findings.extend(review.map(|review| ("trust", trust(&hooks, name, review))));
@@ -119,7 +126,8 @@ fn installed(hooks: &HookSurvey, file: String) -> Finding {
     }
 }
 
-fn binary(hooks: &HookSurvey, program: &Program) -> Finding {
+/// `expected` is what the user and the agents get when they type `relay`.
+fn binary(hooks: &HookSurvey, expected: &Path) -> Finding {
     if let Some(dead) = hooks.dead_program() {
         return Finding::broken(
             t!(
@@ -130,23 +138,31 @@ fn binary(hooks: &HookSurvey, program: &Program) -> Finding {
             INSTALL,
         );
     }
-    match hooks
-        .other_binary(program)
-        .as_ref()
-        .map(|binary| binary.display())
-    {
-        Some(other) => Finding::warning(
+    let (shown, ours) = (expected.display(), app::VERSION);
+    if let Some(other) = hooks.other_binary(expected) {
+        let other = other.display();
+        return Finding::warning(
             t!(
                 lang(),
-                "The hooks run another copy, {other}",
-                "훅이 다른 사본({other})을 실행합니다"
+                "The hooks run another copy, {other}, and not {shown}",
+                "훅이 {shown} 대신 다른 사본({other})을 실행합니다"
             ),
             tr(
-                "If that one is out of date, remove it and run: relay install",
-                "낡은 사본이라면 지운 뒤 실행하세요: relay install",
+                "Remove the copy that is out of date, then run: relay install",
+                "낡은 사본을 지운 뒤 실행하세요: relay install",
             ),
+        );
+    }
+    match copies::version_of(expected).filter(|theirs| theirs != ours) {
+        Some(theirs) => Finding::warning(
+            t!(
+                lang(),
+                "The hooks run version {theirs}, and this is {ours}",
+                "훅은 {theirs} 버전을 실행하지만 이 Relay는 {ours} 버전입니다"
+            ),
+            INSTALL,
         ),
-        None => Finding::ok(program.executable.display().to_string()),
+        None => Finding::ok(shown.to_string()),
     }
 }
 

@@ -1,5 +1,7 @@
 //! The checks that concern Relay itself.
 
+use std::path::Path;
+
 use app::api::Paging;
 use app::{Error, Result, Timestamp, t};
 use chrono::TimeDelta;
@@ -21,16 +23,16 @@ fn from_error(error: &Error) -> Finding {
     Finding::broken(error.message.get(lang()).to_owned(), fix)
 }
 
-pub fn path(program: &Program) -> Finding {
+pub fn path(program: &Program, on_path: Option<&Path>) -> Finding {
     let (own, folder) = (
         program.executable.display(),
         program.bin_directory.display(),
     );
-    match which::which("relay") {
-        Ok(found) if is_same_file(&found, &program.executable) => {
+    match on_path {
+        Some(found) if is_same_file(found, &program.executable) => {
             Finding::ok(format!("{own} ({})", app::VERSION))
         }
-        Ok(found) => {
+        Some(found) => {
             let found = found.display();
             Finding::warning(
                 t!(
@@ -45,7 +47,7 @@ pub fn path(program: &Program) -> Finding {
                 ),
             )
         }
-        Err(_) => Finding::warning(
+        None => Finding::warning(
             t!(
                 lang(),
                 "`relay` is not on PATH, so agents cannot run its commands",
@@ -69,9 +71,8 @@ pub fn store(store: &Store) -> Finding {
             view.list(&Filter::default(), Paging::first(1))?.page.total,
         ))
     });
-    let is_read_only = |file: &std::path::Path| {
-        std::fs::metadata(file).is_ok_and(|found| found.permissions().readonly())
-    };
+    let is_read_only =
+        |file: &Path| std::fs::metadata(file).is_ok_and(|found| found.permissions().readonly());
     match state {
         Err(error) => from_error(&error),
         Ok((damage, _)) if !damage.is_empty() => {

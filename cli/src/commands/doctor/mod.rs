@@ -15,6 +15,7 @@ use crate::env;
 use crate::language::tr;
 use crate::render::text::one_line;
 use crate::setup::command_line::Program;
+use crate::setup::copies;
 use crate::setup::places::Places;
 
 #[derive(clap::Args)]
@@ -81,8 +82,10 @@ pub fn run(context: &Context, _: Args) -> Result<ExitCode> {
     );
     let config = Config::load(&dir, env::home().as_deref());
     let store = Store::new(dir, config.clone().unwrap_or_default());
+    let on_path = copies::on_path(&program);
+    let on_path = on_path.as_deref();
     let mut checks = vec![
-        basics::path(&program).named("path"),
+        basics::path(&program, on_path).named("path"),
         basics::store(&store).named("store"),
         basics::config(&store, &config).named("config"),
         basics::sync(&store).named("sync"),
@@ -92,7 +95,7 @@ pub fn run(context: &Context, _: Args) -> Result<ExitCode> {
     checks.extend(
         app::AGENTS
             .iter()
-            .flat_map(|agent| agents::checks(agent, &places, &program, &store)),
+            .flat_map(|agent| agents::checks(agent, &places, &program, on_path, &store)),
     );
     checks.extend(
         basics::hook_errors(&store)

@@ -1,5 +1,6 @@
 //! Connecting agents, checking them and leaving.
 
+mod copies;
 mod doctor;
 mod hooks;
 mod install;
