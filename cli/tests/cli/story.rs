@@ -378,9 +378,13 @@ fn codexs_goal_and_approved_plan_need_no_prompt() {
 fn a_fork_and_an_accepted_plan_are_linked_to_their_origin() {
     let sandbox = Sandbox::new();
     let origin = Log::codex(&sandbox, "x", "1-x", json!({}));
+    // Only the times say what came before the fork.
+    let tick = || std::thread::sleep(std::time::Duration::from_millis(5));
     origin.turn("Tidy the invoices", "Tidied.");
+    tick();
     Log::codex(&sandbox, "y", "2-y", json!({ "forked_from_id": "x" }))
         .turn("Try it with views", "Tried.");
+    tick();
     origin.turn("Go on with the origin alone", "Did so.");
     Log::claude(&sandbox, "a").exchange("Plan the move, and never touch vendor", "Planned.");
     let mut planned = Log::claude(&sandbox, "b");

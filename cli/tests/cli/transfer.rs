@@ -34,6 +34,23 @@ fn assert_holds(sandbox: &Sandbox, file: &str) {
     let mut expected = lines(file);
     for line in &mut expected {
         line["schemaVersion"] = json!(server::transfer::VERSION);
+        // Versions 1 and 2 have the work and a few of the words together.
+        if let Some(older) = line.as_object_mut().unwrap().remove("notebook") {
+            let shown = sandbox.json(&["show", line["session"]["id"].as_str().unwrap()]);
+            assert_covers(&shown["clues"], &older["clues"], "clues");
+            for key in [
+                "turn",
+                "keptTodos",
+                "givenTitle",
+                "inheritedTitle",
+                "firstCommit",
+                "checks",
+            ] {
+                if let Some(value) = older.get(key) {
+                    line["work"][key] = value.clone();
+                }
+            }
+        }
     }
     let exported = export(sandbox);
     assert!(exported.is_ascii());
@@ -170,7 +187,7 @@ fn a_bad_line_is_named_and_nothing_is_imported() {
         first[..200].to_owned(),
         "x".repeat(9 << 20),
         first.replace("Check Safari", "\u{fffd}"),
-        first.replace("\"schemaVersion\":1", "\"schemaVersion\":3"),
+        first.replace("\"schemaVersion\":1", "\"schemaVersion\":99"),
         first.replace("\"id\":\"ses_", "\"id\":\"ses & "),
         first.replace("\"updatedAt\":\"", "\"updatedAt\":\"x"),
     ] {

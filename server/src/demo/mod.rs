@@ -30,6 +30,8 @@ type Words = (&'static str, &'static str);
 enum Step {
     Asks(Words),
     Titled(Words),
+    /// By the user. A title is the same along a chain.
+    Named(Words),
     Edits(&'static [&'static str]),
     /// The user approves this plan.
     Agrees(Words),
@@ -158,15 +160,15 @@ impl Actor {
             Step::Answers(words) => {
                 self.fire("Stop", json!({ "last_assistant_message": say(words) }))
             }
-            Step::Notes(status, words) => {
-                let change = Change {
-                    summary: Some(say(words)),
-                    status: Some(*status),
-                    ..Change::default()
-                };
-                self.store
-                    .write(|writer| writer.update(&self.target(), change).map(drop))
-            }
+            Step::Named(words) => self.update(Change {
+                session_name: Some(say(words)),
+                ..Change::default()
+            }),
+            Step::Notes(status, words) => self.update(Change {
+                summary: Some(say(words)),
+                status: Some(*status),
+                ..Change::default()
+            }),
             Step::Compacts => self.fire("PreCompact", json!({ "trigger": "auto" })),
             Step::HitsLimit => {
                 let resets_at = Some((at + TimeDelta::hours(3)).into());
@@ -180,6 +182,11 @@ impl Actor {
                 .store
                 .write(|writer| writer.mark_as_from(&writer.find(&self.target())?.id, machine)),
         }
+    }
+
+    fn update(&self, change: Change) -> Result<()> {
+        self.store
+            .write(|writer| writer.update(&self.target(), change).map(drop))
     }
 
     fn target(&self) -> SessionRef {

@@ -197,7 +197,8 @@ pub(super) const WEEK: &[Script] = &[
                 "Let people sign in with a passkey, and return them to the page they came from.",
                 "패스키로 로그인할 수 있게 하고, 로그인 뒤에는 원래 보던 페이지로 돌아가게 해 줘.",
             )),
-            Titled(("Design passkey sign-in", "패스키 로그인 설계")),
+            Titled(("Sign in with a passkey", "패스키 로그인")),
+            Named(("Design passkey sign-in", "패스키 로그인 설계")),
             Edits(&["db/migrations/042_passkeys.sql", "src/auth/passkey.ts"]),
             Notes(
                 Working,
@@ -238,7 +239,7 @@ pub(super) const WEEK: &[Script] = &[
                 "continue, but leave the page for later",
                 "이어서 해줘. 화면은 나중에 하고.",
             )),
-            Titled(("Passkey routes", "패스키 API")),
+            Named(("Passkey routes", "패스키 API")),
             Edits(&["src/routes/login.ts", "src/auth/challenge.ts"]),
             Answers((
                 "Both routes work against the test authenticator.",
@@ -290,7 +291,6 @@ pub(super) const WEEK: &[Script] = &[
         4,
         &[
             GOES_ON,
-            Titled(("Sign in with a passkey", "패스키 로그인 화면")),
             Asks((
                 "Build the sign-in page. It has to work in Safari too.",
                 "로그인 화면을 만들어 줘. Safari에서도 돼야 해.",

@@ -103,6 +103,8 @@ pub(crate) struct Lineage {
     pub stamps: Stamps,
     /// Of the values that the stamps are for. A value that differs has changed since.
     checksums: BTreeMap<Part, u32>,
+    /// Format 2 of the store summed up other values for [`Part::Clues`].
+    sums_work: bool,
     last_event_at: Timestamp,
     /// Where an agent last worked on it; none for this machine.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -170,6 +172,15 @@ impl Lineage {
         self.checksums = Part::ALL.into_iter().filter_map(checksum).collect();
         self.last_event_at
             .clone_from(&record.progress.last_event_at);
+        self.sums_work = true;
+    }
+
+    /// For stamps that have just been read, and the record that was stored with them.
+    pub fn convert_older(&mut self, record: &Record) {
+        if !std::mem::replace(&mut self.sums_work, true) {
+            self.checksums
+                .extend(Part::Clues.checksum(record).map(|sum| (Part::Clues, sum)));
+        }
     }
 
     /// Accepts the record's values, and says which of them are new.

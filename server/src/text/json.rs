@@ -196,7 +196,10 @@ impl<'de> Visitor<'de> for Text {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(decode(bytes).into_owned().into())
+        // Such a half is three bytes, and stands for one letter.
+        Ok(decode(bytes)
+            .replace("\u{FFFD}\u{FFFD}\u{FFFD}", "\u{FFFD}")
+            .into())
     }
 }
 

@@ -178,7 +178,8 @@ impl Window<'_> {
             id: self.id.to_owned(),
             provider: None,
         };
-        self.scene.store().read(|view| view.find(&target)).ok()
+        let found = |view: &View<'_>| crate::capture::current(view, view.find(&target)?);
+        self.scene.store().read(found).ok()
     }
 
     pub fn session(self) -> Session {

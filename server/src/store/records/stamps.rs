@@ -18,7 +18,8 @@ impl View<'_> {
     /// For the record as the last write left it.
     pub(in crate::store) fn lineage(&self, record: &Record) -> Result<Lineage> {
         let session = &record.session;
-        if let Some(lineage) = self.stored_lineage(&session.id)? {
+        if let Some(mut lineage) = self.stored_lineage(&session.id)? {
+            lineage.convert_older(record);
             return Ok(lineage);
         }
         let history = match session.note().is_some() || session.status.is_some() {
