@@ -47,6 +47,9 @@ pub enum EntryKind {
     Plan,
     /// A turn's final answer.
     Answer,
+    /// What the agent said on the way of something that it tried and dropped.
+    #[serde(rename = "dropped")]
+    DeadEnd,
     /// What the agent said on the way, in a turn that has no final answer.
     Narration,
     /// The agent's own latest recap or compaction summary.
@@ -63,13 +66,14 @@ pub enum Speaker {
 }
 
 impl EntryKind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Request,
         Self::Choice,
         Self::Refusal,
         Self::Goal,
         Self::Plan,
         Self::Answer,
+        Self::DeadEnd,
         Self::Narration,
         Self::Recap,
         Self::Commit,
@@ -83,6 +87,7 @@ impl EntryKind {
             Self::Goal => "goal",
             Self::Plan => "plan",
             Self::Answer => "answer",
+            Self::DeadEnd => "dropped",
             Self::Narration => "narration",
             Self::Recap => "recap",
             Self::Commit => "commit",
@@ -96,9 +101,12 @@ impl EntryKind {
     pub fn speaker(self) -> Speaker {
         match self {
             Self::Request | Self::Choice | Self::Refusal | Self::Goal => Speaker::User,
-            Self::Plan | Self::Answer | Self::Narration | Self::Recap | Self::Commit => {
-                Speaker::Agent
-            }
+            Self::Plan
+            | Self::Answer
+            | Self::DeadEnd
+            | Self::Narration
+            | Self::Recap
+            | Self::Commit => Speaker::Agent,
         }
     }
 
@@ -110,6 +118,7 @@ impl EntryKind {
             Self::Goal => lang.pick("Goal", "목표"),
             Self::Plan => lang.pick("Approved plan", "승인된 계획"),
             Self::Answer => lang.pick("Answer", "답변"),
+            Self::DeadEnd => lang.pick("Tried and dropped", "시도했다가 접음"),
             Self::Narration => lang.pick("In progress", "작업 중 설명"),
             Self::Recap => lang.pick("Recap", "요약"),
             Self::Commit => lang.pick("Commit", "커밋"),

@@ -161,7 +161,7 @@ impl Actor {
                 self.fire("Stop", json!({ "last_assistant_message": say(words) }))
             }
             Step::Named(words) => self.update(Change {
-                session_name: Some(say(words)),
+                name: Some(say(words)),
                 ..Change::default()
             }),
             Step::Notes(status, words) => self.update(Change {

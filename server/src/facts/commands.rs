@@ -16,7 +16,7 @@ mod tests;
 mod verdict;
 
 pub use coverage::{settles, settles_together};
-use script::Script;
+use script::{Role, Script};
 pub use verdict::{Verdict, judge_lazily};
 
 use crate::text::table::Lists;
@@ -37,4 +37,22 @@ pub fn matters(command: &str) -> bool {
 /// Whether the command runs a test, a build or a lint.
 pub fn is_check(command: &str) -> bool {
     Script::read(command).checks().next().is_some()
+}
+
+/// Whether the command changes files, the repository or anything else that outlasts it.
+pub fn changes_state(command: &str) -> bool {
+    Script::read(command).steps.iter().any(|step| {
+        let mut words = step.arguments.iter().filter(|word| !word.starts_with('-'));
+        let edits_in_place = is("edits-in-place", &step.program)
+            && step
+                .arguments
+                .iter()
+                .any(|flag| flag.starts_with("-i") || flag == "-pi");
+        let has_verb = words.by_ref().take(3).any(|verb| is("changing-verb", verb));
+        edits_in_place
+            || is("changes-files", &step.program)
+            || (has_verb
+                && matches!(step.role, Role::Chore | Role::Program)
+                && !step.arguments.iter().any(|word| word == "list"))
+    })
 }

@@ -50,6 +50,8 @@ pub enum Fact {
     },
     CommandFailed(Failure),
     CommandPassed(String),
+    /// A check ran, and did not show how it ended.
+    CommandUnclear(String),
     Title(String),
     Model(String),
     Turn(Turn),
@@ -129,7 +131,7 @@ impl Fact {
         )
     }
 
-    /// None for a command whose outcome does not matter or cannot be known.
+    /// None for a command whose outcome does not matter or is still to come.
     pub fn of_command(
         command: String,
         exit_code: i64,
@@ -139,6 +141,7 @@ impl Fact {
         let exit_code = (exit_code != 0).then_some(exit_code);
         Some(match verdict {
             Verdict::Passed => Self::CommandPassed(command),
+            Verdict::Unclear => Self::CommandUnclear(command),
             Verdict::Red(output) => Self::CommandFailed(Failure {
                 command,
                 exit_code,
@@ -173,6 +176,7 @@ impl Fact {
                 | Self::CommandFailed(_)
                 | Self::CommandSlipped(_)
                 | Self::CommandPassed(_)
+                | Self::CommandUnclear(_)
         )
     }
 
@@ -211,6 +215,7 @@ impl Fact {
             Self::CommandFailed(failure) => Self::CommandFailed(safe_failure(failure)),
             Self::CommandSlipped(failure) => Self::CommandSlipped(safe_failure(failure)),
             Self::CommandPassed(command) => Self::CommandPassed(safe_head(&command, MAX_COMMAND)),
+            Self::CommandUnclear(command) => Self::CommandUnclear(safe_head(&command, MAX_COMMAND)),
             Self::Title(title) => {
                 Self::Title(clip::one_line(&safe_head(&title, MAX_REQUEST), MAX_TITLE))
             }

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fact, Masked, Turn};
+use super::{Fact, Masked, Turn, dead_ends};
 use crate::text::json::Json;
 use crate::text::{clip, secrets};
 
@@ -211,9 +211,9 @@ impl Reading {
             .iter()
             .rposition(|found| kind(found) == Some(EntryKind::Answer));
         if let Some(answer) = answer.filter(|_| !self.keeps_narration) {
-            let turn = start..start + answer;
+            let is_spent = |found: &mut Found| matches!(&found.finding, Finding::Fact(Fact::Said(EntryKind::Narration, text)) if dead_ends(text).is_empty());
             self.found
-                .extract_if(turn, |found| kind(found) == Some(EntryKind::Narration))
+                .extract_if(start..start + answer, is_spent)
                 .for_each(drop);
         }
     }

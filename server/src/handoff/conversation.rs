@@ -1,307 +1,337 @@
-//! The sections that quote what was said: the task, the turn under way, the plan and all before.
+//! The sections that quote what is current: the task, the turn under way, the plan and the recap.
 
-use std::collections::HashSet;
-
-use app::story::{Entry, EntryKind, Speaker};
+use app::story::{EntryKind, Speaker};
 use app::{Lang, t};
 
+use super::exchanges::{Ask, Exchanges};
 use super::layout::{Passage, Section};
-use super::options;
-use super::passage::{self, Voice};
-use crate::text::prompt;
+use super::passage::Voice;
+use super::work::Work;
+use super::{options, quoting};
+use crate::session::story::plans;
+use crate::text::cues::{self, part};
+use crate::text::{clip, paste, prompt};
 
 /// A request this short leans on what the agent had just said.
 const LEANING_CHARS: usize = 80;
 /// So does a longer one, if that was a question.
 const REPLYING_CHARS: usize = 300;
-/// Older answers could not win a place, and are not worth weighing.
-const WEIGHED_ANSWERS: usize = 24;
+const MAX_TASK_ENTRIES: usize = 4;
+/// What an answer leaves to do stands in this much of its end.
+const CLOSING_CHARS: usize = 400;
 
-/// A request made of these alone was done with in its own turn.
-const CHORES: &str = "commit push run rerun test tests lint build it this that these them the and then now please pls can you \
-    ok yes lets let s changes all everything again too also 커밋 커밋해 커밋해줘 커밋하고 푸시 푸시해 푸시해줘 테스트 돌려 돌려줘 해줘";
-
-const QUESTION_WORDS: [&str; 12] = [
-    "why",
-    "what",
-    "how",
-    "where",
-    "when",
-    "which",
-    "explain",
-    "왜",
-    "뭐야",
-    "어떻게",
-    "어디",
-    "무슨",
-];
-
-/// An entry, and the agent in whose session it was said.
-pub(super) struct Said {
-    pub entry: Entry,
-    pub agent: String,
-    /// Whether no answer came between it and what was said before, as with a queued prompt.
-    pub is_in_mid_turn: bool,
+pub(super) struct Conversation<'a> {
+    pub all: Exchanges<'a>,
+    pub work: &'a Work,
+    pub lang: Lang,
+    /// The user's entries that make up the task, oldest first.
+    pub task: Vec<usize>,
+    /// Where the agent's words since begin.
+    pub since: usize,
+    /// The plan that is neither finished nor replaced.
+    pub plan: Option<usize>,
 }
 
-pub(super) struct Conversation {
-    pub task: Section,
-    pub turn: Section,
-    pub plan: Section,
-    /// Whether the user has asked for nothing since approving it.
-    pub plan_is_task: bool,
-    pub recap: Section,
-    pub earlier: Section,
-}
-
-/// `said` is oldest first.
-pub(super) fn sections(said: &[Said], lang: Lang) -> Conversation {
-    let last_of = |kind: EntryKind| said.iter().rposition(|said| said.entry.kind == kind);
-    let (plan, recap, goal) = (
-        last_of(EntryKind::Plan),
-        last_of(EntryKind::Recap),
-        last_of(EntryKind::Goal),
-    );
-    let task = task(said);
-    let task_end = task.last().map_or(0, |last| last + 1);
-    let speaker = |index: usize| label(&said[index], lang);
-    let quote = |index: usize, voice: Voice, worth: f32| {
-        Passage::new(speaker(index), &said[index].entry.text, voice, worth)
-    };
-    let is_reply = |index: &usize| {
-        matches!(
-            said[*index].entry.kind,
-            EntryKind::Answer | EntryKind::Narration
-        )
-    };
-
-    let (mut in_task, mut task_passages) = (Vec::new(), Vec::new());
-    for index in goal
-        .filter(|goal| !task.contains(goal))
-        .into_iter()
-        .chain(task.iter().copied())
-    {
-        in_task.push(index);
-        task_passages.push(quote(index, Voice::User, 14.0));
-        if let Some(answer) = answered_by(said, index) {
-            let Said { entry, agent, .. } = &said[answer];
-            let label = t!(lang, "{agent}, just before that:", "그 직전에 {agent}:");
-            in_task.push(answer);
-            let question = Passage::new(label, &entry.text, Voice::Question, 3.5);
-            task_passages.push(question.replied_to_with(&said[index].entry.text));
+impl<'a> Conversation<'a> {
+    pub fn new(all: Exchanges<'a>, work: &'a Work, lang: Lang) -> Self {
+        let span = all.spans.last().cloned().unwrap_or_default();
+        let mut task = Vec::from_iter(
+            span.clone()
+                .filter(|index| all.asks[*index].is_some_and(|ask| ask != Ask::Nothing)),
+        );
+        let request = task
+            .iter()
+            .copied()
+            .rfind(|index| all.asks[*index] == Some(Ask::Request));
+        let (first_kept, last) = (
+            task.len().saturating_sub(MAX_TASK_ENTRIES),
+            task.last().copied(),
+        );
+        let mut places = 0..;
+        task.retain(|index| {
+            (places.next() >= Some(first_kept)
+                && (all.asks[*index] != Some(Ask::Nod) || Some(*index) == last))
+                || Some(*index) == request
+        });
+        let is_open = |plan: &usize| {
+            let answer =
+                (plan + 1..all.said.len()).rfind(|index| all.kind(*index) == EntryKind::Answer);
+            let first_answer =
+                (plan + 1..all.said.len()).find(|index| all.kind(*index) == EntryKind::Answer);
+            let is_at_work = span.contains(plan) && answer < last.max(Some(*plan));
+            let leaves_work = |answer: usize| {
+                cues::has(
+                    &clip::tail(all.text(answer), CLOSING_CHARS),
+                    cues::UNFINISHED,
+                )
+            };
+            is_at_work || !work.todos.is_empty() || first_answer.is_none_or(leaves_work)
+        };
+        Self {
+            plan: all.last(EntryKind::Plan).filter(is_open),
+            since: last.map_or(span.start, |last| last + 1),
+            task,
+            all,
+            work,
+            lang,
         }
     }
 
-    let since: Vec<usize> = (task_end..said.len()).filter(is_reply).collect();
-    let turn_passage = |(index, back): (&usize, usize)| match said[*index].entry.kind {
-        EntryKind::Answer => quote(*index, Voice::Agent, 7.0 / (1.0 + back as f32)),
-        // Its very last words say what it was about to do.
-        _ if back == 0 => quote(*index, Voice::Question, 7.0),
-        _ => quote(*index, Voice::Agent, 1.2 + 7.0 / (1.0 + back as f32 / 2.0)),
-    };
-    let mut turn: Vec<Passage> = since.iter().rev().zip(0..).map(turn_passage).collect();
-    turn.reverse();
-
-    let turns_since = |index: usize| {
-        said[index..]
-            .iter()
-            .filter(|said| said.entry.kind == EntryKind::Request)
-            .count() as f32
-    };
-    let plan_passage = plan.map(|index| {
-        Passage::new(
-            "",
-            &said[index].entry.text,
-            Voice::Outline,
-            1.2 + 3.5 / (1.0 + turns_since(index) / 2.0),
-        )
-    });
-    let recap_passage = recap.map(|index| {
-        Passage::new(
-            "",
-            &said[index].entry.text,
-            Voice::Outline,
-            0.8 + 3.5 / (1.0 + turns_since(index) / 2.0),
-        )
-    });
-
-    let is_elsewhere = |index: &usize| {
-        in_task.contains(index) || since.contains(index) || [plan, recap].contains(&Some(*index))
-    };
-    let earlier = earlier_worths(said, &in_task)
-        .into_iter()
-        .filter(|(index, _)| !is_elsewhere(index));
-    let earlier_passage = |(index, worth): (usize, f32)| match said[index].entry.kind {
-        EntryKind::Plan => quote(index, Voice::Outline, worth),
-        kind if kind.speaker() == Speaker::User => quote(index, Voice::User, worth),
-        _ => {
-            let reply = said[index + 1..]
-                .iter()
-                .find(|next| next.entry.kind != EntryKind::Recap)
-                .filter(|next| next.entry.kind == EntryKind::Request);
-            let reply = reply.map_or("", |reply| &reply.entry.text);
-            quote(index, Voice::Agent, worth).replied_to_with(reply)
+    pub fn agent(&self, index: usize) -> String {
+        match self.work.has_chain {
+            true => quoting::inline(self.all.said[index].session.agent_label(), 30),
+            false => Speaker::Agent.label(self.lang).to_owned(),
         }
-    };
+    }
 
-    let section = |heading: String, passages: Vec<Passage>| Section { heading, passages };
-    let plan_is_task = plan > task.first().copied();
-    let plan_heading = match plan_is_task {
-        true => t!(
+    pub fn label(&self, index: usize) -> String {
+        let (lang, agent) = (self.lang, self.agent(index));
+        match self.all.kind(index) {
+            EntryKind::Request => t!(lang, "User:", "사용자:"),
+            EntryKind::Goal => t!(lang, "User, setting the goal:", "사용자가 정한 목표:"),
+            EntryKind::Refusal => t!(lang, "User, refusing a tool:", "사용자가 도구를 거절하며:"),
+            EntryKind::Choice => t!(
+                lang,
+                "{agent}'s question → the user's answer:",
+                "{agent}의 질문 → 사용자의 답:"
+            ),
+            EntryKind::Plan => t!(
+                lang,
+                "A plan that is finished or replaced:",
+                "끝났거나 바뀐 계획:"
+            ),
+            EntryKind::DeadEnd => t!(
+                lang,
+                "{agent}, of something it tried and dropped:",
+                "{agent}이(가) 시도했다가 접은 것:"
+            ),
+            EntryKind::Answer | EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => {
+                format!("{agent}:")
+            }
+        }
+    }
+
+    pub fn plan_title(&self, index: usize, worth: f32) -> Passage {
+        Passage::list(
+            self.label(index),
+            [plans::title(self.all.text(index))],
+            worth,
+        )
+        .with_core(0)
+    }
+
+    /// The answer that a short request replies to.
+    pub fn question_of(&self, index: usize) -> Option<usize> {
+        let answer = self.all.answer_before(index)?;
+        let asks = self.all.text(answer).trim_end().ends_with('?');
+        let longest = if asks { REPLYING_CHARS } else { LEANING_CHARS };
+        let leans = self.all.asks[index] != Some(Ask::Request)
+            || self.all.text(index).chars().count() <= longest;
+        (leans && self.task.contains(&index)).then_some(answer)
+    }
+
+    pub fn task(&self) -> Section {
+        let (all, lang, mut passages) = (&self.all, self.lang, Vec::new());
+        let goal = all
+            .last(EntryKind::Goal)
+            .filter(|goal| !self.task.contains(goal));
+        for index in goal.into_iter().chain(self.task.iter().copied()) {
+            if let Some(answer) = self.question_of(index) {
+                let agent = self.agent(answer);
+                let label = t!(lang, "{agent} had said:", "그 직전에 {agent}:");
+                let mut question =
+                    Passage::new(label, all.text(answer), Voice::Question, part::QUESTION);
+                if options::favour(&mut question, all.text(index)) {
+                    question.worth = part::PICKED;
+                }
+                passages.push(question);
+            }
+            for part in paste::parts(all.text(index)) {
+                let size = paste::size(part.text);
+                passages.push(match part.is_pasted {
+                    true => Passage::new(
+                        t!(
+                            lang,
+                            "Pasted by the user ({size}):",
+                            "사용자가 붙여 넣은 글 ({size}):"
+                        ),
+                        part.text,
+                        Voice::Pasted,
+                        part::TASK_PASTE,
+                    )
+                    .with_title(),
+                    false => Passage::new(
+                        self.label(index),
+                        &paste::with_short_mentions(part.text),
+                        Voice::Typed,
+                        part::TASK,
+                    ),
+                });
+            }
+        }
+        let span = all.spans.last().cloned().unwrap_or_default();
+        let finished =
+            span.filter(|index| all.kind(*index) == EntryKind::Plan && Some(*index) != self.plan);
+        passages.extend(finished.map(|index| self.plan_title(index, part::PLAN_TITLE)));
+        Section {
+            heading: t!(lang, "Task now", "지금 할 일"),
+            passages,
+        }
+    }
+
+    pub fn since(&self) -> Section {
+        let (all, lang) = (&self.all, self.lang);
+        // The reply to a goodbye says nothing of the work.
+        let closing = (self.since..all.said.len())
+            .find(|index| all.asks[*index].is_some() && prompt::is_closing(all.text(*index)));
+        let goes_on = |closing: &usize| {
+            (closing + 1..all.said.len())
+                .any(|index| all.asks[index].is_some() && !prompt::is_closing(all.text(index)))
+        };
+        let closing = closing.filter(|closing| !goes_on(closing));
+        let is_reply = |index: &usize| {
+            matches!(
+                all.kind(*index),
+                EntryKind::Answer | EntryKind::DeadEnd | EntryKind::Narration
+            )
+        };
+        let replies =
+            Vec::from_iter((self.since..closing.unwrap_or(all.said.len())).filter(is_reply));
+        let is_one_voice = replies
+            .windows(2)
+            .all(|pair| self.label(pair[0]) == self.label(pair[1]));
+        let passage = |(place, index): (usize, &usize)| {
+            let back = (replies.len() - 1 - place) as f32;
+            let (voice, worth) = match all.kind(*index) {
+                EntryKind::Answer => (Voice::Agent, part::SINCE / (1.0 + back)),
+                EntryKind::DeadEnd => (Voice::Agent, part::DEAD_END),
+                // Its very last words say what it was about to do.
+                _ if back == 0.0 => (Voice::Question, part::SINCE),
+                _ => (
+                    Voice::Agent,
+                    part::OLD_NARRATION + part::SINCE / (1.0 + back / 2.0),
+                ),
+            };
+            let label = if is_one_voice && all.kind(*index) != EntryKind::DeadEnd {
+                String::new()
+            } else {
+                self.label(*index)
+            };
+            let passage = Passage::new(label, all.text(*index), voice, worth);
+            if back == 0.0 {
+                passage.with_core(0)
+            } else {
+                passage
+            }
+        };
+        let mut passages = Vec::from_iter(replies.iter().enumerate().map(passage));
+        let commands = self
+            .work
+            .turn_commands
+            .iter()
+            .map(|command| format!("$ {}", quoting::inline(command, 200)));
+        let label = t!(
             lang,
-            "Plan under way (the agent's, approved by the user)",
-            "진행 중인 계획 (에이전트가 쓰고 사용자가 승인)"
-        ),
-        false => t!(
-            lang,
-            "Plan (the agent's, approved by the user earlier)",
-            "계획 (에이전트가 쓰고 사용자가 앞서 승인)"
-        ),
-    };
-    Conversation {
-        plan_is_task,
-        task: section(t!(lang, "Task now", "지금 할 일"), task_passages),
-        turn: section(
-            t!(
+            "The unfinished turn's last commands that changed anything:",
+            "끝나지 않은 턴에서 상태를 바꾼 마지막 명령:"
+        );
+        passages.push(Passage::list(label, commands, part::TURN_WORK));
+        passages.extend(closing.map(|index| {
+            Passage::new(
+                t!(lang, "User, in closing:", "사용자의 마무리 인사:"),
+                all.text(index),
+                Voice::Typed,
+                part::TASK,
+            )
+        }));
+        Section {
+            heading: t!(
                 lang,
                 "What the agent has said since",
                 "그 뒤 에이전트가 한 말"
             ),
-            Passage::without_repeated_labels(turn),
-        ),
-        plan: section(plan_heading, Vec::from_iter(plan_passage)),
-        recap: section(
-            t!(
-                lang,
-                "The agent's own last recap",
-                "에이전트가 마지막으로 쓴 요약"
+            passages,
+        }
+    }
+
+    /// Whether the user has asked for nothing else since approving it.
+    pub fn is_plan_under_way(&self) -> bool {
+        self.plan.is_some_and(|plan| {
+            self.all
+                .spans
+                .last()
+                .is_some_and(|span| span.contains(&plan))
+        })
+    }
+
+    pub fn plan(&self) -> Section {
+        let (lang, count) = (
+            self.lang,
+            self.plan.map_or(0, |plan| self.all.requests_after(plan)),
+        );
+        let (heading, worth) = match self.is_plan_under_way() {
+            true => (
+                t!(
+                    lang,
+                    "Plan under way (the agent's, approved by the user)",
+                    "진행 중인 계획 (에이전트가 쓰고 사용자가 승인)"
+                ),
+                part::PLAN_UNDER_WAY,
             ),
-            Vec::from_iter(recap_passage),
-        ),
-        earlier: section(
-            t!(lang, "Earlier, oldest first", "그 전의 대화 (오래된 순)"),
-            earlier.map(earlier_passage).collect(),
-        ),
-    }
-}
-
-/// The user's latest request that asks for something, and all that they have said after it.
-fn task(said: &[Said]) -> Vec<usize> {
-    let mut task = Vec::new();
-    for (index, Said { entry, .. }) in said.iter().enumerate().rev() {
-        if entry.kind.speaker() != Speaker::User {
-            continue;
-        }
-        let asked = (entry.kind == EntryKind::Request).then(|| prompt::task_in(&entry.text, true));
-        // "Go ahead" can also be the answer to a question.
-        let only_goes_on =
-            matches!(asked, Some(None)) && !(task.is_empty() && follows_question(said, index));
-        if !only_goes_on {
-            task.push(index);
-        }
-        let stands_alone =
-            entry.kind == EntryKind::Goal || asked.flatten().is_some_and(|task| !task.goes_on);
-        // A prompt that was queued in mid-turn adds to the one that began the turn.
-        let is_queued = entry.kind == EntryKind::Request && said[index].is_in_mid_turn;
-        if (stands_alone && !is_queued) || task.len() == 4 {
-            break;
-        }
-    }
-    task.reverse();
-    task
-}
-
-fn follows_question(said: &[Said], index: usize) -> bool {
-    answered_by(said, index).is_some_and(|answer| said[answer].entry.text.trim_end().ends_with('?'))
-}
-
-/// The answer that a short request replies to.
-fn answered_by(said: &[Said], index: usize) -> Option<usize> {
-    let entry = &said[index].entry;
-    let before = said[..index]
-        .iter()
-        .rposition(|said| said.entry.kind != EntryKind::Recap)?;
-    let answer = &said[before].entry;
-    let longest = match answer.text.trim_end().ends_with('?') {
-        true => REPLYING_CHARS,
-        false => LEANING_CHARS,
-    };
-    let leans = entry.kind == EntryKind::Request && entry.text.chars().count() <= longest;
-    (leans && answer.kind == EntryKind::Answer).then_some(before)
-}
-
-/// The user's words hardly fade, since a rule holds until it is lifted. The agent's do.
-fn earlier_worths(said: &[Said], in_task: &[usize]) -> Vec<(usize, f32)> {
-    let is_opening = |said: &Said| {
-        said.entry.kind.speaker() == Speaker::User && !prompt::is_filler(&said.entry.text)
-    };
-    let opening = said.iter().position(is_opening);
-    let mut seen: HashSet<&str> = in_task
-        .iter()
-        .map(|index| said[*index].entry.text.as_str())
-        .collect();
-    let (mut worths, mut answers, mut narrations, mut requests, mut was_agreed) =
-        (Vec::new(), 0, 0, 0, false);
-    for (index, Said { entry, .. }) in said.iter().enumerate().rev() {
-        let is_users = entry.kind.speaker() == Speaker::User;
-        let is_nod = is_users
-            && (prompt::is_no_task(&entry.text)
-                || (entry.text.len() < 80 && prompt::only_says_go_on(&entry.text)));
-        let fading = |count: &mut usize, half: f32| {
-            1.0 / (1.0 + std::mem::replace(count, *count + 1) as f32 / half)
+            false => (
+                t!(
+                    lang,
+                    "Plan (approved earlier and partly done; requests since: {count})",
+                    "계획 (앞서 승인되어 일부 진행됨, 그 뒤 요청 {count}개)"
+                ),
+                part::PLAN_UNFINISHED,
+            ),
         };
-        let worth = match entry.kind {
-            EntryKind::Recap | EntryKind::Commit => None,
-            _ if is_nod || (!seen.insert(&entry.text) && Some(index) != opening) => None,
-            _ if Some(index) == opening => Some(5.0),
-            _ if is_users && is_chore(&entry.text) => Some(1.0),
-            EntryKind::Request if is_spent(&entry.text) => {
-                Some(1.6 + 3.0 * fading(&mut requests, 5.0))
+        let quote = |plan: usize| {
+            let plan = Passage::new("", plans::body(self.all.text(plan)), Voice::Outline, worth);
+            plan.without(|it| it.classes & cues::OFFER != 0)
+                .with_title()
+        };
+        Section {
+            heading,
+            passages: Vec::from_iter(self.plan.map(quote)),
+        }
+    }
+
+    pub fn recap(&self) -> Section {
+        let (lang, recap) = (self.lang, self.all.last(EntryKind::Recap));
+        let count = recap.map_or(0, |recap| self.all.requests_after(recap));
+        let quote = |recap: usize| {
+            let worth = part::OLD_RECAP + part::RECAP / (1.0 + count as f32 / 2.0);
+            let mut passage = Passage::new("", self.all.text(recap), Voice::Outline, worth);
+            let mut is_overtaken = false;
+            for sentence in passage.sentences.iter_mut().filter(|_| count > 0) {
+                if sentence.starts_line && sentence.leads_on && !sentence.text.starts_with('-') {
+                    is_overtaken = sentence.classes & cues::THEN_CURRENT != 0;
+                }
+                sentence.classes |= if is_overtaken { cues::THEN_CURRENT } else { 0 };
             }
-            _ if is_users => Some(2.2 + 2.3 * fading(&mut requests, 5.0)),
-            EntryKind::Plan => Some(1.0),
-            EntryKind::Narration => Some(2.5 * fading(&mut narrations, 2.0)),
-            _ if answers >= WEIGHED_ANSWERS => None,
-            _ => Some((0.7 + 2.8 * fading(&mut answers, 3.0)) * if was_agreed { 1.2 } else { 1.0 }),
+            passage.without(|it| count > 0 && it.classes & cues::THEN_CURRENT != 0)
         };
-        worths.extend(worth.map(|worth| (index, worth)));
-        was_agreed = is_nod;
-    }
-    worths.reverse();
-    worths
-}
-
-/// A question was answered in its own turn, and a bare "do 2" means nothing without that turn.
-fn is_spent(request: &str) -> bool {
-    let request = request.trim().to_lowercase();
-    let mut words = request.split(|character: char| !character.is_alphanumeric());
-    let asks = request.ends_with('?') && words.any(|word| QUESTION_WORDS.contains(&word));
-    let picks = request.len() < 20 && !options::picked_in(&request).is_empty();
-    picks || (asks && !passage::has_rule(&request))
-}
-
-fn is_chore(request: &str) -> bool {
-    let mut words = request
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    words.all(|word| {
-        CHORES
-            .split_ascii_whitespace()
-            .any(|chore| chore.eq_ignore_ascii_case(word))
-    })
-}
-
-fn label(Said { entry, agent, .. }: &Said, lang: Lang) -> String {
-    match entry.kind {
-        EntryKind::Request => t!(lang, "User:", "사용자:"),
-        EntryKind::Goal => t!(lang, "User, setting the goal:", "사용자가 정한 목표:"),
-        EntryKind::Refusal => t!(lang, "User, refusing a tool:", "사용자가 도구를 거절하며:"),
-        EntryKind::Choice => t!(
-            lang,
-            "{agent}'s question → the user's answer:",
-            "{agent}의 질문 → 사용자의 답:"
-        ),
-        EntryKind::Plan => t!(lang, "{agent}, in an earlier plan:", "{agent}의 이전 계획:"),
-        _ => format!("{agent}:"),
+        Section {
+            heading: match count {
+                0 => t!(
+                    lang,
+                    "The agent's own last recap",
+                    "에이전트가 마지막으로 쓴 요약"
+                ),
+                1 => t!(
+                    lang,
+                    "The agent's own last recap (1 request came after it)",
+                    "에이전트가 마지막으로 쓴 요약 (그 뒤 요청 1개)"
+                ),
+                _ => t!(
+                    lang,
+                    "The agent's own last recap ({count} requests came after it)",
+                    "에이전트가 마지막으로 쓴 요약 (그 뒤 요청 {count}개)"
+                ),
+            },
+            passages: Vec::from_iter(recap.map(quote)),
+        }
     }
 }

@@ -51,7 +51,12 @@ pub(super) fn section(
             "그곳에 남은 커밋하지 않은 변경 ({count}개):"
         );
         let paths = Vec::from_iter(left.paths.iter().map(|path| quoting::inline(path, 160)));
-        Passage::new(label, &paths.join("\n"), Voice::List, 11.0)
+        Passage::new(
+            label,
+            &paths.join("\n"),
+            Voice::List,
+            crate::text::cues::part::LEFT_BEHIND,
+        )
     }));
     Ok(Section { heading, passages })
 }

@@ -1,15 +1,22 @@
 //! Replies such as "let's do 2" and "B로 하자", which pick one of the options that the agent listed.
 
+use std::ops::Range;
+
+use super::layout::Passage;
 use super::passage::Sentence;
+use crate::text::cues::{self, sentence};
+use crate::text::paste;
 
 /// A longer request is no mere pick.
 const MAX_PICKING_CHARS: usize = 200;
 /// How many sentences after an option's first still explain it.
 const EXPLAINING: usize = 2;
-const PICKED_WORTH: f32 = 1.5;
+/// A request of at most this many words that picks an option asks for nothing else.
+const MERE_PICK_WORDS: usize = 8;
 
 /// The digits and letters that stand alone in a request, in lower case.
-pub(super) fn picked_in(request: &str) -> Vec<char> {
+fn picked_in(request: &str) -> Vec<char> {
+    let request = paste::typed(request);
     if request.chars().count() > MAX_PICKING_CHARS {
         return Vec::new();
     }
@@ -18,7 +25,7 @@ pub(super) fn picked_in(request: &str) -> Vec<char> {
     let words = request.split(|letter: char| !is_in_word(letter));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     let label = |(place, word): (usize, &&str)| {
-        let is_named = place > 0 && words[place - 1].eq_ignore_ascii_case("option");
+        let is_named = place > 0 && cues::has(words[place - 1], cues::OPTION);
         match word.as_bytes() {
             // Otherwise it is the article.
             b"a" if !is_named && place + 1 < words.len() => None,
@@ -32,26 +39,75 @@ pub(super) fn picked_in(request: &str) -> Vec<char> {
     words.iter().enumerate().filter_map(label).collect()
 }
 
-/// Makes the picked options the best part of an answer, wherever in it they stand.
-pub(super) fn favour(sentences: &mut [Sentence], picked: &[char]) {
-    let opens = |sentence: &Sentence| label_of(&sentence.text).filter(|_| sentence.starts_line);
-    for label in picked {
-        // Of several lists, the last is the one that was put to the user.
-        let Some(start) = sentences
-            .iter()
-            .rposition(|sentence| opens(sentence) == Some(*label))
-        else {
-            continue;
-        };
-        let shown = sentences[start..]
-            .iter_mut()
-            .filter(|sentence| sentence.worth > 0.0);
-        for (place, sentence) in shown.enumerate().take(1 + EXPLAINING) {
-            if place > 0 && opens(sentence).is_some() {
-                break;
+pub(super) fn only_picks(request: &str, answer: &str) -> bool {
+    let picked = picked_in(request);
+    request.split_whitespace().count() <= MERE_PICK_WORDS
+        && answer
+            .lines()
+            .filter_map(label_of)
+            .any(|label| picked.contains(&label))
+}
+
+/// Each option of the list that a request picks from, with whether it is picked.
+fn listed(sentences: &[Sentence], request: &str) -> Vec<(Range<usize>, bool)> {
+    let picked = picked_in(request);
+    let label = |(place, it): (usize, &Sentence)| {
+        Some((
+            place,
+            label_of(&it.text).filter(|_| it.starts_line && it.worth > 0.0)?,
+        ))
+    };
+    let mut labels = Vec::from_iter(sentences.iter().enumerate().filter_map(label));
+    // Options that are named as such outrank the numbered steps within them.
+    let is_named = |place: usize| {
+        sentences[place].classes & cues::OPTION != 0 || sentences[place].text.starts_with('#')
+    };
+    if labels
+        .iter()
+        .any(|(place, label)| is_named(*place) && picked.contains(label))
+    {
+        labels.retain(|(place, _)| is_named(*place));
+    }
+    // Of several lists, the last is the one that was put to the user.
+    let lists = labels.chunk_by(|one, next| one.1 < next.1);
+    let list = lists
+        .rev()
+        .find(|list| list.len() > 1 && list.iter().any(|(_, label)| picked.contains(label)))
+        .unwrap_or_default();
+    let option = |(index, (start, label)): (usize, &(usize, char))| {
+        let end = list
+            .get(index + 1)
+            .map_or((start + 1 + EXPLAINING).min(sentences.len()), |next| next.0);
+        (*start..end, picked.contains(label))
+    };
+    list.iter().enumerate().map(option).collect()
+}
+
+/// Makes the picked options the core of an answer and leaves out the others. Says whether there are any.
+pub(super) fn favour(answer: &mut Passage, request: &str) -> bool {
+    for (option, is_picked) in listed(&answer.sentences, request) {
+        for (place, step) in option.zip(0..) {
+            let it = &mut answer.sentences[place];
+            match is_picked {
+                false => it.worth *= sentence::REJECTED_OPTION,
+                true if it.worth > 0.0 && step <= EXPLAINING => {
+                    it.worth = it.worth.max(sentence::PICKED_OPTION / (1 + step) as f32);
+                    answer.core.extend((step < EXPLAINING).then_some(place));
+                }
+                true => {}
             }
-            sentence.worth = sentence.worth.max(PICKED_WORTH / (1 + place) as f32);
         }
+    }
+    !answer.core.is_empty()
+}
+
+/// Once the user has picked, the list of options is over.
+pub(super) fn drop_if_picked(answer: &mut Passage, request: &str) {
+    for place in listed(&answer.sentences, request)
+        .into_iter()
+        .flat_map(|(option, _)| option)
+    {
+        answer.sentences[place].classes |= cues::OFFER;
     }
 }
 
@@ -59,9 +115,10 @@ pub(super) fn favour(sentences: &mut [Sentence], picked: &[char]) {
 fn label_of(line: &str) -> Option<char> {
     const MARKUP: [char; 5] = ['#', '*', '-', '(', ' '];
     let line = line.trim_start_matches(MARKUP);
-    let named = ["Option ", "option ", "Approach ", "옵션 ", "방법 ", "방안 "]
-        .iter()
-        .find_map(|name| line.strip_prefix(name));
+    let named = line
+        .split_once(' ')
+        .filter(|(name, _)| cues::has(name, cues::OPTION))
+        .map(|(_, rest)| rest);
     let mut letters = named.unwrap_or(line).trim_start_matches(MARKUP).chars();
     let label = letters.next().filter(char::is_ascii_alphanumeric)?;
     let stands_alone = match letters.next() {

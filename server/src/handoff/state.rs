@@ -13,13 +13,10 @@ use super::worktree::Worktree;
 use crate::facts::Turn;
 use crate::session::Record;
 use crate::store::View;
+use crate::text::cues::part;
 
 /// A session with no end that has been quiet for longer is unlikely to be running.
 const MAY_BE_OPEN: TimeDelta = TimeDelta::hours(6);
-
-fn list(label: impl Into<String>, lines: impl IntoIterator<Item = String>, worth: f32) -> Passage {
-    Passage::new(label, &Vec::from_iter(lines).join("\n"), Voice::List, worth)
-}
 
 fn inherited(heading: String, is_inherited: bool, lang: Lang) -> String {
     match is_inherited {
@@ -33,7 +30,7 @@ fn inherited(heading: String, is_inherited: bool, lang: Lang) -> String {
 }
 
 pub(super) fn checks(work: &Work, lang: Lang) -> Section {
-    let standing = &work.checks;
+    let checks = &work.checks;
     let since = |edited: bool| match edited {
         true => lang.pick("files were edited since", "그 뒤 파일이 수정됨"),
         false => lang.pick("no edit since", "그 뒤 수정 없음"),
@@ -48,28 +45,39 @@ pub(super) fn checks(work: &Work, lang: Lang) -> Section {
             .output
             .lines()
             .map(|line| quoting::inline(line, 240));
-        list(label, std::iter::once(command).chain(output), worth)
+        Passage::list(label, std::iter::once(command).chain(output), worth)
     };
     let mut passages = Vec::new();
     if let Some(failure) = &work.failure {
-        let edits = since(standing.edited_since_failure);
-        let (label, worth) = match standing.is_slip {
+        let edits = since(checks.edited_since_failure);
+        let (label, worth) = match checks.is_slip {
             true => (
                 t!(
                     lang,
                     "The last command that failed, which was no check",
                     "마지막으로 실패한 명령 (검증은 아님)"
                 ),
-                4.0,
+                part::SLIP,
             ),
-            false => (t!(lang, "Failing; {edits}", "실패 중, {edits}"), 12.0),
+            false if checks.ran_since_failure => (
+                t!(
+                    lang,
+                    "Failed, but has run again since, in part or with its outcome hidden; {edits}",
+                    "실패했으나 그 뒤 일부만, 또는 결과를 알 수 없게 다시 실행됨, {edits}"
+                ),
+                part::FAILURE,
+            ),
+            false => (
+                t!(lang, "Failing; {edits}", "실패 중, {edits}"),
+                part::FAILURE,
+            ),
         };
         passages.push(quote(
             inherited(label, work.failure_is_inherited, lang) + ":",
             failure,
             worth,
         ));
-        let others = standing.earlier_failures.iter().rev();
+        let others = checks.earlier_failures.iter().rev();
         passages.extend(others.map(|failure| {
             quote(
                 t!(
@@ -78,17 +86,17 @@ pub(super) fn checks(work: &Work, lang: Lang) -> Section {
                     "앞서 실패했고 그 뒤 통과하지 않음:"
                 ),
                 failure,
-                2.5,
+                part::EARLIER_FAILURE,
             )
         }));
     }
-    if let Some(command) = &standing.last_pass {
-        let edits = since(standing.edited_since_pass);
+    if let Some(command) = &checks.last_pass {
+        let edits = since(checks.edited_since_pass);
         let label = t!(lang, "Last to pass; {edits}:", "마지막 통과, {edits}:");
-        passages.push(list(
+        passages.push(Passage::list(
             label,
             [format!("$ {}", quoting::inline(command, 200))],
-            5.0,
+            part::PASS,
         ));
     }
     Section {
@@ -112,7 +120,7 @@ pub(super) fn todos(work: &Work, lang: Lang) -> Section {
             work.todos_are_inherited,
             lang,
         ),
-        passages: vec![list("", lines, 11.0)],
+        passages: vec![Passage::list("", lines, part::TODOS)],
     }
 }
 
@@ -122,7 +130,7 @@ pub(super) fn notes(work: &Work, lang: Lang) -> Section {
             "",
             &format!("- {note}"),
             Voice::Outline,
-            10.0 / f32::from(back),
+            part::NOTE / f32::from(back),
         )
     };
     let mut passages: Vec<Passage> = work.notes.iter().zip(1..).map(note).collect();
@@ -130,7 +138,7 @@ pub(super) fn notes(work: &Work, lang: Lang) -> Section {
     passages.extend(
         work.opening_note
             .iter()
-            .map(|note| Passage::new(label.clone(), note, Voice::Outline, 10.0)),
+            .map(|note| Passage::new(label.clone(), note, Voice::Outline, part::NOTE)),
     );
     Section {
         heading: t!(lang, "Notes, newest first", "메모 (최신순)"),
@@ -139,13 +147,32 @@ pub(super) fn notes(work: &Work, lang: Lang) -> Section {
 }
 
 pub(super) fn files(work: &Work, lang: Lang) -> Section {
+    let (now, before): (Vec<_>, Vec<_>) = work
+        .files
+        .iter()
+        .partition(|file| work.turn_edits.contains(file));
+    let list = |label: &str, files: &[&String], worth| {
+        Passage::list(
+            label,
+            files.iter().map(|file| quoting::inline(file, 300)),
+            worth,
+        )
+    };
+    let before_that = if now.is_empty() {
+        ""
+    } else {
+        lang.pick("Before:", "그 전:")
+    };
     Section {
         heading: t!(lang, "Files edited, newest first", "수정한 파일 (최신순)"),
-        passages: vec![list(
-            "",
-            work.files.iter().map(|file| quoting::inline(file, 300)),
-            5.0,
-        )],
+        passages: vec![
+            list(
+                lang.pick("In the unfinished turn:", "끝나지 않은 턴에서:"),
+                &now,
+                part::TURN_WORK,
+            ),
+            list(before_that, &before, part::FILES),
+        ],
     }
 }
 
@@ -163,25 +190,25 @@ pub(super) fn git(session: &Session, worktree: &Worktree, lang: Lang) -> Section
                 "",
                 &whereabouts(session, worktree.head.as_ref(), lang),
                 Voice::List,
-                9.0,
+                part::FOLDER,
             ),
-            list(
+            Passage::list(
                 t!(
                     lang,
                     "The worktree's commits since the work began, newest first (another agent may have made some):",
                     "작업 시작 뒤 워크트리의 커밋 (최신순, 다른 에이전트가 만들었을 수도 있음):"
                 ),
                 commits,
-                6.0,
+                part::COMMITS,
             ),
-            list(
+            Passage::list(
                 t!(
                     lang,
                     "The worktree's uncommitted changes, whoever made them:",
                     "워크트리의 커밋하지 않은 변경 (누가 했는지는 알 수 없음):"
                 ),
                 changes,
-                6.5,
+                part::CHANGES,
             ),
         ],
     }

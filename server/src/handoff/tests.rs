@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use super::passage::Voice;
 use super::*;
 use crate::{Config, DataDir, Store, hook};
 
@@ -124,7 +125,10 @@ fn a_long_session_hands_over_its_new_goal_and_every_rule() {
         desk.turn("a", nod, "");
         let document = desk.handoff("a", lang);
         assert!((5000..=6000).contains(&document.len()), "{document}");
-        assert_in_order(&document, &[nod, question, opening, rule, goal, "part38"]);
+        assert_in_order(
+            &document,
+            &["part38", question, nod, rule, opening, goal, "part37"],
+        );
     }
 }
 
@@ -171,9 +175,10 @@ fn a_rule_survives_a_chain_and_going_on_is_not_the_task() {
         &[
             "## Task now",
             "Add expiry dates",
+            "## Rules in force",
+            "Always use tabs",
             "## Earlier",
             "Build the coupon page",
-            "Always use tabs",
             "step8.js",
         ],
     );
@@ -264,9 +269,26 @@ fn the_option_that_was_picked_outlasts_the_code_around_it() {
 fn a_cut_leaves_no_question_without_its_answer_and_no_bare_heading() {
     let choice = "Which database should the orders go to? → SQLite";
     assert_eq!(passage::sentences(choice, Voice::User).len(), 1);
-    let plan = passage::sentences(
-        "## Changes\nMove the rounding to the total.",
-        Voice::Outline,
+    let plan = format!(
+        "## Changes\n{}\nThese files move:\n- {}",
+        "Round the total. ".repeat(3),
+        "a".repeat(200)
     );
-    assert!(plan[0].worth < plan[1].worth);
+    for room in 40..400 {
+        let passages = vec![Passage::new("", &plan, Voice::Outline, 1.0)];
+        let document = layout::assemble(
+            "",
+            &[Section {
+                heading: "H".into(),
+                passages,
+            }],
+            "",
+            room,
+        );
+        let ends_bare = |line: &str| line.trim_end_matches(" […]").ends_with([':', 's']);
+        assert!(
+            !document.lines().last().is_some_and(ends_bare) && !document.contains("move: […]"),
+            "{document}"
+        );
+    }
 }

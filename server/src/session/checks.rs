@@ -23,6 +23,8 @@ pub struct Checks {
     /// Whether the user has spoken since that slip.
     slip_is_old: bool,
     pub edited_since_failure: bool,
+    /// Whether that check, or a part of it, has run again without settling it.
+    pub ran_since_failure: bool,
     pub last_pass: Option<String>,
     pub edited_since_pass: bool,
     /// The latest checks that passed, which settle a failure of the session that it continues.
@@ -45,6 +47,14 @@ impl Checks {
         self.last_pass
             .take_if(|passed| commands::settles(&failure.command, passed));
         (self.failure, self.is_slip, self.edited_since_failure) = (Some(failure), false, false);
+        self.ran_since_failure = false;
+    }
+
+    pub(super) fn ran(&mut self, command: &str) {
+        let overlaps = |red: &Failure| {
+            commands::settles(command, &red.command) || commands::settles(&red.command, command)
+        };
+        self.ran_since_failure |= !self.is_slip && self.failure.as_ref().is_some_and(overlaps);
     }
 
     pub(super) fn slipped(&mut self, slip: Failure) {
@@ -67,8 +77,10 @@ impl Checks {
         if self.failure.as_ref().is_some_and(is_over) {
             (self.failure, self.is_slip, self.edited_since_failure) =
                 (self.earlier_failures.pop(), false, true);
+            self.ran_since_failure = false;
         }
         if is_check {
+            self.ran(command);
             (self.last_pass, self.edited_since_pass) = (Some(command.to_owned()), false);
         }
         if is_check && command.len() <= MAX_PASS_BYTES {

@@ -8,6 +8,7 @@ pub(crate) mod clues;
 mod merge;
 pub(crate) mod older;
 pub mod progress;
+pub mod rules;
 mod stamps;
 pub mod story;
 #[cfg(test)]

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Checks;
 use crate::facts::fact::{MAX_FILE, MAX_TITLE, MAX_TODOS, safe_head};
-use crate::facts::{Fact, Masked, TodoState, Turn};
+use crate::facts::{Fact, Masked, TodoState, Turn, commands};
 use crate::text::input;
 
 const MAX_FILES: usize = 60;
 pub(super) const MAX_TURN_EDITS: usize = 12;
+const MAX_TURN_COMMANDS: usize = 4;
 
 /// It travels with the session, so it is part of the formats of the store, exports and sync.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,8 @@ pub struct WorkState {
     pub files: Vec<String>,
     /// Those of the turn that has no answer yet.
     pub turn_edits: Vec<String>,
+    /// The latest of that turn that changed anything.
+    pub turn_commands: Vec<String>,
     /// The ones that are still open.
     pub todos: Vec<Todo>,
     /// Whether it ever kept to-dos; until then, those of the session it continues still stand.
@@ -57,7 +60,13 @@ impl WorkState {
             Fact::TodoChanged { id, text, state } => self.change_todo(id, text, state),
             Fact::CommandFailed(failure) => self.checks.failed(failure),
             Fact::CommandSlipped(slip) => self.checks.slipped(slip),
-            Fact::CommandPassed(command) => self.checks.passed(&command),
+            Fact::CommandUnclear(command) => self.checks.ran(&command),
+            Fact::CommandPassed(command) => {
+                self.checks.passed(&command);
+                if commands::changes_state(&command) {
+                    push_latest(&mut self.turn_commands, command, MAX_TURN_COMMANDS);
+                }
+            }
             Fact::Title(title) => self.given_title = Some(title),
             // The transcript may know more than the hook that follows: the cause, or the reset time.
             Fact::Turn(Turn::Limit { resets_at: None } | Turn::Interrupted)
@@ -79,7 +88,7 @@ impl WorkState {
 
     /// What the turn did is with its answer from now on.
     pub(super) fn end_turn(&mut self) {
-        self.turn_edits.clear();
+        (self.turn_edits, self.turn_commands) = Default::default();
     }
 
     fn change_todo(&mut self, id: String, text: Option<String>, state: Option<TodoState>) {
@@ -114,6 +123,7 @@ impl WorkState {
         for (list, max) in [
             (&mut self.files, MAX_FILES),
             (&mut self.turn_edits, MAX_TURN_EDITS),
+            (&mut self.turn_commands, MAX_TURN_COMMANDS),
         ] {
             keep_latest(list, max);
             list.iter_mut()

@@ -6,9 +6,11 @@ pub mod input;
 pub mod intent;
 pub mod json;
 pub mod jsonc;
+pub mod paste;
 mod phrases;
 pub mod prompt;
 pub mod secrets;
+pub mod sentences;
 pub(crate) mod table;
 mod word_table;
 

@@ -1,6 +1,6 @@
 //! What the user's words ask for.
 
-use super::{cues, intent};
+use super::{cues, intent, paste};
 
 pub(crate) const PASS_OPENING: &str = "Continue the work of Relay session ";
 const PASS_CLOSING: &str = " If you have not been given its handoff, run relay handoff ";
@@ -24,9 +24,40 @@ pub(crate) fn briefed_session(reply: &str) -> Option<&str> {
     Some(rest.split_once(' ')?.0).filter(|id| id.len() <= crate::text::input::MAX_SESSION_ID)
 }
 
+const NOD_BYTES: usize = 60;
+/// A go-ahead may add a condition: "go ahead, but skip the last step".
+const GO_AHEAD_CHARS: usize = 120;
+const NODS: cues::Classes = cues::NOD | cues::YES | cues::GO_AHEAD;
+
 /// Whether a prompt is no more than a nod, which means something only beside what it answers.
 pub fn is_filler(prompt: &str) -> bool {
-    prompt.len() <= 40 && cues::is_all(prompt, cues::NOD | cues::GO_AHEAD)
+    prompt.len() <= NOD_BYTES && cues::is_all(prompt, NODS | cues::CLOSING)
+}
+
+/// Whether a prompt only thanks the agent or says goodbye.
+pub fn is_closing(prompt: &str) -> bool {
+    is_filler(prompt) && cues::has(prompt, cues::CLOSING) && !cues::has(prompt, cues::GO_AHEAD)
+}
+
+/// Whether a short prompt accepts what the agent has proposed.
+pub fn gives_go_ahead(prompt: &str) -> bool {
+    if prompt.chars().nth(GO_AHEAD_CHARS).is_some() || prompt.trim_end().ends_with('?') {
+        return false;
+    }
+    let first_clause = prompt
+        .split([',', '.', '!', '\n'])
+        .next()
+        .unwrap_or_default();
+    let accepts =
+        |text: &str, any| cues::is_all(text, NODS | cues::CLOSING) && cues::has(text, any);
+    let has_go_ahead = || {
+        cues::words(prompt)
+            .iter()
+            .any(|word| word.opens_as(cues::GO_AHEAD))
+    };
+    (accepts(prompt, cues::YES | cues::GO_AHEAD) && !is_closing(prompt))
+        || accepts(first_clause, cues::GO_AHEAD)
+        || (accepts(first_clause, cues::YES) && has_go_ahead())
 }
 
 /// A nod or a bare slash command. It stands for the task only until there is a better request.
@@ -59,23 +90,16 @@ pub fn task_in(prompt: &str, is_linked: bool) -> Option<Task> {
     Some(Task { words, goes_on })
 }
 
-/// The line of a request that can stand as its title.
-pub fn headline(request: &str) -> &str {
-    let request = match request.split_once('\n') {
-        Some((lead, rest)) if lead.trim_end().ends_with(" plan:") => rest,
-        _ => request,
+/// The line of a request that can stand as its title: what was typed, if that says enough.
+pub fn headline(request: &str) -> String {
+    let typed = paste::typed(request).replace(paste::IMAGE_MARK, "");
+    let line = paste::first_words(&typed);
+    let line = match request.split_once('\n') {
+        Some((lead, rest)) if lead.trim_end().ends_with(" plan:") => paste::first_words(rest),
+        _ if line.split_whitespace().nth(1).is_none() => paste::first_words(request),
+        _ => line,
     };
-    let is_wrapper = |line: &str| {
-        line.starts_with("```")
-            || (line.starts_with('<') && line.ends_with('>') && !line.contains("</"))
-    };
-    let mut lines = request.lines().map(|line| {
-        line.trim()
-            .trim_start_matches("# ")
-            .trim_start_matches("## ")
-    });
-    let line = lines.find(|line| line.contains(char::is_alphanumeric) && !is_wrapper(line));
-    line.unwrap_or(request).trim_start_matches("Plan: ")
+    line.trim_start_matches("Plan: ").to_owned()
 }
 
 /// Whether a prompt asks for the work to go on and for nothing else.
@@ -136,6 +160,35 @@ mod tests {
             "진행 상황 알려줘",
         ] {
             assert!(!only_says_go_on(prompt), "{prompt}");
+        }
+    }
+
+    #[test]
+    fn a_go_ahead_is_told_from_a_doubt_and_a_goodbye() {
+        for prompt in [
+            "ok",
+            "Implement that plan",
+            "Looks good, go ahead",
+            "Proceed, but skip step 3",
+            "좋아 진행해줘",
+        ] {
+            assert!(gives_go_ahead(prompt), "{prompt}");
+        }
+        for prompt in [
+            "ok, but why a queue?",
+            "Don't implement it yet",
+            "ok thanks",
+            "Implement the footer",
+            "hi",
+        ] {
+            assert!(!gives_go_ahead(prompt), "{prompt}");
+        }
+        for prompt in [
+            "Thanks, that is all",
+            "great, thank you!",
+            "고마워, 오늘은 여기까지",
+        ] {
+            assert!(is_closing(prompt) && is_no_task(prompt), "{prompt}");
         }
     }
 

@@ -34,7 +34,7 @@ impl Key {
 
     const fn with(self, byte: u8) -> Self {
         match byte {
-            b' ' | b'\'' | b'-' | b'\r' => self,
+            b' ' | b'\'' | b'-' | b'\r' | b'\n' => self,
             _ => Self((self.0 ^ byte.to_ascii_lowercase() as u64).wrapping_mul(0x100_0000_01b3)),
         }
     }
@@ -81,6 +81,12 @@ impl<const SLOTS: usize> Table<SLOTS> {
             }
             rest = after.trim_ascii_start();
         }
+        self
+    }
+
+    /// Adds phrases that are parted by commas.
+    pub const fn with_class(mut self, class: Classes, phrases: &str) -> Self {
+        self.add_line(phrases.as_bytes(), class);
         self
     }
 

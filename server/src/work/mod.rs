@@ -2,6 +2,7 @@
 
 mod agents;
 mod choice;
+mod line;
 mod overview;
 #[cfg(test)]
 pub(crate) mod scene;
@@ -14,6 +15,7 @@ use app::Timestamp;
 
 pub use self::agents::agent_statuses;
 pub use self::choice::{Choice, Reach, Wanted, choose, continue_takes, latest_work};
+pub use self::line::{Line, NEAR_SESSIONS, Said, rules_in_force};
 pub use self::overview::{Scope, status, week, work_in};
 pub use self::sessions::{chain, children, detail, list, story};
 pub(crate) use self::topic::Topic;

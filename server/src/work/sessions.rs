@@ -8,10 +8,10 @@ use app::story::Entry;
 use app::{Result, Session};
 
 use crate::capture::{Budget, all_current, catch_up, current, current_record};
-use crate::store::links::MAX_CHAIN;
+use crate::store::links::{Direction, MAX_CHAIN};
 use crate::store::{Filter, View};
 
-const READING_TIME: Duration = Duration::from_secs(2);
+pub(super) const READING_TIME: Duration = Duration::from_secs(2);
 
 /// Newest first.
 pub fn list(view: &View<'_>, filter: &Filter, paging: Paging) -> Result<List<Session>> {
@@ -88,6 +88,31 @@ pub fn chain(view: &View<'_>, session: &Session) -> Result<Chain> {
                 .rev()
                 .map(|child| (child, depth + 1)),
         );
+    }
+    // Sessions that it went to and came back from hang on no link of those.
+    let mut others = Vec::new();
+    for direction in [Direction::Earlier, Direction::Later] {
+        others.extend(view.linked_sessions(
+            &session.id,
+            direction,
+            &Default::default(),
+            MAX_CHAIN,
+        )?);
+    }
+    others.sort_by(|a, b| a.created_at.cmp(&b.created_at));
+    for other in others {
+        let place_of = |id: Option<&String>| items.iter().position(|it| Some(&it.brief.id) == id);
+        if place_of(Some(&other.id)).is_some() {
+            continue;
+        } else if items.len() == MAX_CHAIN {
+            truncated = true;
+            break;
+        }
+        let (place, depth) = match place_of(other.parent_session_id.as_ref()) {
+            Some(parent) => (parent + 1, items[parent].depth as usize + 1),
+            None => (items.len(), 0),
+        };
+        items.insert(place, item(&current(view, other)?, depth));
     }
     Ok(Chain { items, truncated })
 }

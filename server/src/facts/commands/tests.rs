@@ -19,7 +19,7 @@ fn assert_all(expected: Is, cases: &[(&str, i64, &str)]) {
             Some(Verdict::Passed) => Is::Passed,
             Some(Verdict::Red(_)) => Is::Red,
             Some(Verdict::Slip(_)) => Is::Slip,
-            None => Is::Unknown,
+            Some(Verdict::Unclear) | None => Is::Unknown,
         };
         (found != expected).then(|| format!("{found:?}: {command} => {output:?}"))
     });
@@ -635,6 +635,18 @@ fn outcomes_that_cannot_be_known() {
             ("git fetch && git log | grep cart", 1, ""),
         ],
     );
+}
+
+#[test]
+fn a_check_that_ran_with_an_unknown_outcome_is_unclear() {
+    for (command, exit_code, output, verdict) in [
+        ("npm run check | grep error", 1, "", Some(Verdict::Unclear)),
+        ("npm test | tail -1", 0, "Time: 2s", Some(Verdict::Unclear)),
+        ("npm test &", 0, "", None),
+        ("git fetch && git log | grep cart", 1, "", None),
+    ] {
+        assert_eq!(judge(command, exit_code, output), verdict, "{command}");
+    }
 }
 
 #[test]

@@ -23,10 +23,12 @@ pub enum Verdict {
     Red(String),
     /// A check that never got to the code, or any other command that failed.
     Slip(String),
+    /// A check ran, but its exit status was hidden and what it showed says neither.
+    Unclear,
 }
 
-/// None where the outcome does not matter or cannot be known. It asks for the output only where the
-/// exit code does not say it all.
+/// None where the outcome does not matter, is still to come, or is unknown and no check's. It asks
+/// for the output only where the exit code does not say it all.
 pub fn judge_lazily<Text: AsRef<str>>(
     command: &str,
     exit_code: i64,
@@ -54,7 +56,9 @@ pub fn judge_lazily<Text: AsRef<str>>(
         exit_code,
         output: Output::read(text.as_ref()),
     };
-    ending.verdict()
+    let has_ended = script.steps.last()?.joint != Joint::Background;
+    let unclear = (has_ended && !ending.runs.is_empty()).then_some(Verdict::Unclear);
+    ending.verdict().or(unclear)
 }
 
 struct Ending<'a> {

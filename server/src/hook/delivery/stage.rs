@@ -89,12 +89,16 @@ fn is_work(entry: &Entry) -> bool {
     match entry.kind {
         EntryKind::Plan | EntryKind::Goal | EntryKind::Choice | EntryKind::Refusal => true,
         EntryKind::Answer => entry.text.chars().count() > SHORT_ANSWER,
-        EntryKind::Request | EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => false,
+        EntryKind::Request
+        | EntryKind::DeadEnd
+        | EntryKind::Narration
+        | EntryKind::Recap
+        | EntryKind::Commit => false,
     }
 }
 
 fn offers_to_go_ahead(answer: &str) -> bool {
     let question = answer.trim_end().strip_suffix('?').unwrap_or_default();
     let question = question.rsplit(['.', '!', '?', '\n']).next();
-    cues::of(question.unwrap_or_default()) & cues::GO_AHEAD != 0
+    cues::has(question.unwrap_or_default(), cues::GO_AHEAD)
 }

@@ -1,11 +1,14 @@
 //! What a story lets go of: first what has been superseded, then what is worth least.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use app::story::{Entry, EntryKind, Speaker};
 
-use super::Story;
-use crate::text::prompt;
+use super::{Placed, Story, plans};
+use crate::facts::dead_ends;
+use crate::session::rules;
+use crate::text::{clip, paste, prompt};
 
 /// As JSON.
 pub(super) const MAX_STORY_BYTES: usize = 64_000;
@@ -14,22 +17,26 @@ const BYTES_AFTER_SHEDDING: usize = 58_000;
 /// An entry's JSON apart from its text.
 const ENTRY_BYTES: usize = 84;
 pub(super) const MAX_ENTRIES: usize = MAX_STORY_BYTES / ENTRY_BYTES;
+const GAP_BYTES: usize = 18;
 const MAX_WITHDRAWN: usize = 100;
 const WITHDRAWN_BYTES: usize = 15;
 /// The agent's latest words are the state of the work, so they outrank the user's older ones.
 const LATEST_REPLY_BYTES: usize = 10_000;
-/// A longer prompt is as a rule a paste.
-const TYPED_BYTES: usize = 1500;
+/// What stays of an older answer, whose outcome stands at its start.
+const OLD_ANSWER_CHARS: usize = 400;
 
 /// The first goes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
-    /// The first and the latest request, and the latest goal, plan and recap.
+    /// The first exchange, the latest request, and the latest goal, plan and recap.
     Frame,
+    /// It has a rule, or what may have lifted one.
+    Rule,
     LatestReply,
-    Typed,
-    Pasted,
-    OldReply,
+    /// It may lift a rule of an earlier session, or tells what was tried.
+    Statement,
+    /// A request and its answer are worth the same, so that the oldest go together.
+    Exchange,
     Filler,
 }
 
@@ -43,27 +50,37 @@ impl Story {
         if self.bytes() <= MAX_STORY_BYTES {
             return;
         }
-        let sizes: Vec<usize> = self.entries().map(size).collect();
-        let mut room = BYTES_AFTER_SHEDDING - self.withdrawn.len() * WITHDRAWN_BYTES;
-        let worths = worths(&self.entries().collect::<Vec<_>>());
-        let mut order: Vec<usize> = (0..sizes.len()).collect();
-        order.sort_by_key(|index| (worths[*index], Reverse(*index)));
-        let mut kept = vec![false; sizes.len()];
-        for index in order {
-            if let Some(left) = room.checked_sub(sizes[index]) {
-                (room, kept[index]) = (left, true);
+        let worths = worths(&Vec::from_iter(self.entries()));
+        for (placed, worth) in self.entries.iter_mut().zip(&worths) {
+            if !matches!(worth, Worth::Frame | Worth::LatestReply) {
+                shrink(&mut placed.entry);
             }
         }
-        let mut kept = kept.into_iter();
-        self.entries.retain(|_| kept.next() == Some(true));
+        let mut order = Vec::from_iter(0..worths.len());
+        order.sort_by_key(|index| (worths[*index], Reverse(*index)));
+        let mut room = BYTES_AFTER_SHEDDING - self.withdrawn.len() * WITHDRAWN_BYTES;
+        let (mut kept, mut full) = (vec![false; worths.len()], None);
+        for index in order {
+            // Nothing stays where a later one of its worth has gone, or a rule would outlast its lift.
+            match room.checked_sub(size(&self.entries[index].entry) + GAP_BYTES) {
+                Some(left) if full != Some(worths[index]) => (room, kept[index]) = (left, true),
+                _ => full = Some(worths[index]),
+            }
+        }
+        let (mut kept, mut has_gap) = (kept.into_iter(), false);
+        self.entries.retain_mut(|placed| {
+            let is_kept = kept.next() == Some(true);
+            placed.entry.follows_gap |= std::mem::replace(&mut has_gap, !is_kept);
+            is_kept
+        });
     }
 
     pub(super) fn bytes(&self) -> usize {
         30 + self.withdrawn.len() * WITHDRAWN_BYTES + self.entries().map(size).sum::<usize>()
     }
 
-    /// Narration goes once an answer follows, a recap once another does, and a proposal once it is
-    /// the plan.
+    /// Narration goes once an answer follows, but for its dead ends. A recap goes once another
+    /// follows, and a proposal once it is the plan.
     fn drop_superseded(&mut self) {
         let last = |kind: EntryKind| self.entries().rfind(|entry| entry.kind == kind).cloned();
         let [answer, recap, plan] =
@@ -72,10 +89,13 @@ impl Story {
             later.as_ref().is_some_and(|later| entry.at < later.at)
         };
         self.entries
-            .retain(|placed| match (&placed.entry, placed.entry.kind) {
-                (entry, EntryKind::Narration) => !is_before(entry, &answer),
-                (entry, EntryKind::Recap) => !is_before(entry, &recap),
-                (entry, EntryKind::Answer) => {
+            .retain_mut(|Placed { entry, .. }| match (entry.kind, entry) {
+                (EntryKind::Narration, entry) if is_before(entry, &answer) => {
+                    (entry.kind, entry.text) = (EntryKind::DeadEnd, dead_ends(&entry.text));
+                    !entry.text.is_empty()
+                }
+                (EntryKind::Recap, entry) => !is_before(entry, &recap),
+                (EntryKind::Answer, entry) => {
                     plan.as_ref().is_none_or(|plan| plan.text != entry.text)
                 }
                 _ => true,
@@ -93,7 +113,19 @@ impl Story {
 
 fn size(entry: &Entry) -> usize {
     let files = entry.files.iter().map(|file| 13 + json_size(file));
-    text_size(&entry.text) + files.sum::<usize>()
+    text_size(&entry.text) + files.sum::<usize>() + GAP_BYTES * usize::from(entry.follows_gap)
+}
+
+fn shrink(entry: &mut Entry) {
+    entry.text = match entry.kind {
+        EntryKind::Request | EntryKind::Refusal | EntryKind::Goal => paste::shrunk(&entry.text),
+        EntryKind::Answer | EntryKind::Plan => clip::head(&entry.text, OLD_ANSWER_CHARS),
+        EntryKind::Choice
+        | EntryKind::DeadEnd
+        | EntryKind::Narration
+        | EntryKind::Recap
+        | EntryKind::Commit => return,
+    }
 }
 
 /// Of an entry with this text.
@@ -114,17 +146,29 @@ fn json_size(text: &str) -> usize {
 }
 
 fn worths(entries: &[&Entry]) -> Vec<Worth> {
-    let mut worths = vec![Worth::OldReply; entries.len()];
-    let (mut reply_bytes, mut seen) = (0, Vec::new());
-    let mut said = std::collections::HashSet::new();
-    for (entry, worth) in entries.iter().zip(&mut worths).rev() {
-        let is_users = entry.kind.speaker() == Speaker::User;
-        *worth = match entry.kind {
+    let rules = rules::find(entries.iter().copied());
+    let later = rules
+        .iter()
+        .flat_map(|rule| &rule.later)
+        .map(|later| &later.entry);
+    let with_rules =
+        HashSet::<&String>::from_iter(rules.iter().map(|rule| &rule.entry).chain(later));
+    let mut worths = vec![Worth::Exchange; entries.len()];
+    let (mut reply_bytes, mut seen, mut said) = (0, Vec::new(), HashSet::new());
+    for ((entry, kind), worth) in entries
+        .iter()
+        .zip(plans::kinds(entries))
+        .zip(&mut worths)
+        .rev()
+    {
+        let is_users = kind.speaker() == Speaker::User;
+        *worth = match kind {
             EntryKind::Answer | EntryKind::Narration if reply_bytes < LATEST_REPLY_BYTES => {
                 reply_bytes += size(entry);
                 Worth::LatestReply
             }
-            EntryKind::Answer | EntryKind::Narration | EntryKind::Commit => Worth::OldReply,
+            EntryKind::Answer | EntryKind::Narration | EntryKind::Commit => Worth::Exchange,
+            EntryKind::DeadEnd => Worth::Statement,
             // Said again later, or no more than a nod.
             _ if is_users && (!said.insert(&entry.text) || prompt::is_filler(&entry.text)) => {
                 Worth::Filler
@@ -133,14 +177,22 @@ fn worths(entries: &[&Entry]) -> Vec<Worth> {
                 seen.push(kind);
                 Worth::Frame
             }
-            _ if entry.text.len() <= TYPED_BYTES => Worth::Typed,
-            _ => Worth::Pasted,
+            _ if with_rules.contains(&entry.id) => Worth::Rule,
+            _ if rules::may_lift(entry) => Worth::Statement,
+            _ => Worth::Exchange,
         };
     }
     let is_opening =
         |entry: &&Entry| entry.kind == EntryKind::Request && !prompt::is_filler(&entry.text);
     if let Some(opening) = entries.iter().position(is_opening) {
         worths[opening] = Worth::Frame;
+        if let Some(answer) = entries
+            .get(opening + 1)
+            .filter(|next| next.kind == EntryKind::Answer && !next.follows_gap)
+            .map(|_| opening + 1)
+        {
+            worths[answer] = worths[answer].min(Worth::Statement);
+        }
     }
     // A nod that has no answer yet is what the agent is acting on.
     if let Some(last) = entries

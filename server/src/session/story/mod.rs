@@ -2,10 +2,12 @@
 //! in either order, so an entry that a hook brought waits for its line in the transcript.
 
 mod fit;
+pub mod plans;
 mod summary;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -20,6 +22,7 @@ pub use self::summary::{Exchanges, Summary};
 use super::work::MAX_TURN_EDITS;
 use crate::facts::fact::{MAX_FILE, safe_head};
 use crate::facts::{Fact, Masked, reading};
+use crate::text::paste;
 
 /// Two texts are one utterance if this many of their letters agree.
 const COMPARED_LETTERS: usize = 60;
@@ -116,11 +119,12 @@ impl Story {
         self.entries.iter().map(|placed| &placed.entry)
     }
 
+    /// As it is shown, with the plans that were approved in plain words as such.
     pub fn into_entries(self) -> Vec<Entry> {
-        debug_assert!(self.is_loaded());
-        self.entries
-            .into_iter()
-            .map(|placed| placed.entry)
+        let kinds = plans::kinds(&Vec::from_iter(self.entries()));
+        let entries = self.entries.into_iter().zip(kinds);
+        entries
+            .map(|(Placed { entry, .. }, kind)| Entry { kind, ..entry })
             .collect()
     }
 
@@ -152,9 +156,8 @@ impl Story {
                         .eq(text.split_whitespace())
             }
             (EntryKind::Request, Some(last)) => {
-                is_echo(last)
-                    && last.entry.text.len().abs_diff(text.len()) < 20
-                    && ends_alike(&last.entry.text, text)
+                let (known, text) = (without_marks(&last.entry.text), without_marks(text));
+                is_echo(last) && known.len().abs_diff(text.len()) < 20 && ends_alike(&known, &text)
             }
             (EntryKind::Answer | EntryKind::Narration, Some(last)) => is_echo(last),
             _ => self
@@ -304,13 +307,20 @@ impl Story {
                 (
                     std::cmp::Reverse(entry.kind),
                     entry.at.clone(),
+                    // A full story shrinks its old entries.
+                    std::cmp::Reverse(entry.text.len()),
                     entry.text.clone(),
                     entry.files.clone(),
                 )
             };
             match known.map(|index| &mut self.entries[index].entry) {
-                Some(own) if rank(own) < rank(&entry) => *own = entry,
-                Some(_) => {}
+                Some(own) => {
+                    let follows_gap = own.follows_gap || entry.follows_gap;
+                    if rank(own) < rank(&entry) {
+                        *own = entry;
+                    }
+                    own.follows_gap = follows_gap;
+                }
                 None => self.entries.push(Placed {
                     entry,
                     position: None,
@@ -356,7 +366,7 @@ fn checksum(placed: &Placed) -> u64 {
 
 /// The same for two texts that may be one utterance.
 fn opening_key(text: &str) -> u32 {
-    reading::key(&String::from_iter(letters(text.chars())))
+    reading::key(&String::from_iter(letters(without_marks(text).chars())))
 }
 
 fn sort(entries: &mut [Placed]) {
@@ -386,11 +396,22 @@ fn is_same_voice(one: EntryKind, other: EntryKind) -> bool {
 
 /// A hook may give more or less of a text than the transcript does, and space it differently.
 fn is_same(one: &str, other: &str, kind: EntryKind) -> bool {
+    let (one, other) = (without_marks(one), without_marks(other));
+    let (one, other) = (one.as_ref(), other.as_ref());
     letters(one.chars()).eq(letters(other.chars()))
         && (one == other || letters(one.chars()).next().is_some())
         || (kind.speaker() == Speaker::Agent
             && one.len().min(other.len()) > 20
             && ends_alike(one, other))
+}
+
+/// Only the transcript tells of a picture or a paste.
+fn without_marks(text: &str) -> Cow<'_, str> {
+    let marks = paste::TAGS.into_iter().chain([paste::IMAGE_MARK]);
+    marks.fold(text.into(), |text, mark| match text.contains(mark) {
+        true => text.replace(mark, "").into(),
+        false => text,
+    })
 }
 
 fn ends_alike(one: &str, other: &str) -> bool {

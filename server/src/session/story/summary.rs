@@ -76,6 +76,7 @@ impl Story {
                 EntryKind::Plan
                 | EntryKind::Choice
                 | EntryKind::Refusal
+                | EntryKind::DeadEnd
                 | EntryKind::Narration
                 | EntryKind::Recap
                 | EntryKind::Commit => continue,
@@ -110,7 +111,7 @@ impl Story {
         };
         let first = found.first_request.as_deref();
         self.summary = Summary {
-            title: first.map(|request| clip::one_line(prompt::headline(request), MAX_TITLE)),
+            title: first.map(|request| clip::one_line(&prompt::headline(request), MAX_TITLE)),
             has_task: found.has_task(),
             last_line: latest.map(|text| clip::one_line(text, MAX_LAST_LINE)),
             awaits_answer: found.awaits_answer,

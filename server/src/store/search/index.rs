@@ -54,9 +54,8 @@ impl View<'_> {
                 | EntryKind::Refusal
                 | EntryKind::Goal
                 | EntryKind::Plan => said.push(entry.text),
-                EntryKind::Answer if answers.is_empty() => answers.push(entry.text),
-                EntryKind::Answer | EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => {
-                }
+                EntryKind::Answer | EntryKind::DeadEnd => answers.push(entry.text),
+                EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => {}
             }
         }
         texts.extend(said.into_iter().chain(answers));

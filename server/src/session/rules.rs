@@ -1,0 +1,280 @@
+//! The standing rules among what the user typed. Relay does not understand them, so each comes with
+//! the later sentences that may have lifted or changed it.
+
+mod subject;
+#[cfg(test)]
+mod tests;
+
+use app::Timestamp;
+use app::story::{Entry, EntryKind};
+use uuid::Uuid;
+
+use self::subject::Subject;
+use crate::text::cues::{self, Classes, Word, rule};
+use crate::text::{paste, sentences};
+
+const ID_LENGTH: usize = 8;
+/// Of later sentences that plainly change a rule, and of those that only touch its subject.
+const MAX_CHANGES: usize = 3;
+const MAX_MENTIONS: usize = 2;
+const MAX_ITEM_CHARS: usize = 160;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub id: String,
+    pub text: String,
+    /// The ID of the entry that has it.
+    pub entry: String,
+    pub at: Timestamp,
+    /// How sure it is that this is a rule. See [`rule::LIKELY`].
+    pub strength: f32,
+    /// Oldest first.
+    pub later: Vec<Later>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Later {
+    pub text: String,
+    pub entry: String,
+}
+
+/// The same for a sentence in any case and spacing, on every machine.
+pub fn id_of(text: &str) -> String {
+    let letters = String::from_iter(text.chars().filter(|letter| letter.is_alphanumeric()));
+    let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, letters.to_lowercase().as_bytes());
+    id.simple().to_string()[..ID_LENGTH].to_owned()
+}
+
+/// One sentence that the user typed.
+struct Typed<'a> {
+    text: String,
+    entry: &'a Entry,
+    /// How many of the user's entries came before.
+    turn: usize,
+    classes: Classes,
+    is_question: bool,
+    /// Whether it asks for a piece of work.
+    is_order: bool,
+    forbids: bool,
+    strength: f32,
+    subject: Subject,
+}
+
+/// Oldest first, as `entries` are. A rule that was said again stands where it was said last.
+pub fn find<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Rule> {
+    let (typed, mut rules) = (typed(entries), Vec::<Rule>::new());
+    let is_rule =
+        |sentence: &Typed<'_>| sentence.strength >= rule::LIKELY && !sentence.subject.is_empty();
+    for (index, sentence) in typed.iter().enumerate().filter(|(_, it)| is_rule(it)) {
+        let (id, after) = (id_of(&sentence.text), &typed[index + 1..]);
+        rules.retain(|known| known.id != id);
+        rules.push(Rule {
+            id,
+            text: sentence.text.clone(),
+            entry: sentence.entry.id.clone(),
+            at: sentence.entry.at.clone(),
+            strength: sentence.strength,
+            later: later(
+                sentence,
+                after,
+                after.iter().position(|it| {
+                    is_rule(it) && it.turn > sentence.turn && it.classes & cues::BACK_REFERENCE == 0
+                }),
+            ),
+        });
+    }
+    rules
+}
+
+/// Whether an entry may change a rule that was given in another session.
+pub(super) fn may_lift(entry: &Entry) -> bool {
+    typed([entry]).iter().any(|it| {
+        it.classes & (cues::LIFT | cues::BACK_REFERENCE) != 0 || !(it.is_order || it.is_question)
+    })
+}
+
+fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
+    let own_words = |entry: &'a Entry| match entry.kind {
+        EntryKind::Request | EntryKind::Goal | EntryKind::Refusal => {
+            Some((entry, paste::typed(&entry.text)))
+        }
+        EntryKind::Choice => Some((entry, entry.text.clone())),
+        EntryKind::Plan
+        | EntryKind::Answer
+        | EntryKind::DeadEnd
+        | EntryKind::Narration
+        | EntryKind::Recap
+        | EntryKind::Commit => None,
+    };
+    let mut found = Vec::new();
+    for (turn, (entry, text)) in entries.into_iter().filter_map(own_words).enumerate() {
+        // What "Rules:" or "Never do these:" says holds for each item of its list.
+        let mut lead: Option<&str> = None;
+        for sentence in sentences::of(&text) {
+            let item = sentence.trim_start_matches(|letter: char| letter.is_ascii_digit());
+            let item = ["- ", "* ", "• ", ". ", ") "]
+                .iter()
+                .find_map(|mark| item.strip_prefix(mark));
+            if item.is_none() {
+                lead = Some(sentence).filter(|lead| {
+                    lead.ends_with(':')
+                        && cues::has(lead, cues::LASTING | cues::EVER | cues::BAN | cues::RULES)
+                });
+            }
+            let text = match (lead, item) {
+                (Some(_), None) => continue,
+                (Some(lead), Some(item))
+                    if !cues::has(lead, cues::RULES) && lead.chars().count() <= MAX_ITEM_CHARS =>
+                {
+                    format!("{lead} {item}")
+                }
+                (_, item) => item.unwrap_or(sentence).to_owned(),
+            };
+            let mut sentence = Typed::new(text, entry, turn);
+            if lead.is_some() {
+                sentence.strength = sentence.strength.max(rule::LASTING);
+            }
+            found.push(sentence);
+        }
+    }
+    found
+}
+
+impl<'a> Typed<'a> {
+    fn new(text: String, entry: &'a Entry, turn: usize) -> Self {
+        // Of a choice, only the answer is the user's.
+        let own = match entry.kind {
+            EntryKind::Choice => text.split_once(" → ").map_or("", |(_, answer)| answer),
+            _ => &text,
+        };
+        let (words, is_question) = (cues::words(own), own.ends_with(['?', '？']));
+        let refusal = if entry.kind == EntryKind::Refusal {
+            rule::REFUSAL
+        } else {
+            0.0
+        };
+        Self {
+            entry,
+            turn,
+            classes: cues::among(&words),
+            is_question,
+            is_order: words.iter().any(|word| word.opens_as(cues::TASK)),
+            forbids: words
+                .iter()
+                .any(|word| word.is(cues::BAN) || word.text.eq_ignore_ascii_case("never"))
+                || cues::among(&words) & (cues::MANNER | cues::CONTRAST)
+                    == cues::MANNER | cues::CONTRAST,
+            strength: strength(&words, is_question) + refusal,
+            subject: Subject::of(&cues::words(if own.is_empty() { own } else { &text })),
+            text,
+        }
+    }
+}
+
+fn strength(words: &[Word<'_>], is_question: bool) -> f32 {
+    let plain = || {
+        words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| !word.is(cues::REPORT))
+    };
+    let has = |any: Classes| plain().any(|(_, word)| word.is(any));
+    let opens = |any: Classes| plain().any(|(_, word)| word.opens_as(any));
+    let is_addressed = |any: Classes| {
+        let follows_person = |(at, word): (usize, &Word<'_>)| {
+            word.is(any) && at > 0 && words[at - 1].is(cues::PERSON) && !words[at - 1].is(any)
+        };
+        opens(any) || plain().any(follows_person)
+    };
+    let is_lasting = has(cues::LASTING) || is_addressed(cues::EVER);
+    // "Can you always…?" is an order, and other questions are none.
+    if is_question && !(is_lasting && opens(cues::TASK)) {
+        return 0.0;
+    }
+    let is_ban = is_addressed(cues::BAN);
+    let is_direct = is_addressed(cues::DEMAND)
+        && plain().any(|(_, word)| word.is(cues::DEMAND) && word.text.is_ascii());
+    // "No, the other one" orders nothing.
+    let is_manner = |(at, word): (usize, &Word<'_>)| {
+        word.opens_as(cues::MANNER)
+            && (!word.text.is_ascii()
+                || words.get(at + 1).is_some_and(|next| !next.is(cues::OPENS)))
+    };
+    let cues = [
+        (is_lasting, rule::LASTING),
+        (is_ban, rule::BAN),
+        (!is_ban && has(cues::BAN), rule::LOOSE_BAN),
+        (has(cues::TASTE), rule::TASTE),
+        (is_direct, rule::DIRECT_DEMAND),
+        (!is_direct && has(cues::DEMAND), rule::DEMAND),
+        (
+            has(cues::DEMAND) && words.first().is_some_and(|word| word.is(cues::GENERAL)),
+            rule::UNIVERSAL,
+        ),
+        (has(cues::WISH), rule::WISH),
+        (plain().any(is_manner), rule::MANNER),
+        (!is_ban && has(cues::CONTRAST), rule::CONTRAST),
+        (has(cues::HABIT), rule::HABIT),
+        (!has(cues::HABIT) && has(cues::GENERAL), rule::GENERAL),
+        (!has(cues::HABIT) && has(cues::CONDITION), rule::CONDITION),
+        (
+            !is_lasting
+                && !is_ban
+                && plain().any(|(_, word)| word.opens_as(cues::TASK) && !word.is(cues::MANNER)),
+            rule::ORDER,
+        ),
+        (has(cues::PRACTICE), rule::PRACTICE),
+        (!is_lasting && has(cues::LOCAL), rule::LOCAL),
+        (cues::among(words) & cues::REPORT != 0, rule::REPORT),
+    ];
+    cues.iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, weight)| weight)
+        .sum()
+}
+
+/// `next_rule` is the place in `after` from which "scratch that" would mean another rule.
+fn later(rule: &Typed<'_>, after: &[Typed<'_>], next_rule: Option<usize>) -> Vec<Later> {
+    const CHANGE: Classes = cues::LIFT | cues::BAN | cues::EVER | cues::LASTING | cues::TASTE;
+    let (mut changes, mut statements, mut orders) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, sentence) in after.iter().enumerate() {
+        let refers_back = sentence.classes & cues::BACK_REFERENCE != 0
+            && next_rule.is_none_or(|next| index < next)
+            && (sentence.turn <= rule.turn + 1 || sentence.classes & cues::RULES != 0);
+        if refers_back
+            || (sentence.classes & CHANGE != 0
+                && (sentence.is_order || !sentence.is_question)
+                && rule.subject.is_touched_by(&sentence.subject))
+        {
+            changes.push(index);
+        } else if !sentence.is_question
+            && sentence.turn > rule.turn
+            && rule.subject.is_shared_with(&sentence.subject)
+        {
+            if sentence.is_order {
+                &mut orders
+            } else {
+                &mut statements
+            }
+            .push(index);
+        }
+    }
+    let latest = |indices: Vec<usize>, count: usize| indices.into_iter().rev().take(count);
+    // A request that needs the forbidden thing is an exception. Many are only the work's own subject.
+    let exceptions = if orders.len() <= MAX_MENTIONS && rule.forbids {
+        MAX_MENTIONS.saturating_sub(statements.len())
+    } else {
+        0
+    };
+    let mut kept = Vec::from_iter(
+        latest(changes, MAX_CHANGES)
+            .chain(latest(statements, MAX_MENTIONS))
+            .chain(latest(orders, exceptions)),
+    );
+    kept.sort_unstable();
+    let later = |index: usize| Later {
+        text: after[index].text.clone(),
+        entry: after[index].entry.id.clone(),
+    };
+    kept.into_iter().map(later).collect()
+}

@@ -1,0 +1,124 @@
+//! Finds the cues of `table.rs` in a text, as whole words.
+
+mod table;
+
+pub use self::table::*;
+pub use super::word_table::Classes;
+use super::word_table::Key;
+
+/// Set on the first word of a clause, and on one that only [`JOINER`]s precede there.
+pub const OPENS: Classes = 1 << 63;
+
+const LONGEST_PHRASE: usize = 4;
+/// In letters that are not ASCII. Japanese and Chinese have no spaces to end a word.
+const LONGEST_PART: usize = 7;
+
+#[derive(Clone, Copy)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    /// Of the phrases that it is part of.
+    pub classes: Classes,
+}
+
+impl Word<'_> {
+    pub fn is(self, any: Classes) -> bool {
+        self.classes & any != 0
+    }
+
+    /// Whether it opens a clause as such a cue. Other scripts mark an order in the word itself.
+    pub fn opens_as(self, any: Classes) -> bool {
+        self.is(any) && (self.is(OPENS) || !self.text.is_ascii())
+    }
+}
+
+pub fn words(text: &str) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    // The dots and dashes of `README.md` and `--force` part no clauses.
+    let clauses = text
+        .split([',', ';', '(', ')', '\n', '—', '→', '、', '。', '，'])
+        .flat_map(|clause| clause.split(". "))
+        .flat_map(|clause| clause.split(": "))
+        .flat_map(|clause| clause.split(" - "));
+    for clause in clauses {
+        let is_break = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '\'' | '’');
+        let found = clause.split(is_break);
+        let found = found.map(|word| word.trim_matches(['\'', '’']));
+        let start = words.len();
+        words.extend(
+            found
+                .filter(|text| !text.is_empty())
+                .map(|text| Word { text, classes: 0 }),
+        );
+        mark_clause(&mut words[start..]);
+    }
+    words
+}
+
+fn mark_clause(words: &mut [Word<'_>]) {
+    for first in 0..words.len() {
+        let word = words[first].text;
+        mark_phrases(Key::EMPTY, word, &mut words[first..]);
+        for (at, _) in word.char_indices().filter(|(_, letter)| !letter.is_ascii()) {
+            mark_phrases(Key::of("*"), &word[at..], &mut words[first..]);
+        }
+        if first == 0 || words[first - 1].is(JOINER) {
+            words[first].classes |= OPENS;
+        }
+    }
+}
+
+/// `opening` is what counts of the first word.
+fn mark_phrases(mut key: Key, opening: &str, words: &mut [Word<'_>]) {
+    let mut letters = 0;
+    for last in 0..words.len().min(LONGEST_PHRASE) {
+        let (word, mut found) = (if last == 0 { opening } else { words[last].text }, 0);
+        if word.is_ascii() {
+            key = key.then(word);
+        } else {
+            for letter in word.split_inclusive(|_| true) {
+                key = key.then(letter);
+                found |= TABLE.classes_of(key.then("*"));
+                letters += usize::from(!letter.is_ascii());
+                if letters > LONGEST_PART {
+                    break;
+                }
+            }
+        }
+        found |= TABLE.classes_of(key);
+        for word in &mut words[..=last] {
+            word.classes |= found;
+        }
+        if letters > LONGEST_PART {
+            break;
+        }
+    }
+}
+
+/// The classes of all these words.
+pub fn among(words: &[Word<'_>]) -> Classes {
+    words.iter().fold(0, |all, word| all | word.classes)
+}
+
+pub fn has(text: &str, any: Classes) -> bool {
+    among(&words(text)) & any != 0
+}
+
+/// Whether every word is a cue of one of these classes.
+pub fn is_all(text: &str, any: Classes) -> bool {
+    words(text).iter().all(|word| word.is(any))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cue_is_a_whole_word_in_any_spelling() {
+        for text in ["Don’t", "DO NOT", "dont", "건드리지 마.", "쓰지말고"] {
+            assert!(has(text, BAN), "{text}");
+        }
+        for text in ["donut", "I do. Not you", "마지막"] {
+            assert!(!has(text, BAN), "{text}");
+        }
+    }
+}
