@@ -1,36 +1,33 @@
 //! Masks credentials in text before it is stored. Only the secret itself goes, so that the next
 //! agent can still read what the text was about.
 //!
-//! No rule is a regular expression, since compiling one takes a tenth of a hook's time. The text
-//! is walked once, word by word, and a rule looks a bounded way around the word that starts it.
+//! The rules are in `tables/`. The text is walked once, word by word, and a rule looks a bounded
+//! way around the word that sets it off. Only then is it compiled, so most hooks compile nothing.
 
-mod arguments;
-mod assignments;
-mod commands;
-mod cookies;
-mod links;
-mod logins;
+mod keys;
 mod names;
-mod nearby;
-mod private_keys;
-mod provider_keys;
-mod shapes;
-mod table;
+mod pattern;
+mod places;
+mod randomness;
+mod sieve;
 #[cfg(test)]
 mod tests;
-mod urls;
-mod values;
+mod value;
+mod verdict;
 mod walk;
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+use crate::text::table::Lists;
 
 const MASK: &str = "[masked]";
 /// A mask changes what stands next to its neighbours, which can reveal one of them as a secret.
 const MAX_PASSES: usize = 8;
 /// Judging only the start of a value keeps the time linear when names follow each other closely.
 const JUDGED_BYTES: usize = 200;
-const BLANKS: [char; 2] = [' ', '\t'];
+
+static WORDS: Lists = Lists::new(include_str!("tables/words.txt"));
 
 type Span = Range<usize>;
 
@@ -60,24 +57,20 @@ fn replace(text: &str, mut spans: Vec<Span>) -> String {
     masked + &text[done..]
 }
 
+/// Whether a list in `words.txt` has the word, in any letter case.
+fn is_listed(list: &str, word: &str) -> bool {
+    WORDS.has(list, &word.to_ascii_lowercase())
+}
+
 /// Where `part`, which is a slice of `text`, lies in it.
 fn span_of(text: &str, part: &str) -> Span {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }
 
-/// The text before and after a slice of it.
-fn around<'a>(text: &'a str, part: &str) -> (&'a str, &'a str) {
-    let span = span_of(text, part);
-    (&text[..span.start], &text[span.end..])
-}
-
-/// The longest start of `text` whose characters are all `allowed`, and the rest.
-fn split_run(text: &str, allowed: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(
-        text.find(|character| !allowed(character))
-            .unwrap_or(text.len()),
-    )
+/// The longest start of `text` whose characters are all `allowed`.
+fn leading(text: &str, allowed: impl Fn(char) -> bool) -> &str {
+    &text[..text.len() - text.trim_start_matches(allowed).len()]
 }
 
 fn head(text: &str, max_bytes: usize) -> &str {
@@ -88,25 +81,17 @@ fn tail(text: &str, max_bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
 }
 
-fn strip_any<'a>(text: &'a str, openings: &[&str]) -> Option<&'a str> {
-    openings.iter().find_map(|opening| {
-        let (start, rest) = text.split_at_checked(opening.len())?;
-        start.eq_ignore_ascii_case(opening).then_some(rest)
-    })
-}
-
-/// Whether a list of words with spaces between them has this one, in any letter case.
-fn lists(list: &str, word: &str) -> bool {
-    list.as_bytes()
-        .split(|byte| *byte == b' ')
-        .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+/// The letters that a text ends in.
+fn last_word(text: &str) -> &str {
+    let text = tail(text, 24);
+    &text[text.trim_end_matches(char::is_alphabetic).len()..]
 }
 
 fn has_digit(value: &str) -> bool {
     value.bytes().any(|byte| byte.is_ascii_digit())
 }
 
-const fn is_in_word(character: char) -> bool {
+fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '-' | '.')
 }
 
@@ -120,8 +105,9 @@ fn pieces(name: &str) -> impl Iterator<Item = &str> {
         let start = end + bytes[end..].iter().position(u8::is_ascii_alphabetic)?;
         let capitals = count(start, u8::is_ascii_uppercase);
         let small = count(start + capitals, u8::is_ascii_lowercase);
+        let starts_next = capitals > 1 && small > 0;
         end = start
-            + if capitals > 1 && small > 0 {
+            + if starts_next {
                 capitals - 1
             } else {
                 capitals + small

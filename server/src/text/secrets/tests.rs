@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::pattern::Pattern;
 use super::*;
+use crate::text::table;
 
 const SECRETS: &str = include_str!("examples/secrets.txt");
 const HARMLESS: &str = include_str!("examples/harmless.txt");
@@ -84,8 +86,42 @@ fn under_one_example_in_twenty_is_wrong_either_way() {
 }
 
 #[test]
+fn every_rule_bears_out_its_examples() {
+    let tables = [names::TABLE, places::TABLE, verdict::VERDICTS];
+    for (heading, body) in tables.into_iter().flat_map(table::sections) {
+        assert!(table::examples(body).count() > 0, "[{heading}] has none");
+        for line in table::examples(body) {
+            assert!(is_right(line), "{line}\n   → {}", mask(&plain(line)));
+        }
+    }
+}
+
+/// A hook would otherwise meet a slip in a table only with the rare text that gets to it.
+#[test]
+fn every_pattern_compiles_and_every_condition_is_defined() {
+    let mut conditions = Vec::from_iter(table::rows(verdict::VERDICTS).map(|row| row.1));
+    let labels = table::rows(places::TABLE).map(|row| row.0);
+    conditions.extend(labels.filter(|label| !label.starts_with('@')));
+    for (_, source) in [verdict::TERMS, places::TABLE, names::TABLE]
+        .into_iter()
+        .flat_map(table::rows)
+    {
+        match source.contains(['⟦', '⟨']) {
+            true => Pattern::new(source).compile(),
+            false => conditions.push(source),
+        }
+    }
+    let word = "word";
+    let candidate = verdict::Candidate::new(value::Value::at(word, word));
+    for term in conditions.iter().flat_map(|it| it.split([' ', '|'])) {
+        let term = term.trim_start_matches('!');
+        assert_ne!(candidate.meets(term), candidate.meets(&format!("!{term}")));
+    }
+}
+
+#[test]
 fn every_prefix_needs_a_key_behind_it() {
-    for (prefix, _) in provider_keys::PREFIXES {
+    for (prefix, _) in keys::PREFIXES.rows() {
         let key = generated("mixed", 48, &mut 1);
         assert_eq!(mask(&format!("use {prefix}{key}.")), "use [masked].");
         let mention = format!("they start with {prefix}abc");

@@ -1,9 +1,11 @@
 //! The one pass over a text, which offers each word to the rules.
 
-use super::names::{self, Kind, Name};
+use super::names::{Kind, Name};
+use super::value::Value;
+use super::verdict::Candidate;
 use super::{
-    BLANKS, MASK, Span, arguments, assignments, commands, cookies, is_in_word, logins, nearby,
-    private_keys, provider_keys, span_of, urls,
+    JUDGED_BYTES, MASK, Span, head, is_in_word, is_listed, keys, last_word, leading, pieces,
+    places, span_of, tail,
 };
 
 /// No key that is known by its look alone is shorter.
@@ -11,25 +13,10 @@ const LONG_WORD: usize = 20;
 /// How far after and before the mention of a secret a generated word is taken for that secret.
 const REACH_AFTER: usize = 80;
 const REACH_BEFORE: usize = 32;
+/// Korean has no spaces around these. They set off the rules that "login" does.
+const KOREAN_LOGINS: [&str; 5] = ["계정", "로그인", "접속", "비번", "비밀번호"];
 
-const SMALL_LETTER: u8 = 1;
-const OTHER: u8 = 2;
-/// What each byte is in a word, or 0 if it ends one.
-const CLASSES: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0_u8);
-    while byte.is_ascii() {
-        if is_in_word(byte as char) {
-            table[byte as usize] = if byte.is_ascii_lowercase() {
-                SMALL_LETTER
-            } else {
-                OTHER
-            };
-        }
-        byte += 1;
-    }
-    table
-};
-
+#[derive(Default)]
 struct Walk<'a> {
     text: &'a str,
     spans: Vec<Span>,
@@ -38,119 +25,101 @@ struct Walk<'a> {
     last_long_word: Option<usize>,
 }
 
-pub(super) fn find(text: &str) -> Vec<Span> {
+pub fn find(text: &str) -> Vec<Span> {
     let mut walk = Walk {
         text,
-        spans: Vec::new(),
-        mention: None,
-        last_long_word: None,
+        ..Walk::default()
     };
-    let (bytes, mut position) = (text.as_bytes(), 0);
-    while let Some(&byte) = bytes.get(position) {
-        position = if CLASSES[usize::from(byte)] != 0 {
-            let (mut end, mut classes) = (position + 1, 0);
-            while let Some(class @ 1..) = bytes.get(end).map(|byte| CLASSES[usize::from(*byte)]) {
-                classes |= class;
-                end += 1;
-            }
+    let starts_something = |c| is_in_word(c) || "계로접비암패토시인키".contains(c);
+    let mut position = 0;
+    while let Some(skipped) = text[position..].find(starts_something) {
+        let (before, rest) = text.split_at(position + skipped);
+        position = match leading(rest, is_in_word) {
+            "" => walk.korean(rest),
             // In JSON and in logs, an escaped line break or tab is glued to the next word.
-            let is_escape = position > 0
-                && bytes[position - 1] == b'\\'
-                && matches!(byte, b'n' | b't')
-                && classes != 0;
-            let word = position + usize::from(is_escape)..end;
-            let is_plain = classes & OTHER == 0
-                && word.len() < LONG_WORD
-                && !matches!(bytes.get(end), Some(b':' | b'/' | b'(' | b']'));
-            if is_plain && !could_start_a_rule(&text[word.clone()]) {
-                end
-            } else {
-                walk.word(word)
-            }
-        } else if byte >= 0xE0 {
-            walk.korean(position)
-        } else {
-            position + 1
+            word if before.ends_with('\\') && word.starts_with(['n', 't']) => walk.word(&word[1..]),
+            word => walk.word(word),
         };
     }
     walk.spans
 }
 
-/// Rules out most words of prose at little cost.
-fn could_start_a_rule(word: &str) -> bool {
-    names::STEMS.has_ending_of(word)
-        || commands::PROGRAMS.has_ending_of(word)
-        || logins::CUES.has_ending_of(word)
-        || arguments::SQL.has_ending_of(word)
-        || cookies::is_header(word)
-}
-
-impl Walk<'_> {
-    /// Returns where to go on.
-    fn word(&mut self, at: Span) -> usize {
-        let text = self.text;
-        let (word, after) = (&text[at.clone()], &text[at.end..]);
-        if word.len() >= LONG_WORD
-            && let Some(end) = self.long_word(at.clone())
-        {
-            return end;
+/// The steps return where to go on.
+impl<'a> Walk<'a> {
+    fn word(&mut self, word: &'a str) -> usize {
+        let (text, at) = (self.text, span_of(self.text, word));
+        if word.len() >= LONG_WORD {
+            let key = keys::within(text, word).map(|key| span_of(text, key));
+            let key = key.or_else(|| self.generated(at.start, self.mention_before(at.start)?));
+            self.last_long_word = key.is_none().then_some(at.start);
+            if let Some(key) = key {
+                return self.take(key);
+            }
         }
         if word == &MASK[1..MASK.len() - 1] {
             // It counts as the secret that it was, so that masking again finds nothing new.
             self.last_long_word = None;
             self.mention = self.mention_before(at.start).map(|kind| (at.end + 1, kind));
         }
-        if let Some(key) = private_keys::at(text, at.clone()) {
-            return self.take(key).max(at.end);
+        let after = &text[at.end..];
+        places::find(text, word, "", word, &mut self.spans);
+        if after.starts_with(':') && !after.starts_with(": ") {
+            places::find(text, word, "", ":", &mut self.spans);
         }
-        let spans = &mut self.spans;
-        let in_call = |arguments| Some(span_of(text, arguments::in_call(word, arguments)?));
-        match after.as_bytes() {
-            [b':' | b'/', ..] => spans.extend(urls::after(text, at.clone())),
-            [b'(', ..] => spans.extend(in_call(&after[1..])),
-            [b'=', b'(', ..] => spans.extend(in_call(&after[2..])),
-            [b' ', b'=', b' ', b'(', ..] => spans.extend(in_call(&after[4..])),
-            _ => {}
+        if let Some(last) = pieces(tail(word, 24)).last() {
+            places::find(text, word, "*", last, &mut self.spans);
         }
-        commands::find(text, word, spans);
-        logins::english(text, word, spans);
-        arguments::in_sql(text, word, spans);
-        if cookies::is_header(word) {
-            cookies::find(text, after, spans);
-        }
-        names::english(text, at.clone()).map_or(at.end, |name| self.name(&name).max(at.end))
+        Name::english(text, word).map_or(at.end, |name| self.name(&name).max(at.end))
     }
 
-    fn korean(&mut self, start: usize) -> usize {
-        logins::korean(self.text, start, &mut self.spans);
-        names::korean(self.text, start).map_or(start + 1, |name| self.name(&name))
+    fn korean(&mut self, rest: &'a str) -> usize {
+        if let Some(cue) = KOREAN_LOGINS.iter().find(|cue| rest.starts_with(*cue)) {
+            places::find(self.text, &rest[..cue.len()], "", "login", &mut self.spans);
+        }
+        let next = self.text.len() - rest.len() + '가'.len_utf8();
+        Name::korean(self.text, rest).map_or(next, |name| self.name(&name))
     }
 
     fn name(&mut self, name: &Name<'_>) -> usize {
-        let at = span_of(self.text, name.word);
-        let is_prose = name.before.ends_with(BLANKS) && name.kind != Kind::Vague;
+        let (text, at) = (self.text, span_of(self.text, name.word));
+        let is_prose = text[..at.start].ends_with([' ', '\t']) && name.kind != "vague";
         if let Some(start) = self.last_long_word.take().filter(|_| is_prose) {
-            let is_near = |word: &Span| {
-                let between = self.text.get(word.end..at.start);
-                between.is_some_and(|words| {
-                    words.len() <= REACH_BEFORE && !words.contains(['\n', '.', ','])
-                })
+            let is_near = |between: &str| {
+                between.len() <= REACH_BEFORE && !between.contains(['\n', '.', ','])
             };
+            let key = self.generated(start, name.kind);
             self.spans
-                .extend(nearby::key(self.text, start, name.kind).filter(is_near));
+                .extend(key.filter(|key| text.get(key.end..at.start).is_some_and(is_near)));
         }
-        if name.is_mention && name.kind != Kind::Token && name.kind != Kind::Vague {
-            nearby::passwords(self.text, at.clone(), &mut self.spans);
+        if name.is_mention && !matches!(name.kind, "token" | "vague") {
+            self.spans.extend(places::passwords_near(text, name.word));
         }
         self.mention = name.is_mention.then_some((at.end, name.kind));
-        assignments::value_of(self.text, name).map_or(at.end, |value| self.take(value).max(at.end))
+        name.secret(text)
+            .map_or(at.end, |secret| self.take(secret).max(at.end))
     }
 
-    fn long_word(&mut self, at: Span) -> Option<usize> {
-        let by_mention = || nearby::key(self.text, at.start, self.mention_before(at.start)?);
-        let found = provider_keys::within(self.text, at.clone()).or_else(by_mention);
-        self.last_long_word = found.is_none().then_some(at.start);
-        found.map(|secret| self.take(secret))
+    /// The word that starts here, if it is generated and is not called something else.
+    fn generated(&self, start: usize, mention: Kind) -> Option<Span> {
+        let (before, rest) = self.text.split_at(start);
+        let word =
+            |rest| leading(rest, |c| is_in_word(c) || "+/=~".contains(c)).trim_end_matches('.');
+        let judged = word(head(rest, JUDGED_BYTES));
+        let label = last_word(tail(before, 24).trim_end_matches(|c: char| !c.is_alphabetic()));
+        let prefix = judged
+            .split_once(['_', '-'])
+            .and_then(|(prefix, _)| pieces(prefix).next());
+        let mut labels = [Some(label), pieces(label).last(), prefix]
+            .into_iter()
+            .flatten();
+        let conditions = if mention == "vague" {
+            "near-vague-key"
+        } else {
+            "near-key"
+        };
+        let is_key = !labels.any(|label| is_listed("identifier", label))
+            && Candidate::new(Value::exactly(self.text, judged)).meets(conditions);
+        is_key.then(|| span_of(self.text, word(rest)))
     }
 
     fn mention_before(&self, position: usize) -> Option<Kind> {
