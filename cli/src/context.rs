@@ -3,13 +3,16 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use app::api::versioned_json;
 use app::{Error, Result, text};
 use serde::Serialize;
 use server::system::paths;
+use server::text::invisible;
+use server::text::secrets::{mask, mask_json};
 use server::{Config, DataDir, Store};
 
 use crate::language::lang;
-use crate::render::text::changes_direction;
+use crate::render::text::visible;
 use crate::{env, render};
 
 #[derive(Clone)]
@@ -55,15 +58,29 @@ impl Context {
             })
     }
 
-    /// Prints `body` as one line of JSON, or else the text.
+    /// Prints `body` as one line of JSON, or else the text. Agents read both, so the JSON is masked
+    /// here, and stored text as `render` lays it out.
     pub fn emit(&self, body: &impl Serialize, text: impl FnOnce() -> String) -> Result<ExitCode> {
+        self.answer(|| mask_json(&versioned_json(body)), text)
+    }
+
+    /// For what a mask would spoil: a key that was asked for, a command, or what is masked already.
+    pub fn emit_whole(
+        &self,
+        body: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<ExitCode> {
+        self.answer(|| versioned_json(body), text)
+    }
+
+    fn answer(
+        &self,
+        json: impl FnOnce() -> String,
+        text: impl FnOnce() -> String,
+    ) -> Result<ExitCode> {
         if self.json {
             // Not through `print`, which would drop what looks like an escape sequence.
-            let _ = writeln!(
-                std::io::stdout(),
-                "{}",
-                directionless(&app::api::versioned_json(body))
-            );
+            let _ = writeln!(std::io::stdout(), "{}", invisible::escaped(&json()));
         } else {
             print(&text());
         }
@@ -73,35 +90,22 @@ impl Context {
 
 /// Colour is dropped where it is unwanted. A closed pipe is the reader's choice, not an error.
 pub fn print(text: &str) {
-    let text = text.replace(changes_direction, "\u{fffd}");
-    let _ = writeln!(anstream::stdout(), "{}", text.trim_end_matches('\n'));
+    let _ = writeln!(
+        anstream::stdout(),
+        "{}",
+        visible(text).trim_end_matches('\n')
+    );
 }
 
 /// A remark for the user that is no part of the result.
 pub fn remark(text: &str) {
-    let text = text.replace(changes_direction, "\u{fffd}");
-    let _ = writeln!(anstream::stderr(), "{text}");
-}
-
-/// The same JSON, with an escape for each character that would reorder a terminal's text.
-fn directionless(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for character in json.chars() {
-        match changes_direction(character) {
-            true => escaped += &format!("\\u{:04x}", u32::from(character)),
-            false => escaped.push(character),
-        }
-    }
-    escaped
+    let _ = writeln!(anstream::stderr(), "{}", visible(text));
 }
 
 pub fn report(error: &Error, json: bool) -> ExitCode {
     if json {
-        let _ = writeln!(
-            std::io::stderr(),
-            "{}",
-            directionless(&error.to_json(lang()))
-        );
+        let json = mask_json(&error.to_json(lang()));
+        let _ = writeln!(std::io::stderr(), "{}", invisible::escaped(&json));
     } else {
         let hint = error
             .hint
@@ -111,7 +115,7 @@ pub fn report(error: &Error, json: bool) -> ExitCode {
         remark(&render::harmless(&format!(
             "{}: {}{hint}",
             error.code,
-            error.message.get(lang())
+            mask(error.message.get(lang()))
         )));
     }
     ExitCode::from(error.code.exit_status())

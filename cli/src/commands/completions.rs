@@ -29,7 +29,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "relay", &mut script);
     let script = String::from_utf8_lossy(&script);
-    context.emit(&serde_json::json!({ "script": script }), || {
+    context.emit_whole(&serde_json::json!({ "script": script }), || {
         script.to_string()
     })
 }

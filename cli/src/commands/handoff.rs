@@ -36,7 +36,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let callers: Vec<&str> = callers.iter().map(|(_, id)| id.as_str()).collect();
     let session = args.target.find(context, &store, &callers)?;
     let handoff = actions::handoff_with(&store, &session, options)?;
-    context.emit(&handoff, || handoff.markdown.clone())
+    context.emit_whole(&handoff, || handoff.markdown.clone())
 }
 
 /// A session that defaults to the one that "continue" would take.

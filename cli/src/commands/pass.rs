@@ -71,7 +71,7 @@ pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
         alias: launch.agent.alias,
         warning: launch.warning.as_deref(),
     };
-    context.emit(&body, || render::harmless(&body.command))
+    context.emit_whole(&body, || render::harmless(&body.command))
 }
 
 fn instruction(name: &str, value: &str) -> Result<String> {

@@ -30,5 +30,5 @@ pub fn run(context: &Context, Command::Recall(args): Command) -> Result<ExitCode
     let callers = Vec::from_iter(callers.iter().map(|(_, id)| id.as_str()));
     let (store, words) = (context.store()?, args.words.join(" "));
     let found = actions::recall(&store, &context.cwd()?, &words, session.as_ref(), &callers)?;
-    context.emit(&found, || found.markdown.clone())
+    context.emit_whole(&found, || found.markdown.clone())
 }

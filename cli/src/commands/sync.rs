@@ -76,7 +76,7 @@ pub fn run(context: &Context, Command::Sync(args): Command) -> Result<ExitCode> 
         }
         Some(Action::Key) => {
             let key = sync::key(&context.data_dir()?)?;
-            context.emit(&json!({ "key": key }), || key.clone())
+            context.emit_whole(&json!({ "key": key }), || key.clone())
         }
         Some(Action::Leave) => leave(context),
     }

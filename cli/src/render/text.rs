@@ -1,10 +1,13 @@
 //! Measuring, cutting and wrapping text in terminal cells, never inside a character.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use ratatui::buffer::CellWidth;
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::{Line, Span};
+use server::text::invisible;
+use server::text::secrets::mask;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Stored text with nothing left in it that a terminal would act on. Line breaks and tabs stay.
@@ -15,20 +18,22 @@ pub fn harmless(text: &str) -> String {
         // Unicode has a picture for each of these, such as ␛.
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).unwrap_or(' '),
         '\x7f'..='\u{9f}' => '\u{fffd}',
-        _ if changes_direction(character) => '\u{fffd}',
         _ => character,
     };
-    text.replace("\r\n", "\n").chars().map(shown).collect()
+    visible(text)
+        .replace("\r\n", "\n")
+        .chars()
+        .map(shown)
+        .collect()
 }
 
-/// Unicode's Bidi_Control characters, which make text read in another order than it has.
-pub fn changes_direction(character: char) -> bool {
-    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+pub fn visible(text: &str) -> Cow<'_, str> {
+    invisible::removed(text, "\u{fffd}")
 }
 
-/// Harmless, with each run of white space as one space.
+/// Stored text, masked and harmless, with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
-    harmless(text)
+    harmless(&mask(text))
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
@@ -100,10 +105,13 @@ pub fn fit(line: impl Into<Line<'static>>, cells: usize) -> Line<'static> {
     line
 }
 
-/// Stored text as harmless lines, broken at spaces where it has any.
+/// Stored text as masked and harmless lines, broken at spaces where it has any.
 pub fn wrap(text: &str, cells: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    for paragraph in harmless(text.trim_end()).replace('\t', "    ").lines() {
+    for paragraph in harmless(&mask(text.trim_end()))
+        .replace('\t', "    ")
+        .lines()
+    {
         let mut rest = paragraph.trim_end();
         loop {
             let mut end = head(rest, cells).len();

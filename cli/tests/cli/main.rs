@@ -9,6 +9,7 @@ mod errors;
 mod faults;
 mod handoff;
 mod hooks;
+mod leaks;
 mod listing;
 mod mcp;
 mod picker;

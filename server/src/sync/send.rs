@@ -12,6 +12,7 @@ use super::remote::Commit;
 use super::{Exchange, Step};
 use crate::session::Part;
 use crate::store::{Replica, Tombstone, Topic, View};
+use crate::text::secrets::mask_json;
 use crate::transfer::machine::short_hash;
 use crate::transfer::{MAX_LINE_BYTES, Packer, checks};
 
@@ -172,7 +173,7 @@ impl Exchange<'_> {
 /// None for a session that would make the other machines refuse the whole file.
 fn line_of(mut replica: Replica) -> Option<String> {
     checks::check(&mut replica).ok()?;
-    let line = to_json(&Entry::Session(Box::new(replica)));
+    let line = mask_json(&to_json(&Entry::Session(Box::new(replica))));
     (line.len() <= MAX_LINE_BYTES).then_some(line)
 }
 
@@ -181,4 +182,19 @@ fn unwritten_state(replica: &Replica) -> String {
     let left = replica.left_behind.as_ref();
     let left = left.map(|left| (&left.commit, &left.paths, left.more));
     short_hash(to_json(&(&replica.work, &replica.story, left)).as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_secret_is_masked_before_it_is_sent() {
+        let export = include_str!("../../../fixtures/formats/export-2.jsonl");
+        let mut replica: Replica = serde_json::from_str(export.lines().next().unwrap()).unwrap();
+        replica.session.summary = "DB_PASSWORD=hunter22".to_owned();
+        replica.session.title = Some(replica.session.summary.clone());
+        let line = line_of(replica).unwrap();
+        assert!(line.contains("DB_PASSWORD=[masked]") && !line.contains("hunter22"));
+    }
 }

@@ -4,6 +4,7 @@ pub mod clip;
 pub mod cues;
 pub mod input;
 pub mod intent;
+pub mod invisible;
 pub mod json;
 pub mod jsonc;
 pub mod paste;

@@ -2,6 +2,7 @@
 //! to, and what stayed uncommitted.
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 use app::Result;
 use app::api::to_ascii_json;
@@ -15,7 +16,7 @@ use crate::session::{LeftBehind, Machine};
 use crate::store::{Filter, Replica, View};
 use crate::system::git::{self, Place};
 use crate::system::paths;
-use std::time::{Duration, Instant};
+use crate::text::secrets::mask_json;
 
 /// An older session has little to do with how its worktree stands today.
 const RECENT: TimeDelta = TimeDelta::days(7);
@@ -53,7 +54,7 @@ impl Packer {
         let ids = view.ids(filter)?;
         for id in ids.iter().rev() {
             if let Some(replica) = self.pack(view, id)? {
-                write(&to_ascii_json(&Line::from(replica)))?;
+                write(&mask_json(&to_ascii_json(&Line::from(replica))))?;
             }
         }
         Ok(ids.len())

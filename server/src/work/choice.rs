@@ -10,7 +10,7 @@ use crate::session::Record;
 use crate::store::View;
 use crate::store::projects::Latest;
 use crate::system::git::Place;
-use crate::text::clip;
+use crate::text::{clip, secrets};
 
 /// A prompt links nothing older than this.
 const RECENT: TimeDelta = TimeDelta::days(7);
@@ -325,7 +325,7 @@ fn no_work(project: &str) -> Error {
 fn unclear(sessions: &[Session]) -> Error {
     let line = |session: &Session| {
         let (id, folder) = (&session.provider_session_id, &session.working_directory);
-        let name = clip::one_line(session.display_name(), 60);
+        let name = clip::one_line(&secrets::mask(session.display_name()), 60);
         format!("\n  {id} · {} · {name} · {folder}", session.agent_label())
     };
     let list: String = sessions.iter().map(line).collect();

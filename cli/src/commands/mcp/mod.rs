@@ -15,6 +15,8 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use server::text::invisible;
+use server::text::secrets::mask_json;
 
 use self::caller::Caller;
 use self::tools::Tools;
@@ -81,7 +83,10 @@ impl ServerHandler for Server {
         };
         let result = match answer {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_json(lang()))]),
+            Err(error) => {
+                let error = mask_json(&error.to_json(lang()));
+                CallToolResult::error(vec![ContentBlock::text(invisible::escaped(&error))])
+            }
         };
         Ok(result.into())
     }

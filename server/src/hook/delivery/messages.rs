@@ -436,8 +436,8 @@ impl<'a> Author<'a> {
         let about = match session.note() {
             Some(note) => format!(
                 "{}: {}",
-                clip::one_line(session.display_name(), 40),
-                clip::one_line(note, 100)
+                quoting::inline(session.display_name(), 40),
+                quoting::inline(note, 100)
             ),
             None => session.display_name().to_owned(),
         };

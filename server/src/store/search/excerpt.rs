@@ -1,7 +1,7 @@
 //! The line that shows why a search found a session.
 
 use super::fold;
-use crate::text::clip;
+use crate::text::{clip, secrets};
 
 const MAX_LINE: usize = 160;
 /// How many characters of a long line are kept ahead of the match.
@@ -9,24 +9,35 @@ const LEAD: usize = 24;
 
 /// The first line with the most of the words, starting near its first match.
 pub fn best_line(texts: &[String], words: &[&str]) -> Option<String> {
-    let mut best: Option<(usize, &str)> = None;
-    for line in texts.iter().flat_map(|text| text.lines()) {
-        let folded = fold(line);
-        let score = words.iter().filter(|word| folded.contains(**word)).count();
-        if score > best.map_or(0, |(best_score, _)| best_score) {
-            best = Some((score, line));
-        }
-        if score == words.len() {
-            break;
-        }
-    }
-    let line = clip::one_line(best?.1, usize::MAX);
+    // Before the cut, which could part a secret from its name.
+    let text = secrets::mask(best(texts.iter().map(String::as_str), words)?.0);
+    let line = clip::one_line(best([&*text], words)?.1, usize::MAX);
     let start = start_near(&line, first_match(&line, words));
     let ellipsis = if start > 0 { "…" } else { "" };
     Some(clip::one_line(
         &format!("{ellipsis}{}", &line[start..]),
         MAX_LINE,
     ))
+}
+
+/// That line, after the text that has it.
+fn best<'a>(
+    texts: impl IntoIterator<Item = &'a str>,
+    words: &[&str],
+) -> Option<(&'a str, &'a str)> {
+    let (mut best, mut best_score) = (None, 0);
+    let lines = |text: &'a str| text.lines().map(move |line| (text, line));
+    for (text, line) in texts.into_iter().flat_map(lines) {
+        let folded = fold(line);
+        let score = words.iter().filter(|word| folded.contains(**word)).count();
+        if score > best_score {
+            (best, best_score) = (Some((text, line)), score);
+        }
+        if score == words.len() {
+            break;
+        }
+    }
+    best
 }
 
 /// Where the first match begins. Folding changes lengths, so its place is found by bisection.

@@ -1,5 +1,6 @@
-//! Masks credentials in text before it is stored. Only the secret itself goes, so that the next
-//! agent can still read what the text was about.
+//! Masks credentials in text before it is stored, and again before it goes to an agent or a remote,
+//! since a store also holds what other programs and earlier rules let in. Only the secret itself
+//! goes, so that the next agent can still read what the text was about.
 //!
 //! The rules are in `tables/`. The text is walked once, word by word, and a rule looks a bounded
 //! way around the word that sets it off. Only then is it compiled, so most hooks compile nothing.
@@ -19,6 +20,9 @@ mod walk;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use app::api::to_ascii_json;
+
+use crate::text::invisible::is_invisible;
 use crate::text::table::Lists;
 
 const MASK: &str = "[masked]";
@@ -34,13 +38,50 @@ type Span = Range<usize>;
 pub fn mask(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..MAX_PASSES {
-        let spans = walk::find(&text);
+        let mut spans = walk::find(&text);
+        if !text.is_ascii() && text.contains(is_invisible) {
+            spans.extend(find_as_seen(&text));
+        }
         if spans.is_empty() {
             break;
         }
         text = Cow::Owned(replace(&text, spans));
     }
     text
+}
+
+/// Masks every string in JSON that Relay wrote, but for IDs, without which it would name no session.
+pub fn mask_json(json: &str) -> String {
+    let (mut masked, mut rest, mut key) = (String::with_capacity(json.len()), json, "");
+    while let Some(start) = rest.find('"') {
+        let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
+        let string = strings.next().and_then(Result::ok).expect("it is JSON");
+        let (passed, after) = rest.split_at(start + strings.byte_offset());
+        if after.starts_with(':') {
+            key = &passed[start..];
+        }
+        let is_kept = after.starts_with(':') || key == "\"id\"" || key.ends_with("Id\"");
+        match (!is_kept).then(|| mask(&string)) {
+            Some(Cow::Owned(it)) => masked.extend([&passed[..start], &to_ascii_json(&it)]),
+            _ => masked += passed,
+        }
+        if !after.starts_with(":\"") {
+            key = "";
+        }
+        rest = after;
+    }
+    masked + rest
+}
+
+/// An invisible character inside a secret or its name hides it from the rules, not from a reader.
+fn find_as_seen(text: &str) -> Vec<Span> {
+    let parts = Vec::from_iter(text.split(is_invisible));
+    let places = Vec::from_iter(parts.iter().flat_map(|part| span_of(text, part)));
+    let found = walk::find(&parts.concat()).into_iter();
+    found
+        .filter(|span| !span.is_empty())
+        .map(|span| places[span.start]..places[span.end - 1] + 1)
+        .collect()
 }
 
 fn replace(text: &str, mut spans: Vec<Span>) -> String {

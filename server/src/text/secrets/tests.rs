@@ -142,6 +142,33 @@ fn a_secret_goes_whole_however_long_it_is() {
     }
 }
 
+#[test]
+fn an_invisible_character_hides_no_secret() {
+    let key = generated("mixed", 36, &mut 1);
+    for (text, masked) in [
+        (format!("use gh\u{200b}p_{key}"), "use [masked]"),
+        (format!("use\u{200b}ghp_{key}"), "use\u{200b}[masked]"),
+        (format!("use ghp_{key}\u{ad}{key}."), "use [masked]."),
+        (
+            "pass\u{2060}word=hunter22".into(),
+            "pass\u{2060}word=[masked]",
+        ),
+        ("no\u{200b}thing".into(), "no\u{200b}thing"),
+    ] {
+        assert_eq!(mask(&text), masked);
+    }
+}
+
+#[test]
+fn json_is_masked_in_every_string_but_its_ids() {
+    let key = format!("ghp_{}", generated("mixed", 36, &mut 1));
+    let json = r#"{"id":"KEY","parentId":null,"a":["\"\\\nKEY",{"id":1},"KEY"],"b":"가"}"#;
+    assert_eq!(
+        mask_json(&json.replace("KEY", &key)),
+        json.replacen("KEY", &key, 1).replace("KEY", MASK)
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
