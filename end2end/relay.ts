@@ -2,7 +2,7 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -40,7 +40,7 @@ async function freePort(): Promise<number> {
 export class Relay {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "relay-e2e-")));
   readonly project = join(this.home, "shop");
-  readonly env: NodeJS.ProcessEnv = { HOME: this.home, TMPDIR: this.home, PATH: "/usr/bin:/bin", LANG: "C.UTF-8", TZ: "UTC" };
+  readonly env: NodeJS.ProcessEnv = { HOME: this.home, TMPDIR: this.home, PATH: `${this.home}/bin:/usr/bin:/bin`, LANG: "C.UTF-8", TZ: "UTC" };
   server?: ChildProcess;
   private port?: number;
 
@@ -83,7 +83,8 @@ export class Relay {
 
   /** Makes Relay take these agents for installed. */
   install(...aliases: string[]): void {
-    for (const alias of aliases) mkdirSync(join(this.home, `.${alias}`), { recursive: true });
+    mkdirSync(join(this.home, "bin"), { recursive: true });
+    for (const alias of aliases) writeFileSync(join(this.home, "bin", alias), "#!/bin/sh\n", { mode: 0o755 });
   }
 
   /** Starts on the same port each time, so that an open page can reconnect. */

@@ -140,10 +140,14 @@ pub struct Facet {
 
 /// What `relay status` answers. Sessions are newest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Overview {
     pub waiting: Vec<Session>,
     pub running: Vec<Session>,
     pub agents: Vec<AgentStatus>,
+    /// How many there are, of which the lists hold the latest.
+    pub waiting_total: u64,
+    pub running_total: u64,
 }
 
 /// How much an installed agent can still do, as far as its own files tell.
@@ -155,6 +159,8 @@ pub struct AgentStatus {
     /// When the limit lifts, or the quota of `used_percent` starts anew.
     pub limit_resets_at: Option<Timestamp>,
     pub used_percent: Option<u8>,
+    /// False for one that has run here but has no program on `PATH`, as inside an editor.
+    pub can_start: bool,
 }
 
 impl AgentStatus {
@@ -168,9 +174,13 @@ impl AgentStatus {
         !self.at_limit && self.used_percent >= Some(Self::NEARLY_SPENT_PERCENT)
     }
 
-    /// The agent to pass `session` to: not at its limit, and if possible another one with room.
+    pub fn is_free(&self) -> bool {
+        self.can_start && !self.at_limit
+    }
+
+    /// The agent to pass `session` to: a free one, and if possible another one with room.
     pub fn best_for(session: &Session, agents: &[Self]) -> Option<&'static Agent> {
-        let free = agents.iter().filter(|status| !status.at_limit);
+        let free = agents.iter().filter(|status| status.is_free());
         let is_own = |status: &Self| status.agent() == session.known_agent();
         free.min_by_key(|status| (is_own(status), status.is_nearly_spent()))?
             .agent()

@@ -3,20 +3,31 @@
 use crate::api::AgentStatus;
 use crate::{Agent, Lang, Session, Shell, State, Status};
 
-/// `relay <verb> <ID> <flags>`. An ID that starts with a dash goes last, after `--`.
+/// `relay <verb> <ID> <flags>`, with no more of the ID than it takes.
 pub fn command_on(verb: &str, session: &Session, flags: &str, shell: Shell) -> String {
-    let id = shell.quote(&session.provider_session_id);
-    let provider = shell.quote(&session.provider);
-    if session.provider_session_id.starts_with('-') {
-        format!("relay {verb} --provider {provider}{flags} -- {id}")
-    } else {
-        format!("relay {verb} {id} --provider {provider}{flags}")
+    match &session.short_id {
+        Some(id) => command(verb, id, flags, shell),
+        None => command_in_full(verb, session, flags, shell),
     }
 }
 
+fn command_in_full(verb: &str, session: &Session, flags: &str, shell: Shell) -> String {
+    let flags = format!(" --provider {}{flags}", shell.quote(&session.provider));
+    command(verb, &session.provider_session_id, &flags, shell)
+}
+
+/// An ID that starts with a dash goes last, after `--`.
+fn command(verb: &str, id: &str, flags: &str, shell: Shell) -> String {
+    match id.starts_with('-') {
+        true => format!("relay {verb}{flags} -- {}", shell.quote(id)),
+        false => format!("relay {verb} {}{flags}", shell.quote(id)),
+    }
+}
+
+/// It is pasted into an agent and may be run much later, so it names the session in full.
 pub fn show_command(session: &Session, data_dir: &str, shell: Shell) -> String {
     let flags = format!(" --data-dir {} --json", shell.quote(data_dir));
-    command_on("show", session, &flags, shell)
+    command_in_full("show", session, &flags, shell)
 }
 
 /// How a [`context_line`] starts, in English and in Korean.

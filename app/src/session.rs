@@ -60,6 +60,10 @@ pub struct Session {
     pub machine: Option<String>,
     /// One line of the latest answer or request, for lists.
     pub last_clue: Option<String>,
+    /// What names it alone in this store: the start of a UUID, or else its whole Agent Session ID.
+    /// None where that needs the provider too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub short_id: Option<String>,
     /// The line that a search found.
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub matched_line: Option<String>,

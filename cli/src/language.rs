@@ -29,7 +29,8 @@ fn system_locale() -> Option<String> {
 
 pub fn choose(data_dir: Option<&str>) {
     // A bad folder or config is reported later, by the command that needs it.
-    let config = env::data_dir(data_dir).and_then(|dir| Config::load(&dir, env::home().as_deref()));
+    let config =
+        env::data_dir(data_dir).map(|dir| Config::valid_part(&dir, env::home().as_deref()));
     LANG.get_or_init(|| resolve(config.ok().and_then(|config| config.language)));
 }
 

@@ -33,7 +33,7 @@ for (const store of ["the default store", "another store"]) {
       expect(relay.paste(line.replace(/<[\w-]+>/g, "login")), line).toMatch(/Codex/);
     }
     await commands.getByLabel("PowerShell").check();
-    expect(await copiedBy(page, () => button(commands, "Copy pin session").click())).toContain("relay pin 'it''s $HOME {id} 한글' --provider 'openai'");
+    expect(await copiedBy(page, () => button(commands, "Copy pin session").click())).toContain("relay pin 'it''s $HOME {id} 한글'");
   });
 }
 

@@ -4,7 +4,10 @@ use std::io::Read;
 use std::path::Path;
 
 use app::{Error, ErrorCode, Lang, Result, Text, text};
-use serde_json::{Map, Value};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseError;
+use jsonc_parser::{ParseOptions, ast};
+use serde_json::Value;
 
 use crate::DataDir;
 use crate::system::git::Place;
@@ -26,8 +29,15 @@ const KEYS: [&str; 8] = [
     "webOtherAccounts",
 ];
 
+const SYNONYMS: [(&str, &str); 3] = [
+    ("ignore", "exclu skip deny block priva"),
+    ("capture", "record story clue track collect enable disable"),
+    ("retentionDays", "retain keep expir days"),
+];
+
 /// The error says what is wrong with the file.
 type Parsed<T> = std::result::Result<T, Text>;
+type Entries = Vec<(String, Value)>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
@@ -45,6 +55,8 @@ pub struct Config {
     pub ignore: Vec<String>,
     /// Whether hooks start a sync, once that is set up.
     pub auto_sync: bool,
+    /// What is wrong with the file, if that could be worked round. See [`Self::for_hooks`].
+    pub mistake: Option<Text>,
 }
 
 impl Default for Config {
@@ -58,42 +70,66 @@ impl Default for Config {
             context: true,
             ignore: Vec::new(),
             auto_sync: true,
+            mistake: None,
         }
     }
 }
 
 impl Config {
-    /// `home` is what a leading `~` in `ignore` stands for.
+    /// Refuses any mistake. `home` is what a leading `~` in `ignore` stands for.
     pub fn load(dir: &DataDir, home: Option<&Path>) -> Result<Self> {
-        let path = dir.config();
-        let mut config = Self::default();
-        let applied = read_entries(&path).and_then(|entries| {
-            let mut entries = entries.iter();
-            entries.try_for_each(|(key, value)| config.set(key, value, home))
-        });
-        applied.map(|()| config).map_err(|Text { en, ko }| {
-            let path = path.display();
-            Error::new(
-                ErrorCode::InvalidConfig,
-                text!("{path}: {en}", "{path}: {ko}"),
-            )
-            .with_hint(text!(
-                "Correct or remove that file, then run: relay doctor",
-                "이 파일을 고치거나 지운 뒤 실행해 보세요: relay doctor"
-            ))
-        })
-    }
-
-    /// The keys that are right, in a file that [`Self::load`] may refuse. It serves to find the
-    /// language or the port, and never to record: the wrong key may have been `ignore`.
-    pub fn valid_part(dir: &DataDir, home: Option<&Path>) -> Self {
-        let mut config = Self::default();
-        for (key, value) in &read_entries(&dir.config()).unwrap_or_default() {
-            let _ = config.set(key, value, home);
-        }
+        let mut config = Self::for_hooks(dir, home)?;
         config
+            .mistake
+            .take()
+            .map_or(Ok(config), |it| Err(invalid(it)))
     }
 
+    /// Nobody watches a hook fail, so it goes on unless the mistake may be in `ignore` or `capture`.
+    pub fn for_hooks(dir: &DataDir, home: Option<&Path>) -> Result<Self> {
+        match Self::read(dir, home) {
+            (_, Some(refusal)) => Err(invalid(refusal)),
+            (config, None) => Ok(config),
+        }
+    }
+
+    /// The keys that are right, in a file that may be refused. It serves to find the language or
+    /// the port, and never to record.
+    pub fn valid_part(dir: &DataDir, home: Option<&Path>) -> Self {
+        Self::read(dir, home).0
+    }
+
+    /// With the first mistake that leaves in doubt what may be recorded.
+    fn read(dir: &DataDir, home: Option<&Path>) -> (Self, Option<Text>) {
+        let (path, mut config, mut refusal) = (dir.config(), Self::default(), None);
+        let shown = path.display();
+        let placed = |Text { en, ko }| text!("{shown}: {en}", "{shown}: {ko}");
+        let (entries, slip) = match read_source(&path).and_then(|source| parse(&source)) {
+            Ok(parsed) => parsed,
+            Err(cause) => return (config, Some(placed(cause))),
+        };
+        config.mistake = slip.map(placed);
+        let mut doubted = Vec::new();
+        for (key, value) in &entries {
+            if let Err(cause) = config.set(key, value, home) {
+                let meant = may_mean(key, value);
+                match meant.contains(&"ignore") || meant.contains(&"capture") {
+                    true => refusal.get_or_insert(placed(cause)),
+                    false => config.mistake.get_or_insert(placed(cause)),
+                };
+                doubted.extend(meant);
+            }
+        }
+        // A default must not delete or send what the user meant to keep.
+        if doubted.contains(&"retentionDays") {
+            config.retention_days = 0;
+        }
+        config.context &= !doubted.contains(&"context");
+        config.auto_sync &= !doubted.contains(&"autoSync");
+        (config, refusal)
+    }
+
+    /// A key that is given twice keeps out what either keeps out.
     fn set(&mut self, key: &str, value: &Value, home: Option<&Path>) -> Parsed<()> {
         let needs = |Text { en, ko }| {
             text!(
@@ -129,7 +165,7 @@ impl Config {
                 let wanted = || needs(text!("\"en\" or \"ko\"", "\"en\" 또는 \"ko\" 중 하나"));
                 self.language = Some(language.ok_or_else(wanted)?);
             }
-            "capture" => self.capture = switch()?,
+            "capture" => self.capture &= switch()?,
             "context" => self.context = switch()?,
             "autoSync" => self.auto_sync = switch()?,
             "ignore" => {
@@ -139,7 +175,7 @@ impl Config {
                         "폴더 절대 경로의 목록"
                     ))
                 };
-                self.ignore = folders(value, home).ok_or_else(wanted)?;
+                self.ignore.extend(folders(value, home).ok_or_else(wanted)?);
             }
             // Later versions of the TypeScript Relay write these.
             "mode" | "remote" | "desktop" => {}
@@ -155,19 +191,32 @@ impl Config {
             return false;
         }
         let real_path = paths::real(path);
-        let place = Place::of(path);
-        let inside = paths::below(&place.worktree, &real_path).unwrap_or_default();
-        let in_main_worktree = paths::resolve(&place.project, inside);
+        let mut names = vec![real_path.clone()];
+        // A repository may lie inside a worktree of another.
+        let mut folder = Some(real_path.clone());
+        while let Some(place) = folder.map(|it| Place::of(&it)).filter(Place::is_repository) {
+            let inside = paths::below(&place.worktree, &real_path).unwrap_or_default();
+            names.push(paths::resolve(&place.project, inside));
+            folder = Path::new(&place.worktree)
+                .parent()
+                .and_then(paths::from_native);
+        }
         self.ignore.iter().any(|folder| {
             let real_folder = paths::real(folder);
-            paths::below(folder, path).is_some()
-                || paths::below(&real_folder, &real_path).is_some()
-                || paths::below(&real_folder, &in_main_worktree).is_some()
+            let is_below = |name: &String| paths::below(&real_folder, name).is_some();
+            paths::below(folder, path).is_some() || names.iter().any(is_below)
         })
     }
 }
 
-fn read_entries(path: &Path) -> Parsed<Map<String, Value>> {
+fn invalid(message: Text) -> Error {
+    Error::new(ErrorCode::InvalidConfig, message).with_hint(text!(
+        "Correct or remove that file, then run: relay doctor",
+        "이 파일을 고치거나 지운 뒤 실행해 보세요: relay doctor"
+    ))
+}
+
+fn read_source(path: &Path) -> Parsed<String> {
     let mut bytes = Vec::new();
     let read =
         std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
@@ -175,8 +224,8 @@ fn read_entries(path: &Path) -> Parsed<Map<String, Value>> {
         Ok(length) if length as u64 > MAX_BYTES => {
             Err(text!("it is larger than 1 MB", "1 MB보다 큽니다"))
         }
-        Ok(_) => parse(&encoding_rs::UTF_8.decode(&bytes).0),
-        Err(error) if is_absent(&error) => Ok(Map::new()),
+        Ok(_) => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+        Err(error) if is_absent(&error) => Ok(String::new()),
         Err(error) => Err(text!(
             "it cannot be read: {error}",
             "읽을 수 없습니다: {error}"
@@ -184,7 +233,8 @@ fn read_entries(path: &Path) -> Parsed<Map<String, Value>> {
     }
 }
 
-fn parse(source: &str) -> Parsed<Map<String, Value>> {
+/// The entries in their order, and a slip that leaves them readable, such as a missing comma.
+fn parse(source: &str) -> Parsed<(Entries, Option<Text>)> {
     // Reading damaged letters as something else could leave an ignored folder recorded.
     if source.contains(char::REPLACEMENT_CHARACTER) {
         return Err(text!(
@@ -192,17 +242,39 @@ fn parse(source: &str) -> Parsed<Map<String, Value>> {
             "UTF-8이 아닙니다. UTF-8로 저장하세요"
         ));
     }
-    match jsonc_parser::parse_to_serde_value(source, &jsonc::options()) {
-        Ok(Some(Value::Object(entries))) => Ok(entries),
-        Ok(_) => Err(text!(
-            "it is empty or not a JSON object; write {{}} for the defaults",
-            "비어 있거나 JSON 객체가 아닙니다. 기본값을 쓰려면 {{}}라고 적으세요"
-        )),
-        Err(error) => Err(text!(
+    let not_json = |error: ParseError| {
+        text!(
             "it is not valid JSON: {error}",
             "올바른 JSON이 아닙니다: {error}"
-        )),
-    }
+        )
+    };
+    let forgiving = ParseOptions {
+        allow_loose_object_property_names: true,
+        allow_missing_commas: true,
+        allow_single_quoted_strings: true,
+        ..jsonc::options()
+    };
+    let read = |options| jsonc_parser::parse_to_ast(source, &Default::default(), &options);
+    let (parsed, slip) = match read(jsonc::options()).map_err(not_json) {
+        Ok(parsed) => (parsed, None),
+        Err(slip) => (
+            read(forgiving.clone()).map_err(|_| slip.clone())?,
+            Some(slip),
+        ),
+    };
+    let properties = match parsed.value {
+        None => Vec::new(),
+        Some(ast::Value::Object(object)) => object.properties,
+        Some(_) => return Err(text!("it is not a JSON object", "JSON 객체가 아닙니다")),
+    };
+    let entry = |property: ast::ObjectProp<'_>| {
+        let value = jsonc_parser::parse_to_serde_value(property.value.text(source), &forgiving);
+        Ok((property.name.into_string(), value.map_err(not_json)?))
+    };
+    Ok((
+        properties.into_iter().map(entry).collect::<Parsed<_>>()?,
+        slip,
+    ))
 }
 
 fn unknown(key: &str) -> Text {
@@ -222,22 +294,48 @@ fn unknown(key: &str) -> Text {
     }
 }
 
-/// The key that was misspelt, written in another style (`web_port`), or cut short (`port`).
 fn likely_key(typed: &str) -> Option<&'static str> {
-    let typed = typed.to_lowercase().replace(['_', '-', ' '], "");
-    let likeness = |key: &str| {
-        let key = key.to_lowercase();
-        let is_part = typed.len() >= 4 && (key.contains(&typed) || typed.contains(&key));
-        let spelling = strsim::jaro_winkler(&typed, &key);
-        if is_part {
-            spelling.max(MIN_LIKENESS)
-        } else {
-            spelling
-        }
-    };
-    let scored = KEYS.into_iter().map(|key| (likeness(key), key));
+    let scored = KEYS.into_iter().map(|key| (likeness(typed, key), key));
     let (score, key) = scored.max_by(|one, other| one.0.total_cmp(&other.0))?;
     (score >= MIN_LIKENESS).then_some(key)
+}
+
+/// High for a key that was misspelt, written in another style (`web_port`), cut short (`port`) or
+/// put in other words (`exclude`).
+fn likeness(typed: &str, key: &str) -> f64 {
+    let typed = typed.to_lowercase().replace(['_', '-', ' '], "");
+    let synonyms = SYNONYMS.iter().filter(|(meant, _)| *meant == key);
+    let mut synonyms = synonyms.flat_map(|(_, words)| words.split(' '));
+    let key = key.to_lowercase();
+    let is_near = typed.len() >= 4
+        && (key.contains(&typed)
+            || typed.contains(&key)
+            || strsim::damerau_levenshtein(&typed, &key) <= 2);
+    let spelling = strsim::jaro_winkler(&typed, &key);
+    match is_near || synonyms.any(|word| typed.contains(word)) {
+        true => spelling.max(MIN_LIKENESS),
+        false => spelling,
+    }
+}
+
+/// Every key that an entry which was refused could stand for.
+fn may_mean(typed: &str, value: &Value) -> Vec<&'static str> {
+    if let Some(key) = KEYS.into_iter().find(|key| *key == typed) {
+        return vec![key];
+    }
+    let mut meant = Vec::from_iter(
+        KEYS.into_iter()
+            .filter(|key| likeness(typed, key) >= MIN_LIKENESS),
+    );
+    match value {
+        Value::Object(inner) => meant.extend(inner.iter().flat_map(|(key, it)| may_mean(key, it))),
+        Value::Array(items) => meant.extend(items.iter().flat_map(|item| may_mean("", item))),
+        Value::String(path) if path.starts_with('~') || paths::normalize_any(path).is_some() => {
+            meant.push("ignore")
+        }
+        _ => {}
+    }
+    meant
 }
 
 fn is_absent(error: &std::io::Error) -> bool {

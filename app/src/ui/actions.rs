@@ -115,8 +115,9 @@ pub static COPY_MENU: Menu = Menu {
 
 fn passes(ui: Ui) -> Vec<Action> {
     let installed = ui.installed_agents();
-    let agents = installed.iter().filter_map(|status| status.agent());
-    agents
+    let startable = installed.iter().filter(|status| status.can_start);
+    startable
+        .filter_map(|status| status.agent())
         .map(|agent| Copy(Copyable::Pass(agent.kind)))
         .collect()
 }

@@ -117,6 +117,7 @@ pub fn quota(ui: Ui, status: &AgentStatus) -> (String, &'static str) {
                 "free"
             },
         ),
+        None if !status.can_start => (t!(lang, "Not on PATH", "PATH에 없음"), "low"),
         None => (t!(lang, "Free", "사용 가능"), "free"),
     };
     match left {

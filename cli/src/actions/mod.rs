@@ -19,7 +19,7 @@ pub use self::pass::{Launch, pass};
 pub use self::recall::recall;
 use crate::env;
 use crate::language::lang;
-use crate::setup::places::Places;
+use crate::setup::places::has_program;
 
 pub fn session_ref(
     id_name: &str,
@@ -42,12 +42,9 @@ pub fn git_status(store: &Store, folder: &str) -> Option<Git> {
     }
 }
 
-/// Those that have a settings folder or a program.
+/// Those that can be started. A settings folder outlasts its program, and so shows nothing.
 pub fn installed_agents() -> Vec<AgentKind> {
-    let Ok(places) = Places::find() else {
-        return Vec::new();
-    };
-    let found = AGENTS.iter().filter(|agent| places.is_found(agent));
+    let found = AGENTS.iter().filter(|agent| has_program(agent));
     found.map(|agent| agent.kind).collect()
 }
 

@@ -49,7 +49,7 @@ fn save(context: &Context, store: &Store, file: &Path) -> Result<ExitCode> {
 
 fn restore(context: &Context, store: &Store, file: &Path, yes: bool) -> Result<ExitCode> {
     let checked = Checked::of(store, file)?;
-    let (sessions, expiring) = (checked.sessions, checked.expiring);
+    let sessions = checked.sessions;
     if !yes && store.dir().database().exists() {
         confirm(store, file, sessions)?;
     }
@@ -58,7 +58,8 @@ fn restore(context: &Context, store: &Store, file: &Path, yes: bool) -> Result<E
     let body = json!({
         "path": path,
         "sessions": sessions,
-        "expiring": expiring,
+        // The JSON never loses a field.
+        "expiring": 0,
         "kept": kept.as_ref().map(|kept| kept.database.to_string_lossy()),
     });
     context.emit(&body, || {
@@ -68,14 +69,6 @@ fn restore(context: &Context, store: &Store, file: &Path, yes: bool) -> Result<E
             "{path}에서 세션 {sessions}개를 복원했습니다"
         )];
         lines.extend(kept.as_ref().map(about_kept));
-        if expiring > 0 {
-            let days = store.config().retention_days;
-            lines.push(t!(
-                lang(),
-                "Older than {days} days, and so due to expire unless pinned: {expiring}. To keep them, raise retentionDays in config.json now.",
-                "{expiring}개는 {days}일보다 오래되어, 고정한 것이 아니면 곧 만료됩니다. 보관하려면 지금 config.json의 retentionDays를 늘리세요."
-            ));
-        }
         harmless(&lines.join("\n")).to_string()
     })
 }

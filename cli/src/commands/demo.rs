@@ -5,7 +5,7 @@ use server::{Config, DataDir, Store};
 
 use super::web;
 use super::web::foreground::Server;
-use crate::context::{Context, remark};
+use crate::context::Context;
 use crate::language::{lang, tr};
 
 #[derive(clap::Args)]
@@ -30,11 +30,6 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let dir = DataDir::new("TMPDIR", &folder.path().to_string_lossy())?;
     let store = Store::new(dir, Config::default());
     server::demo::fill(&store, lang())?;
-    web::announce(server.port, store.dir().normalized(), std::process::id());
-    remark(tr(
-        "These sessions are made up, and are removed when the demo stops.",
-        "예시로 만든 세션이며, 데모를 종료하면 지워집니다.",
-    ));
     server.run(store, !args.no_open)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -138,7 +138,7 @@ impl Job {
             payload::read(Noticed(std::io::stdin().lock()))
         }?;
         let agent = input::alias("ALIAS", &self.alias)?;
-        let loaded = Config::load(&self.dir, env::home().as_deref());
+        let loaded = Config::for_hooks(&self.dir, env::home().as_deref());
         let config = loaded
             .clone()
             .unwrap_or_else(|_| Config::valid_part(&self.dir, env::home().as_deref()));

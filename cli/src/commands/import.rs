@@ -58,7 +58,7 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
         updated,
         unchanged,
         ignored,
-        expiring,
+        ..
     } = tally?;
     context.emit(&Body { tally, warning }, || {
         let mut text = t!(
@@ -67,14 +67,10 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
             "세션 {added}개를 추가하고 {updated}개를 갱신했습니다. {unchanged}개는 그대로입니다."
         );
         if ignored > 0 {
-            text += &t!(lang(), "\nLeft out for being in an ignored folder: {ignored}.", "\n제외 폴더에 있는 {ignored}개는 가져오지 않았습니다.");
-        }
-        if expiring > 0 {
-            let days = store.config().retention_days;
             text += &t!(
                 lang(),
-                "\nOlder than {days} days, and due to expire at the next write: {expiring}. To keep them, raise retentionDays in config.json now.",
-                "\n{expiring}개는 {days}일보다 오래되어 다음 기록 때 만료됩니다. 보관하려면 지금 config.json의 retentionDays를 늘리세요."
+                "\nLeft out for being in an ignored folder: {ignored}.",
+                "\n제외 폴더에 있는 {ignored}개는 가져오지 않았습니다."
             );
         }
         text

@@ -13,7 +13,7 @@ use crate::setup::places::Places;
 use crate::setup::report::{self, Change};
 
 /// Only these are deleted, since `--data-dir` may name a folder that holds other things too.
-const OWN_FILES: [&str; 11] = [
+const OWN_FILES: [&str; 12] = [
     "relay.db",
     "relay.db-wal",
     "relay.db-shm",
@@ -25,6 +25,7 @@ const OWN_FILES: [&str; 11] = [
     "install.lock",
     "replaced",
     "sync",
+    "web",
 ];
 
 #[derive(clap::Args)]

@@ -44,9 +44,6 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             input::short_text,
         )?,
         status: optional("--status", args.status.as_deref(), input::status)?,
-        is_own: env::agent_sessions()
-            .iter()
-            .any(|(_, own)| own.starts_with(&target.id)),
         ..Change::default()
     };
     let store = context.store_to_write()?;
@@ -54,7 +51,16 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let session = store.prepare_and_write(
         |view| view.find(&target),
         |stored| actions::git_status(&store, &stored.ok()?.working_directory),
-        |writer, git| writer.update(&target, Change { git, ..change }),
+        |writer, git| {
+            let id = writer.find(&target)?.provider_session_id;
+            let is_own = env::agent_sessions().iter().any(|(_, own)| *own == id);
+            let change = Change {
+                git,
+                is_own,
+                ..change
+            };
+            writer.update(&target, change)
+        },
     )?;
     announce_status(&store, status);
     setup::repair_hooks(store.dir());

@@ -91,12 +91,16 @@ impl Screen<'_> {
                 lines.extend(body);
             };
         let Overview {
-            waiting, running, ..
+            waiting,
+            running,
+            waiting_total,
+            running_total,
+            ..
         } = self.overview;
         section(
             self.heading(
                 tr("Waiting", "대기 중"),
-                waiting,
+                *waiting_total,
                 layout.waiting,
                 "--waiting",
             ),
@@ -106,7 +110,7 @@ impl Screen<'_> {
         section(
             self.heading(
                 tr("Running", "진행 중"),
-                running,
+                *running_total,
                 layout.running,
                 "--state active",
             ),
@@ -137,16 +141,16 @@ impl Screen<'_> {
     fn heading(
         &self,
         title: &'static str,
-        sessions: &[Session],
+        total: u64,
         shown: usize,
         filter: &str,
     ) -> Line<'static> {
-        let more = (sessions.len() > shown).then(|| {
+        let more = (total > shown as u64).then(|| {
             let project = self.place.map_or("", |_| " --project .");
             let more = t!(
                 lang(),
-                "there are more: relay list {filter}{project}",
-                "더 있습니다: relay list {filter}{project}"
+                "{total} in all: relay list {filter}{project}",
+                "모두 {total}개: relay list {filter}{project}"
             );
             Span::styled(more, QUIET)
         });
@@ -207,20 +211,14 @@ impl Screen<'_> {
         dotted(std::iter::once(agent).chain(parts.into_iter().flatten().map(Span::raw)))
     }
 
-    /// The provider is seldom needed, and is left out where it would break the line.
     fn command(&self, session: &Session) -> String {
         let agents = &self.overview.agents;
-        let command = harmless(&lines::carry_on(
+        harmless(&lines::carry_on(
             session,
             agents,
             self.data_dir,
             Shell::NATIVE,
-        ));
-        let provider = format!(" --provider {}", Shell::NATIVE.quote(&session.provider));
-        match command.strip_suffix(&provider) {
-            Some(shorter) if 4 + width(&command) > self.cells => shorter.to_owned(),
-            _ => command,
-        }
+        ))
     }
 
     fn why(&self, session: &Session) -> String {
@@ -247,7 +245,7 @@ impl Screen<'_> {
         let statuses = self.overview.agents.iter();
         let known = statuses.filter_map(|status| Some((status.agent()?, status)));
         let (joined, apart): (Vec<_>, Vec<_>) = known.partition(|(_, status)| {
-            joins_free && !status.at_limit && status.used_percent.is_none()
+            joins_free && status.is_free() && status.used_percent.is_none()
         });
         let widest = apart.iter().map(|(agent, _)| width(agent.name)).max();
         let line = |(agent, status): (&Agent, &AgentStatus)| {
@@ -282,6 +280,7 @@ fn room_left(status: &AgentStatus) -> Span<'static> {
             tr("nearly spent", "거의 소진"),
             look::mark(State::Interrupted).style,
         ),
+        false if !status.can_start => (tr("not on PATH", "PATH에 없음"), QUIET),
         false => (tr("free", "여유 있음"), PLAIN),
     };
     let used = status.used_percent;

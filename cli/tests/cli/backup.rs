@@ -179,7 +179,6 @@ fn restore_takes_a_copied_folder_another_page_size_and_an_old_store() {
     other.configure(json!({ "retentionDays": 1 }));
     let body = other.json(&["restore", "old.db", "--yes"]);
     assert_eq!(body["sessions"], sorted_ids(&other).len());
-    assert_eq!(body["expiring"], body["sessions"]);
 }
 
 #[test]

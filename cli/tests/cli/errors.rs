@@ -132,7 +132,7 @@ fn config_is_read_as_people_save_it() {
         (r#"{"retentionDays": null}"#, "retentionDays"),
         (r#"{"colour": 1}"#, "colour"),
         (r#"{"ignore": ["relative"]}"#, "ignore"),
-        ("", "empty"),
+        ("[]", "object"),
         ("{\n\"a\" 1}", "line 2"),
     ] {
         write_file(&config, text);

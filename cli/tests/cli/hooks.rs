@@ -495,10 +495,7 @@ fn a_typo_in_the_config_is_told_at_each_start_and_nothing_is_recorded() {
         notice.contains("ingore") && notice.contains("\\\"ignore"),
         "{notice}"
     );
-    assert_eq!(
-        sandbox.prompt("claude", "a", "A private request"),
-        json!({})
-    );
+    sandbox.prompt("claude", "a", "A private request");
     assert!(!sandbox.data.join("relay.db").exists());
 }
 

@@ -4,16 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox, write_file};
 
-fn at_limit(sandbox: &Sandbox, id: &str, request: &str) {
-    sandbox.prompt("claude", id, request);
-    sandbox.hook(
-        "claude",
-        id,
-        "StopFailure",
-        json!({ "error": "rate_limit" }),
-    );
-}
-
 fn ids(sessions: &Value) -> Vec<&str> {
     let sessions = sessions.as_array().unwrap().iter();
     sessions
@@ -21,22 +11,25 @@ fn ids(sessions: &Value) -> Vec<&str> {
         .collect()
 }
 
+#[cfg(unix)]
 #[test]
 fn status_shows_what_waits_what_runs_and_who_is_free() {
     let mut sandbox = Sandbox::new();
-    sandbox.path = sandbox.home.clone().into();
+    for program in ["claude", "codex", "gemini"] {
+        sandbox.fake_program(program, "");
+    }
+    sandbox.path = sandbox.root.join("programs").into();
     assert_eq!(sandbox.json(&["status"])["waiting"], json!([]));
     assert!(!sandbox.data.exists());
     write_file(&sandbox.project.join(".git/HEAD"), "ref: refs/heads/topic");
-    std::fs::create_dir(sandbox.home.join(".gemini")).unwrap();
-    at_limit(&sandbox, "a", "Fix the \u{1b}[2J login");
+    sandbox.hit_limit("a", "Fix the \u{1b}[2J login");
     sandbox.prompt("codex", "b", "Write the docs");
     let status = sandbox.json(&["status"]);
     assert_eq!(
         [ids(&status["waiting"]), ids(&status["running"])],
         [["a"], ["b"]]
     );
-    let agent = |alias: &str, at_limit: bool| json!({ "alias": alias, "atLimit": at_limit, "limitResetsAt": null, "usedPercent": null });
+    let agent = |alias: &str, at_limit: bool| json!({ "alias": alias, "atLimit": at_limit, "limitResetsAt": null, "usedPercent": null, "canStart": true });
     let agents = [
         agent("claude", true),
         agent("codex", false),
@@ -61,7 +54,7 @@ fn status_shows_what_waits_what_runs_and_who_is_free() {
 #[test]
 fn status_covers_this_project_or_all_outside_one() {
     let mut sandbox = Sandbox::new();
-    at_limit(&sandbox, "shop", "Fix the login");
+    sandbox.hit_limit("shop", "Fix the login");
     sandbox.project = sandbox.root.join("blog");
     write_file(&sandbox.project.join(".git/HEAD"), "ref: refs/heads/main");
     assert!(ids(&sandbox.json(&["status"])["waiting"]).is_empty());
@@ -80,7 +73,7 @@ fn a_bare_relay_in_a_terminal_is_status() {
     use std::io::Read;
 
     let sandbox = Sandbox::new();
-    at_limit(&sandbox, "a", "Fix the login");
+    sandbox.hit_limit("a", "Fix the login");
     let terminal = portable_pty::native_pty_system().openpty(Default::default());
     let terminal = terminal.unwrap();
     let mut command = portable_pty::CommandBuilder::new(&sandbox.binary);
@@ -100,7 +93,7 @@ fn a_bare_relay_in_a_terminal_is_status() {
 #[test]
 fn pass_takes_a_free_agent_and_gives_it_the_arguments() {
     let mut sandbox = Sandbox::new();
-    at_limit(&sandbox, "a", "Fix the login");
+    sandbox.hit_limit("a", "Fix the login");
     sandbox.fake_program("claude", "echo claude \"$@\"");
     sandbox.fake_program("gemini", "echo gemini \"$@\"");
     sandbox.path = sandbox.root.join("programs").into();
@@ -125,7 +118,7 @@ fn pass_takes_a_free_agent_and_gives_it_the_arguments() {
 #[test]
 fn the_message_of_pass_goes_through_the_store() {
     let sandbox = Sandbox::new();
-    at_limit(&sandbox, "a", "Fix the login");
+    sandbox.hit_limit("a", "Fix the login");
     let message = "Don't commit & keep %PATH%";
     let printed = sandbox.json(&["pass", "codex", "--print", "--message", message]);
     assert!(!printed.to_string().contains("commit"));
@@ -159,3 +152,5 @@ fn pass_still_takes_an_id_that_starts_with_a_dash() {
     assert_eq!(printed["argv"].as_array().unwrap().len(), 2);
     Run::of(&mut sandbox.command(&["pass", "nobody", "--json"])).error(2, "INVALID_ARGUMENT");
 }
+#[path = "defaults.rs"]
+mod defaults;

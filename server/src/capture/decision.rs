@@ -5,7 +5,7 @@ use app::api::Limit;
 use app::{Result, Session, Status, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::facts::Fact;
+use crate::facts::{Fact, Turn};
 use crate::session::progress::{PendingMessage, Takeover, WindowState};
 use crate::session::{Record, Source};
 use crate::store::{View, Writer};
@@ -27,6 +27,8 @@ pub(crate) struct Decision {
     pub(crate) takeovers: Vec<Takeover>,
     /// Whether it is at work again, so that `handoff` or `done` is no longer true.
     pub(crate) resumes: bool,
+    /// Whether it is `done` and has been asked for more. At a limit there may be no later hook.
+    pub(crate) reopens: bool,
     /// The session in whose shell it was started.
     pub(crate) starter: Option<String>,
     /// Its own, or those of the work that it takes. A later turn leaves no other trace of them.
@@ -79,9 +81,7 @@ impl Decision {
         if let Some(window) = &self.window {
             progress.window = window.clone();
         }
-        if self.resumes && is_set_aside(&record.session) {
-            record.session.status = Some(Status::Working);
-        }
+        self.change_status(record);
         if let Some(parent) = &self.link_to
             && record.session.parent_session_id.is_none()
             && let Some(parent) = view.try_get(parent)?
@@ -91,6 +91,21 @@ impl Decision {
             record.progress.linked_automatically = true;
         }
         Ok(())
+    }
+
+    fn change_status(&self, record: &mut Record) {
+        let (session, was_done) = (&mut record.session, &mut record.progress.window.was_done);
+        if self.resumes || self.reopens {
+            *was_done = !self.resumes;
+            if is_set_aside(session) {
+                session.status = Some(Status::Working);
+            }
+        } else if record.work.turn == Some(Turn::Finished)
+            && std::mem::take(was_done)
+            && session.status == Some(Status::Working)
+        {
+            session.status = Some(Status::Done);
+        }
     }
 
     /// Writes what lies outside the session's own record, once that is stored.

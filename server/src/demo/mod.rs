@@ -95,6 +95,7 @@ pub fn status(view: &View<'_>) -> Result<Overview> {
     let (nearly_spent, used_percent) = week::NEARLY_SPENT;
     let window_end = view.now().duration_round_up(QUOTA_WINDOW).ok();
     for status in &mut overview.agents {
+        status.can_start = true;
         if status.alias == nearly_spent.agent().alias {
             (status.used_percent, status.limit_resets_at) =
                 (Some(used_percent), window_end.map(Into::into));

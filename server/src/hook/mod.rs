@@ -2,24 +2,25 @@
 //! tell the agent, and only then take the write lock to store what happened.
 
 pub mod delivery;
+mod mistakes;
 
 use std::time::{Duration, Instant};
 
-use app::{Error, ErrorCode, Result, t};
+use app::{ErrorCode, Result};
 use serde_json::{Value, json};
 
+pub use self::mistakes::refusal;
 pub use crate::agents::hooks::Invocation;
 use crate::capture::event::Event;
 use crate::capture::{apply, log, spool};
 
-use crate::agents::hooks::{Message, Moment, StartedBy};
+use crate::agents::hooks::{Moment, StartedBy};
 use crate::facts::{Fact, Masked, Turn};
-use crate::handoff::quoting;
 use crate::hook::delivery::{Occasion, Plan};
 use crate::session::{Bookmark, Record};
 use crate::store::{OpenStore, View};
 use crate::text::json::Json;
-use crate::{Config, Store, agents, sync};
+use crate::{Store, agents, sync};
 
 const SPOOL_WAIT: Duration = Duration::from_millis(300);
 
@@ -89,41 +90,6 @@ fn occasion_to_sync(event: &Event, transcript_shows_limit: bool) -> Option<sync:
     }
 }
 
-/// The reply when the config is refused. Nothing is recorded, since the file may hold `ignore`, and
-/// the user is told so when a session starts.
-pub fn refusal(invocation: &Invocation, payload: &str, error: &Error) -> Value {
-    let silent = Config {
-        capture: false,
-        ..Config::default()
-    };
-    let Ok(Some(event)) = Event::of(invocation, Json(payload), &silent, Default::default()) else {
-        return json!({});
-    };
-    let (lang, adapter) = (invocation.lang, agents::of(event.agent));
-    let cause = quoting::inline(error.message.get(lang), 500);
-    let notice = t!(
-        lang,
-        "Relay is recording nothing until this is corrected: {cause}",
-        "이 문제를 고칠 때까지 Relay는 아무것도 기록하지 않습니다: {cause}"
-    );
-    let context = t!(
-        lang,
-        "<relay-context>\nTell the user: {notice}\n</relay-context>",
-        "<relay-context>\n사용자에게 알리세요: {notice}\n</relay-context>"
-    );
-    // An agent that shows nothing at its start is told whenever it listens.
-    let start = Moment::Start(StartedBy::New);
-    let is_due = matches!(event.moment, Moment::Start(_))
-        || (!adapter.shows_reply(&start) && adapter.shows_reply(&event.moment));
-    adapter.reply(
-        &event.moment,
-        is_due.then_some(Message {
-            context,
-            notice: Some(notice),
-        }),
-    )
-}
-
 /// All that can be worked out without the write lock.
 #[derive(Default)]
 struct Draft {
@@ -161,7 +127,8 @@ impl Draft {
             .facts
             .iter()
             .any(|fact| matches!(**fact, Fact::Edited(_)));
-        let plan = Plan::of(view, &occasion, &record, edits)?;
+        let mut plan = Plan::of(view, &occasion, &record, edits)?;
+        mistakes::tell_once(view.store().config(), &occasion, &record, &mut plan);
         let bookmark = record.progress.transcript.as_ref();
         let transcript_shows_limit = bookmark.is_some_and(Bookmark::shows_limit);
         let caught_up = waiting.is_empty().then_some(record);

@@ -128,7 +128,10 @@ impl Record {
     }
 
     fn change_work(&mut self, fact: Masked) {
+        let bookmark = self.progress.transcript.as_ref();
         match fact.into_fact() {
+            // The agent keeps repeating its title, which tells of the part that was deleted.
+            Fact::Title(_) if bookmark.is_some_and(|it| it.has_withheld) => {}
             Fact::Model(model) => self.add_model(&model),
             Fact::Edited(path) if !path.is_empty() => {
                 let name = self.name_in_worktree(&path);

@@ -46,7 +46,13 @@ pub struct WindowState {
     pub takes_on_edit: Vec<Takeover>,
     /// Whether it has had a prompt since it was marked `handoff` or `done`.
     pub resumes_on_edit: bool,
+    /// Whether it was `done` until this turn, and is so again if the turn finishes with no edit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_done: bool,
     pub quota_warned_until: Timestamp,
+    /// Stands for the mistake in config.json that it has been told of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub told_mistake: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

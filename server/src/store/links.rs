@@ -27,7 +27,7 @@ pub enum Direction {
 
 impl Direction {
     /// The recursive steps of a table `linked(id)`.
-    fn steps(self) -> String {
+    pub(super) fn steps(self) -> String {
         let step = |link: &str, kind: &str| {
             format!(
                 "UNION {link} UNION SELECT subject FROM relay_moves JOIN linked ON session_id = linked.id AND kind = '{kind}' "

@@ -16,6 +16,7 @@ pub mod projects;
 mod records;
 mod removal;
 mod replica;
+mod retention;
 mod schema;
 mod search;
 mod sessions;
@@ -105,6 +106,20 @@ impl Store {
         Self {
             readers: Some(pool::Readers::default()),
             ..self
+        }
+    }
+
+    /// With config.json as it is now, for a process that outlives changes to it. While that file is
+    /// refused, no transcript is read.
+    pub(crate) fn with_present_config(&self) -> Self {
+        let config = Config::for_hooks(&self.dir, std::env::home_dir().as_deref());
+        let closed = |_| Config {
+            capture: false,
+            ..Config::default()
+        };
+        Self {
+            config: config.unwrap_or_else(closed),
+            ..self.clone()
         }
     }
 

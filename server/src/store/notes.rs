@@ -196,6 +196,19 @@ impl Writer<'_> {
         if was_cut_short && record.work.turn == Some(Turn::Open) {
             record.work.turn = Some(Turn::Interrupted);
         }
+        if change.status.is_some() {
+            let window = &mut record.progress.window;
+            (window.resumes_on_edit, window.was_done) = (false, false);
+        }
+        // Nor may the new time make work wait again that another session has taken up.
+        if record.session.taken_up
+            && !change.is_own
+            && change.status != Some(Status::Handoff)
+            && let Some(taker) = self.takers(&record.session.id)?.first()
+        {
+            self.add_takeover(&record.session.id, &taker.id, &now)?;
+            self.mark_unsent(&taker.id)?;
+        }
         let session = &mut record.session;
         session.session_name = change
             .name

@@ -4,6 +4,7 @@ mod repositories;
 
 use app::session::AUTOMATIC_SUMMARY;
 use app::{Agent, Result, Session, Timestamp};
+use chrono::TimeDelta;
 use rusqlite::{named_params, params};
 
 pub use self::repositories::Project;
@@ -12,8 +13,8 @@ use super::{View, Writer};
 use crate::system::git::Place;
 
 const MAX_ADOPTED_FOLDERS: u32 = 20;
-/// Unfinished work is looked for among this many, which bounds the cost in any store.
-const LATEST_SESSIONS: u32 = 2000;
+/// Some plans count by the month.
+const LONGEST_LIMIT: TimeDelta = TimeDelta::days(32);
 const IN_PROJECT: &str = "coalesce(relay_project, working_directory) = ?1";
 /// `?1` is the project and `?2` the automatic summary.
 const WORK_IN_PROJECT: &str =
@@ -87,18 +88,21 @@ impl View<'_> {
         self.sessions(&rest, values)
     }
 
-    /// The sessions that may wait, newest first, in one project or in all.
+    /// The sessions that may wait, in one project or in all: the latest that are known to, and then
+    /// the latest that seem to run. Asked apart, those cannot crowd the first out.
     pub(crate) fn unsettled(&self, project: Option<&str>, limit: u32) -> Result<Vec<Session>> {
         let (scope, is_unsettled) = (scope(project), self.layout.is_unsettled());
         let index = self.unsettled_index()?;
         let index = index.map_or(String::new(), |name| format!("INDEXED BY {name}"));
+        let (state, status) = (self.state_given("0"), self.layout.status());
         let rest = format!(
-            "{index} WHERE {scope} AND updated_at >= coalesce((SELECT updated_at FROM sessions WHERE {scope}
-                 ORDER BY updated_at DESC LIMIT 1 OFFSET {LATEST_SESSIONS}), '')
-               AND {is_unsettled} AND {} {NEWEST_FIRST} LIMIT ?2",
+            "{index} WHERE {scope} AND {is_unsettled} AND ({state} <> 'active' OR {status} IS 'handoff') = ?3
+               AND {} {NEWEST_FIRST} LIMIT ?2",
             self.may_wait_sql()
         );
-        self.sessions(&rest, params![project, limit])
+        let mut sessions = self.sessions(&rest, params![project, limit, true])?;
+        sessions.extend(self.sessions(&rest, params![project, limit, false])?);
+        Ok(sessions)
     }
 
     /// Those that have neither ended nor gone silent, newest first, in one project or in all.
@@ -117,10 +121,19 @@ impl View<'_> {
         Ok(self.count(&sql, [project])? > 0)
     }
 
-    /// An agent's latest sessions in any project.
+    /// An agent's latest sessions that have had a turn, in any project: this machine's, and apart
+    /// from those the other machines'.
     pub(crate) fn latest_by(&self, agent: &Agent, limit: u32) -> Result<Vec<Session>> {
-        let rest = format!("WHERE provider = ? AND agent = ? {NEWEST_FIRST} LIMIT ?");
-        self.sessions(&rest, params![agent.provider, agent.agent, limit])
+        let rest = format!(
+            "WHERE provider = ?1 AND agent = ?2 AND (updated_at > created_at OR relay_turn IS NOT NULL OR relay_worked)
+               AND ({MACHINE} IS NULL) = ?3 AND updated_at > ?4 {NEWEST_FIRST} LIMIT ?5"
+        );
+        let since = Timestamp::from(self.now() - LONGEST_LIMIT);
+        let latest = |is_here: bool| {
+            let values = params![agent.provider, agent.agent, is_here, since.as_str(), limit];
+            self.sessions(&rest, values)
+        };
+        Ok([latest(true)?, latest(false)?].concat())
     }
 
     /// The sessions with real work since then, newest first.

@@ -1,27 +1,17 @@
-//! The ways a session leaves the store: retention, an empty session's end, and `delete`.
+//! The ways a session leaves the store: an empty session's end, and `delete`.
 
-use app::session::AUTOMATIC_SUMMARY;
-use app::{Error, ErrorCode, Result, Session, Shell, Timestamp, lines, text};
-use chrono::TimeDelta;
-use rusqlite::params;
+use app::session::{AUTOMATIC_SUMMARY, folder_name};
+use app::{Error, ErrorCode, Result, Session, Shell, lines, text};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::clock::Clock;
 use super::{SessionRef, Store, Topic, View, Writer, connection};
 use crate::session::{Identity, Record};
 
-/// After a long absence the backlog is worked off over several writes.
-const RETENTION_BATCH: usize = 200;
-/// All that a batch frees is overwritten, so long sessions make it shorter.
-const RETENTION_BYTES: u64 = 4 << 20;
-/// How long an import that has stopped reporting keeps retention waiting.
-const RETENTION_HOLD: TimeDelta = TimeDelta::minutes(2);
-const HOLD_KEY: &str = "retention held at";
 /// The time of a deletion in format 1, which noted none.
 const UNDATED: i64 = 1;
-const CHILDLESS: &str =
+pub(super) const CHILDLESS: &str =
     "NOT EXISTS (SELECT 1 FROM sessions child WHERE child.parent_session_id = s.id)";
 
 #[derive(Debug)]
@@ -98,58 +88,9 @@ impl View<'_> {
         })?;
         Ok(found.into_iter().flatten().collect())
     }
-
-    /// Sessions last updated before this time expire. None when everything is kept.
-    pub fn retention_cutoff(&self) -> Option<Timestamp> {
-        let days = self.store.config().retention_days;
-        (days > 0).then(|| (self.now() - TimeDelta::days(days.into())).into())
-    }
 }
 
 impl Writer<'_> {
-    /// Takes childless sessions first, which spares every ancestor of a survivor.
-    pub(super) fn remove_expired(&self, clock: Clock) -> Result<()> {
-        let (now, days) = (self.now(), self.store.config().retention_days);
-        let Some(cutoff) = clock.cutoff(now, days) else {
-            return Ok(());
-        };
-        let pinned = self.layout.pinned();
-        let sql = format!(
-            "SELECT id FROM sessions s WHERE updated_at < ? AND id <> ? AND NOT {pinned} AND {CHILDLESS} LIMIT ?"
-        );
-        let expired = |limit: usize| {
-            let values = params![cutoff.as_str(), *self.written.borrow(), limit as u32];
-            self.column::<String>(&sql, values)
-        };
-        let mut ids = expired(RETENTION_BATCH)?;
-        if ids.is_empty() || !clock.allows_expiry(now, days) || self.is_retention_held()? {
-            return Ok(());
-        }
-        let (mut budget, most_free) = (RETENTION_BATCH, self.free_bytes()? + RETENTION_BYTES);
-        while let Some(id) = ids.pop() {
-            self.remove(&id)?;
-            budget -= 1;
-            if self.free_bytes()? >= most_free {
-                break;
-            }
-            if ids.is_empty() {
-                ids = expired(budget)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// While sessions arrive, an old one may be the ancestor of one that is still to come.
-    pub(crate) fn hold_retention(&self) -> Result<()> {
-        self.read_clock()?;
-        self.set_meta(HOLD_KEY, Timestamp::from(self.now()).as_str())
-    }
-
-    fn is_retention_held(&self) -> Result<bool> {
-        let since = self.meta(HOLD_KEY)?.and_then(|at| Timestamp(at).datetime());
-        Ok(since.is_some_and(|since| (self.now() - since).abs() < RETENTION_HOLD))
-    }
-
     /// Removes a session that holds nothing worth keeping, and says whether it did.
     pub fn remove_if_empty(&self, record: &Record) -> Result<bool> {
         let session = &record.session;
@@ -167,18 +108,24 @@ impl Writer<'_> {
         Ok(is_empty)
     }
 
-    fn remove(&self, relay_id: &str) -> Result<()> {
+    pub(super) fn remove(&self, relay_id: &str) -> Result<()> {
         self.execute("DELETE FROM sessions WHERE id = ?", [relay_id])
             .map(drop)
     }
 
-    /// A title that later sessions took over is this session's text too.
+    /// A title or a name that later sessions took over is this session's text too.
     fn disinherit(&self, relay_id: &str) -> Result<()> {
         let below = "WHERE id IN (WITH RECURSIVE below(id) AS (SELECT ?1 UNION
                        SELECT child.id FROM sessions child JOIN below ON child.parent_session_id = below.id) SELECT id FROM below)";
-        for session in self.sessions(below, [relay_id])? {
+        let name = self.get(relay_id)?.session_name;
+        for mut session in self.sessions(below, [relay_id])? {
+            let folder = folder_name(&session.working_directory).to_owned();
+            let has_its_name = name.is_some() && session.session_name == name;
+            if has_its_name {
+                session.session_name = Some(folder);
+            }
             let mut record = self.record(session)?;
-            if record.work.inherited_title.take().is_some() {
+            if record.work.inherited_title.take().is_some() || has_its_name {
                 self.save(&mut record)?;
                 self.execute(
                     "DELETE FROM relay_search WHERE session_id = ?",
@@ -260,14 +207,6 @@ impl Writer<'_> {
 }
 
 impl Store {
-    /// Ends [`Writer::hold_retention`], and waits until all that arrived is on the disk.
-    pub(crate) fn release_retention(&self) -> Result<()> {
-        self.transact(&connection::writer(self)?, |writer| {
-            writer.execute("DELETE FROM relay_meta WHERE key = ?", [HOLD_KEY])
-        })
-        .map(drop)
-    }
-
     pub(super) fn delete_unwiped(
         &self,
         target: &SessionRef,

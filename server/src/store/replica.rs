@@ -75,7 +75,10 @@ impl View<'_> {
             machine: lineage.machine,
             left_behind: lineage.left_behind,
             outlived: self.deleted_at(&Identity::from(&record.session).hash())?,
-            session: record.session,
+            session: Session {
+                short_id: None,
+                ..record.session
+            },
             worktree: record.worktree,
             work: record.work,
             older_work: None,

@@ -22,7 +22,10 @@ const MIGRATIONS: [&str; 3] = [
         include_str!("migrations/2-work.sql"),
         include_str!("migrations/2-transfer.sql"),
     ),
-    include_str!("migrations/3-story.sql"),
+    concat!(
+        include_str!("migrations/3-story.sql"),
+        include_str!("migrations/3-arrivals.sql"),
+    ),
 ];
 
 /// Lets a store that no Relay of ours has written be read with the same queries, and no write.

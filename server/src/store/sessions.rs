@@ -39,7 +39,7 @@ impl View<'_> {
         self.state_given(TAKEN_UP)
     }
 
-    fn state_given(&self, taken_up: &str) -> String {
+    pub(super) fn state_given(&self, taken_up: &str) -> String {
         let silent = format!("s.updated_at < '{}'", self.silent_before());
         format!(
             "CASE WHEN relay_turn IN ('limit', 'interrupted') THEN relay_turn
@@ -90,8 +90,9 @@ impl View<'_> {
     /// `rest` follows `FROM sessions s`.
     pub(super) fn sessions(&self, rest: &str, params: impl Params) -> Result<Vec<Session>> {
         let relations = format!(
-            "{TAKEN_UP} AS taken_up, {} AND NOT {IS_RUN} AS is_own_work, {MACHINE} AS ran_on",
-            has_work()
+            "{TAKEN_UP} AS taken_up, {} AND NOT {IS_RUN} AS is_own_work, {MACHINE} AS ran_on, {} AS short_id",
+            has_work(),
+            self.short_id_sql()
         );
         self.query(&relations, rest, params)
     }
@@ -100,7 +101,7 @@ impl View<'_> {
     /// the shorter query saves every hook time.
     pub fn own_row(&self, provider: &str, session_id: &str) -> Result<Option<Session>> {
         let mut found = self.query(
-            "0 AS taken_up, 0 AS is_own_work, NULL AS ran_on",
+            "0 AS taken_up, 0 AS is_own_work, NULL AS ran_on, NULL AS short_id",
             "WHERE provider = ? AND provider_session_id = ?",
             [provider, session_id],
         )?;
@@ -149,6 +150,7 @@ fn session_from(row: &Row<'_>) -> rusqlite::Result<Session> {
         waiting: false,
         machine: row.get("ran_on")?,
         last_clue: row.get("relay_last_clue")?,
+        short_id: row.get("short_id")?,
         matched_line: None,
     };
     session.decide_waiting();

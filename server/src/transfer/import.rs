@@ -21,7 +21,7 @@ pub struct Tally {
     pub unchanged: usize,
     /// In a folder that config `ignore` lists.
     pub ignored: usize,
-    /// Imported, but old enough for retention to take them at a later write.
+    /// Always 0. The JSON never loses a field.
     pub expiring: usize,
 }
 
@@ -115,15 +115,13 @@ fn merge_batch(store: &Store, arrivals: Vec<Arrival>, tally: &mut Tally) -> Resu
             if index == 0 {
                 writer.hold_retention()?;
             }
-            let session = &arrival.replica.session;
-            let is_old = Some(&session.updated_at) < writer.retention_cutoff().as_ref();
-            tally.expiring += usize::from(is_old && !session.pinned);
+            let identity = arrival.replica.identity();
             *match arrival.merge(writer, Route::Import)? {
                 Merged::Added => &mut tally.added,
                 Merged::Updated => &mut tally.updated,
                 Merged::Unchanged => &mut tally.unchanged,
             } += 1;
-            Ok(())
+            writer.note_arrival(Some(&identity))
         },
     )
 }

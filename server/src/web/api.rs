@@ -83,7 +83,10 @@ fn internal(cause: &tokio::task::JoinError) -> Error {
 
 impl Api {
     fn read<T: Serialize>(&self, read: impl FnOnce(&View<'_>) -> Result<T>) -> Result<String> {
-        self.store.read(read).map(|body| versioned_json(&body))
+        self.store
+            .with_present_config()
+            .read(read)
+            .map(|body| versioned_json(&body))
     }
 
     /// For the routes below `/sessions/{id}`, whose bodies begin by naming the session.

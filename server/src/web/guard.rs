@@ -1,5 +1,7 @@
 //! What every request must pass, and what every response carries.
 
+use std::sync::Arc;
+
 use app::{Error, ErrorCode, Lang, Result, text};
 use axum::Router;
 use axum::extract::{ConnectInfo, Request, State};
@@ -7,17 +9,19 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 
-use super::accounts::Client;
+use super::accounts::{Account, Client};
 use super::request::preferred_lang;
-use super::{PID_HEADER, error_response};
+use super::{Key, PID_HEADER, error_response};
+use crate::Store;
 
 pub(super) const POLICY: &str = "default-src 'self'; script-src 'self'; style-src 'self'; connect-src 'self'; \
     img-src 'self' blob:; object-src 'none'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Rules {
     pub port: u16,
-    pub other_accounts: bool,
+    pub store: Store,
+    pub key: Option<Arc<Key>>,
     pub lang: Lang,
 }
 
@@ -35,17 +39,38 @@ async fn guard(
     next: Next,
 ) -> Response {
     let lang = preferred_lang(request.headers()).unwrap_or(rules.lang);
-    let account = match rules.other_accounts {
-        true => Ok(()),
-        false => client.admit().await,
+    let key = rules.key.as_deref();
+    let account = match rules
+        .store
+        .with_present_config()
+        .config()
+        .web_other_accounts
+    {
+        true => Account::Trusted,
+        false => match client.account().await {
+            Account::Trusted if key.is_some_and(|key| key.is_required) => Account::Unknown,
+            account => account,
+        },
     };
-    let answer = match account.and_then(|()| admit(&request, rules.port)) {
-        Ok(()) => found(next.run(request).await),
-        Err(error) => Err(error),
+    let signed_in = key.and_then(|key| key.sign_in(request.uri()));
+    let has_key = signed_in.is_some() || key.is_some_and(|key| key.is_in(request.headers()));
+    let lacks_key = account == Account::Unknown && !has_key;
+    let admitted = match account {
+        Account::Other => Err(other_account()),
+        _ if lacks_key => Err(no_key(rules.port)),
+        _ => admit(&request, rules.port),
+    };
+    let answer = match (admitted, signed_in) {
+        (Ok(()), None) => found(next.run(request).await),
+        (Ok(()), Some(answer)) => Ok(answer),
+        (Err(error), _) => Err(error),
     };
     let mut response = answer.unwrap_or_else(|error| error_response(&error, lang));
     let headers = response.headers_mut();
     headers.insert(PID_HEADER, std::process::id().into());
+    if lacks_key {
+        headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    }
     // The page brings a policy with its nonce, and static files their own caching.
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -58,6 +83,28 @@ async fn guard(
             .or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+fn other_account() -> Error {
+    let message = text!(
+        "This Relay belongs to another account",
+        "다른 계정의 Relay입니다"
+    );
+    Error::new(ErrorCode::Forbidden, message).with_hint(text!(
+        "Its owner can let every account on this machine in: set \"webOtherAccounts\": true in config.json",
+        "이 컴퓨터의 모든 계정에 열어 주려면, 소유자가 config.json에 \"webOtherAccounts\": true를 적어야 합니다"
+    ))
+}
+
+fn no_key(port: u16) -> Error {
+    let message = text!(
+        "Relay cannot tell which account this connection comes from, so it needs the server's key",
+        "이 연결이 어느 계정에서 왔는지 확인할 수 없어 서버의 키가 필요합니다"
+    );
+    Error::new(ErrorCode::Forbidden, message).with_hint(text!(
+        "Run relay web --open --port {port}. Or take the key from web/{port}.key in the data folder: a browser opens /?key=KEY, and a script sends \"Authorization: Bearer KEY\"",
+        "relay web --open --port {port} 명령을 실행하세요. 또는 데이터 폴더의 web/{port}.key에 있는 키를 쓰세요. 브라우저는 /?key=KEY를 열고, 스크립트는 \"Authorization: Bearer KEY\"를 보내면 됩니다"
+    ))
 }
 
 fn admit(request: &Request, port: u16) -> Result<()> {

@@ -5,8 +5,11 @@ mod api;
 pub mod assets;
 mod events;
 mod guard;
+mod key;
 pub mod page;
 mod request;
+
+use std::sync::Arc;
 
 use app::{AgentKind, Error, ErrorCode, Lang};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -16,6 +19,7 @@ use tokio::net::TcpListener;
 use self::accounts::Client;
 use self::assets::Assets;
 use self::guard::Rules;
+pub use self::key::Key;
 use crate::Store;
 
 /// The header that carries the server's process ID.
@@ -26,27 +30,19 @@ pub const HEALTH_PATH: &str = "/api/v1/health";
 #[derive(Clone, Copy)]
 pub struct Installed(pub fn() -> Vec<AgentKind>);
 
-/// [`serve_with`] no installed agent.
+/// Answers requests until the future is dropped. Error messages are in `lang`.
 pub async fn serve(
     listener: TcpListener,
     store: Store,
     assets: Assets,
     lang: Lang,
-) -> std::io::Result<()> {
-    serve_with(listener, store, assets, lang, Installed(Vec::new)).await
-}
-
-/// Answers requests until the future is dropped. Error messages are in `lang`.
-pub async fn serve_with(
-    listener: TcpListener,
-    store: Store,
-    assets: Assets,
-    lang: Lang,
     installed: Installed,
+    key: Option<Arc<Key>>,
 ) -> std::io::Result<()> {
     let rules = Rules {
         port: listener.local_addr()?.port(),
-        other_accounts: store.config().web_other_accounts,
+        store: store.clone(),
+        key,
         lang,
     };
     let store = store.pooled();

@@ -134,7 +134,10 @@ async fn page(
     let lang = preferred_lang(request.headers())
         .filter(|lang| *lang != Lang::default())
         .unwrap_or(lang);
-    let (reader, installed) = (store.clone(), request.extensions().get().copied());
+    let (reader, installed) = (
+        store.with_present_config(),
+        request.extensions().get().copied(),
+    );
     let read = move || {
         let outcome = reader.read(|view| outcome(view, &address, assets, installed));
         outcome.map_err(|error| error.message.get(lang).to_owned())

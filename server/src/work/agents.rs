@@ -16,31 +16,22 @@ use crate::store::View;
 const UNTIMED_LIMIT: TimeDelta = TimeDelta::hours(5);
 const LATEST_SESSIONS: u32 = 6;
 
-/// For the agents in `installed`, and those whose hooks have run on this machine.
+/// For the agents in `installed`, whose program is on `PATH`, and those whose hooks have run on this machine.
 pub fn agent_statuses(view: &View<'_>, installed: &[AgentKind]) -> Result<Vec<AgentStatus>> {
     let mut statuses = Vec::new();
     for agent in &AGENTS {
         let has_run = || view.meta(&format!("hook:{}", agent.alias));
         if installed.contains(&agent.kind) || has_run()?.is_some() {
-            statuses.push(status_of(view, agent)?);
+            statuses.push(status_of(view, agent, installed.contains(&agent.kind))?);
         }
     }
     Ok(statuses)
 }
 
-fn status_of(view: &View<'_>, agent: &Agent) -> Result<AgentStatus> {
-    let mut records = Vec::new();
-    for session in view.latest_by(agent, LATEST_SESSIONS)? {
-        let record = crate::capture::current_record(view, session)?;
-        let at = last_turn_at(&record);
-        let outdates_the_rest = record.work.turn == Some(Turn::Finished)
-            && *at == record.session.updated_at
-            && !at.is_ahead_of(view.now());
-        records.push(record);
-        if outdates_the_rest {
-            break;
-        }
-    }
+fn status_of(view: &View<'_>, agent: &Agent, can_start: bool) -> Result<AgentStatus> {
+    let sessions = view.latest_by(agent, LATEST_SESSIONS)?.into_iter();
+    let records = sessions.map(|session| crate::capture::current_record(view, session));
+    let mut records: Vec<Record> = records.collect::<Result<_>>()?;
     records.sort_by_cached_key(|record| recency(view, last_turn_at(record)));
     let quota = records.iter().find_map(|record| {
         let bookmark = record.progress.transcript.as_ref();
@@ -56,6 +47,7 @@ fn status_of(view: &View<'_>, agent: &Agent) -> Result<AgentStatus> {
         at_limit: limit.is_some(),
         used_percent: quota.map(|quota| quota.used_percent),
         limit_resets_at: limit.flatten().or(quota_reset),
+        can_start,
     })
 }
 
@@ -70,12 +62,17 @@ fn last_turn_at(record: &Record) -> &Timestamp {
 
 /// The limit, with its reset if that is known, unless it has passed or a later turn got through.
 fn standing_limit(view: &View<'_>, records: &[Record]) -> Option<Option<Timestamp>> {
-    let ended_turn = |record: &&Record| {
-        let turn = &record.work.turn;
-        matches!(turn, Some(Turn::Finished | Turn::Limit { .. }))
+    let is_lifted = |limit: &Record| {
+        // Another machine may be signed in to another account, so it cannot refute a known reset.
+        let is_certain = limit.session.machine.is_none() && limit.session.limit_resets_at.is_some();
+        let mut later = records.iter().take_while(|it| !std::ptr::eq(*it, limit));
+        later.any(|it| {
+            it.work.turn == Some(Turn::Finished) && (it.session.machine.is_none() || !is_certain)
+        })
     };
-    let is_limit = |record: &&Record| record.work.turn != Some(Turn::Finished);
-    let limits = records.iter().filter(ended_turn).take_while(is_limit);
+    let is_limit =
+        |it: &&Record| matches!(it.work.turn, Some(Turn::Limit { .. })) && !is_lifted(it);
+    let limits = records.iter().filter(is_limit);
     let now = view.now();
     let still_holds = |record: &&Record| match &record.session.limit_resets_at {
         Some(reset) => *reset > Timestamp::from(now),

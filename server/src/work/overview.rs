@@ -2,23 +2,25 @@
 
 use std::collections::HashSet;
 
-use app::api::{Handover, Limit, Overview, Span, Week};
+use app::api::{Handover, Limit, Overview, Paging, Span, Week};
 use app::{AgentKind, Result, Session, State, Timestamp};
 use chrono::TimeDelta;
 
-use super::{agent_statuses, recency};
+use super::{agent_statuses, list, recency};
 use crate::capture::all_current;
-use crate::store::View;
+use crate::store::{Filter, View};
 use crate::system::git::Place;
 
 const MAX_LISTED: u32 = 50;
+/// Sessions that have worked in the past hours are never this many.
+const MAX_OPEN: u32 = 1000;
 const MAX_IN_WEEK: u32 = 500;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     /// None for all projects.
     pub place: Option<Place>,
-    /// Listed even if they have never run a hook.
+    /// Those whose program is on `PATH`.
     pub installed: Vec<AgentKind>,
 }
 
@@ -38,10 +40,9 @@ pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
     };
     let mut sessions = Vec::new();
     for path in paths {
-        // Asked apart, so that many open sessions cannot crowd out one that waits.
         let stopped = all_current(view, view.unsettled(path, MAX_LISTED)?)?;
         sessions.extend(stopped.into_iter().filter(|session| session.waiting));
-        let open = all_current(view, view.still_open(path, MAX_LISTED)?)?;
+        let open = all_current(view, view.still_open(path, MAX_OPEN)?)?;
         let runs = |session: &Session| session.state == State::Active && !session.waiting;
         sessions.extend(open.into_iter().filter(runs));
     }
@@ -58,6 +59,18 @@ pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
             overview.running.push(record.session);
         }
     }
+    overview.running_total = overview.running.len() as u64;
+    overview.waiting_total = overview.waiting.len() as u64;
+    if overview.waiting_total >= MAX_LISTED.into() {
+        let filter = Filter {
+            waiting: true,
+            project: place.map(|place| place.project.clone()),
+            ..Filter::default()
+        };
+        overview.waiting_total = list(view, &filter, Paging::first(1))?.page.total;
+    }
+    overview.running.truncate(MAX_LISTED as usize);
+    overview.waiting.truncate(MAX_LISTED as usize);
     Ok(overview)
 }
 

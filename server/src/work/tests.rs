@@ -267,6 +267,7 @@ fn the_best_taker_is_another_agent_with_room() {
         at_limit,
         used_percent: Some(used),
         limit_resets_at: None,
+        can_start: true,
     };
     let mut agents = vec![
         status("grok", true, 0),

@@ -162,8 +162,8 @@ const TROUBLES: [(Pair, Pair); 6] = [
     (
         ("An old session has gone", "오래된 세션이 사라짐"),
         (
-            "Sessions expire after 30 days unless pinned. Set `retentionDays` in `config.json`.",
-            "고정하지 않은 세션은 30일 뒤 만료됩니다. `config.json`의 `retentionDays`로 바꿀 수 있습니다.",
+            "Sessions expire after 30 days, unless they are pinned or their work waits. Set `retentionDays` in `config.json`.",
+            "고정하지 않았고 대기 중이지도 않은 세션은 30일 뒤 만료됩니다. `config.json`의 `retentionDays`로 바꿀 수 있습니다.",
         ),
     ),
 ];

@@ -12,7 +12,7 @@ use crate::language::lang;
 const STOP_WAIT: Duration = Duration::from_secs(5);
 
 pub fn run(port: u16) -> Result<()> {
-    let (pid, server) = match Occupant::of(port) {
+    let (pid, server) = match Occupant::of(port, None) {
         Occupant::Nobody => {
             remark(&t!(
                 lang(),

@@ -3,12 +3,13 @@
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
 use std::net::Ipv4Addr;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use app::{Error, ErrorCode, Result, text};
 use server::Store;
-use server::web::Installed;
+use server::web::{Installed, Key};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
@@ -67,10 +68,19 @@ impl Server {
     }
 
     pub fn run(mut self, store: Store, open: bool) -> Result<()> {
-        let port = self.port;
+        let (port, dir) = (self.port, store.dir());
+        let key = Key::issue(dir, port, super::needs_key())?.map(Arc::new);
+        let url = super::url(dir, port);
+        super::announce(dir, port, std::process::id());
+        if server::demo::is_in(dir) {
+            remark(tr(
+                "These sessions are made up, and are removed when the demo stops.",
+                "예시로 만든 세션이며, 데모를 종료하면 지워집니다.",
+            ));
+        }
         remark(tr("Press Ctrl+C to stop.", "종료하려면 Ctrl+C를 누르세요."));
         if open {
-            std::thread::spawn(move || super::open_browser(port));
+            std::thread::spawn(move || super::open_browser(&url));
         }
         let stopped = poll_fn(|context| {
             let mut signals = self.stop_signals.iter_mut();
@@ -83,7 +93,7 @@ impl Server {
             crate::assets::embedded(),
             Installed(crate::actions::installed_agents),
         );
-        let serving = server::web::serve_with(self.listener, store, assets, lang(), installed);
+        let serving = server::web::serve(self.listener, store, assets, lang(), installed, key);
         // Requests only read and change streams never end, so none is waited for.
         let served = self.runtime.block_on(async {
             tokio::select! {
@@ -98,7 +108,7 @@ impl Server {
 
 pub(super) fn listen(port: u16) -> Result<std::net::TcpListener> {
     std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| match cause.kind() {
-        ErrorKind::AddrInUse => Occupant::of(port).in_the_way(port),
+        ErrorKind::AddrInUse => Occupant::of(port, None).in_the_way(port),
         _ => start_failed(port, cause).with_hint(text!(
             "Choose another port with --port",
             "--port로 다른 포트를 지정하세요"

@@ -15,10 +15,10 @@ use crate::language::{lang, tr};
 const START_WAIT: Duration = Duration::from_secs(10);
 
 pub fn run(dir: &DataDir, port: u16) -> Result<()> {
-    let occupant = match Occupant::of(port) {
+    let occupant = match Occupant::of(port, Some(dir)) {
         Occupant::Nobody => match start(dir, port)? {
             Start::Won(pid) => {
-                super::announce(port, dir.normalized(), pid);
+                super::announce(dir, port, pid);
                 remark(&t!(
                     lang(),
                     "Running in the background. Stop it with: relay web --close --port {port}",
@@ -55,7 +55,7 @@ fn start(dir: &DataDir, port: u16) -> Result<Start> {
     while Instant::now() < deadline {
         std::thread::sleep(POLL_INTERVAL);
         let exit = child.try_wait().map_err(|cause| failed(&cause))?;
-        match (Occupant::of(port), exit) {
+        match (Occupant::of(port, Some(dir)), exit) {
             (Occupant::Relay(claim), _) if claim.pid == child.id() => {
                 return Ok(Start::Won(claim.pid));
             }

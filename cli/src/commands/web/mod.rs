@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use app::{Error, ErrorCode, Result, t, text};
 use server::text::input;
+use server::web::Key;
 use server::{Config, DataDir};
 
 use self::foreground::Server;
@@ -47,18 +48,15 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         headless::run(store.dir(), port)?;
     } else {
         match Server::bind(port) {
-            Ok(server) => {
-                announce(port, store.dir().normalized(), std::process::id());
-                return server.run(store, args.open).map(|()| ExitCode::SUCCESS);
-            }
+            Ok(server) => return server.run(store, args.open).map(|()| ExitCode::SUCCESS),
             Err(error) if args.open && error.code == ErrorCode::PortInUse => {
-                use_running(&Occupant::of(port), store.dir(), port)?;
+                use_running(&Occupant::of(port, Some(store.dir())), store.dir(), port)?;
             }
             Err(error) => return Err(error),
         }
     }
     if args.open {
-        open_browser(port);
+        open_browser(&url(store.dir(), port));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -79,7 +77,7 @@ fn use_running(occupant: &Occupant, dir: &DataDir, port: u16) -> Result<()> {
         Occupant::Relay(claim) if claim.serves(dir) => claim,
         _ => return Err(occupant.in_the_way(port)),
     };
-    announce(port, dir.normalized(), claim.pid);
+    announce(dir, port, claim.pid);
     remark(&t!(
         lang(),
         "It was already running. Stop it with: relay web --close --port {port}",
@@ -112,12 +110,20 @@ pub(super) fn checked_port(flag: Option<&str>) -> Result<Option<u16>> {
     })
 }
 
-fn url(port: u16) -> String {
-    format!("http://127.0.0.1:{port}")
+fn needs_key() -> bool {
+    let mut wsl_variables = ["WSL_DISTRO_NAME", "WSL_INTEROP"].into_iter();
+    Key::is_needed(wsl_variables.any(|name| env::var(name).is_some()))
 }
 
-pub(super) fn announce(port: u16, store: &str, pid: u32) {
-    let (url, store) = (url(port), render::harmless(store));
+fn url(dir: &DataDir, port: u16) -> String {
+    match Key::read(dir, port).filter(|_| needs_key()) {
+        Some(key) => format!("http://127.0.0.1:{port}/?key={key}"),
+        None => format!("http://127.0.0.1:{port}"),
+    }
+}
+
+fn announce(dir: &DataDir, port: u16, pid: u32) {
+    let (url, store) = (url(dir, port), render::harmless(dir.normalized()));
     remark(&t!(
         lang(),
         "Relay  {url}\nStore  {store}\nPID    {pid}",
@@ -126,9 +132,8 @@ pub(super) fn announce(port: u16, store: &str, pid: u32) {
 }
 
 /// Blocks for as long as a text browser runs.
-fn open_browser(port: u16) {
-    let url = url(port);
-    if let Err(cause) = webbrowser::open(&url) {
+fn open_browser(url: &str) {
+    if let Err(cause) = webbrowser::open(url) {
         remark(&t!(
             lang(),
             "No browser could be opened ({cause}). Go to {url}",

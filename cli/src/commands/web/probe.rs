@@ -8,7 +8,7 @@ use app::{Error, ErrorCode, text};
 use serde_json::Value;
 use server::DataDir;
 use server::system::paths;
-use server::web::{HEALTH_PATH, PID_HEADER};
+use server::web::{HEALTH_PATH, Key, PID_HEADER};
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// A listener accepts at once, while Windows takes two seconds to refuse.
@@ -32,6 +32,8 @@ pub struct Claim {
     pub version: Option<String>,
     /// Whether it refused to answer this account.
     pub is_closed_to_us: bool,
+    /// Whether it asked for a key, which only its own store has.
+    pub wants_key: bool,
 }
 
 impl Claim {
@@ -46,11 +48,13 @@ pub fn connect(port: u16) -> Option<TcpStream> {
 }
 
 impl Occupant {
-    pub fn of(port: u16) -> Self {
-        match connect(port) {
-            Some(stream) => Self::from_answer(&ask(stream, port)).unwrap_or(Self::Foreign),
-            None => Self::Nobody,
-        }
+    /// A server that asks for a key tells of its store only if that is `dir`.
+    pub fn of(port: u16, dir: Option<&DataDir>) -> Self {
+        let Some(stream) = connect(port) else {
+            return Self::Nobody;
+        };
+        let key = dir.and_then(|dir| Key::read(dir, port));
+        Self::from_answer(&ask(stream, port, key)).unwrap_or(Self::Foreign)
     }
 
     fn from_answer(answer: &[u8]) -> Option<Self> {
@@ -60,9 +64,11 @@ impl Occupant {
             return None;
         };
         let body: Value = serde_json::from_slice(&answer[body_start..]).unwrap_or_default();
-        let mut headers = response.headers.iter();
-        let Some(header) = headers.find(|header| header.name.eq_ignore_ascii_case(PID_HEADER))
-        else {
+        let named = |name: &str| {
+            let mut headers = response.headers.iter();
+            headers.find(|header| header.name.eq_ignore_ascii_case(name))
+        };
+        let Some(header) = named(PID_HEADER) else {
             return (body["schemaVersion"] == 1).then_some(Self::OldRelay);
         };
         // Beyond `i32`, Unix would read the number as a process group.
@@ -74,6 +80,7 @@ impl Occupant {
                 store: field("dataDirectory"),
                 version: field("appVersion"),
                 is_closed_to_us: response.code == Some(403),
+                wants_key: named("www-authenticate").is_some(),
             })
         })
     }
@@ -81,6 +88,14 @@ impl Occupant {
     /// Why a server cannot start on this port.
     pub fn in_the_way(&self, port: u16) -> Error {
         let message = match self {
+            Self::Relay(Claim {
+                pid,
+                wants_key: true,
+                ..
+            }) => text!(
+                "A Relay is already running on port {port} (PID {pid}). If it serves this store, relay web --open opens it",
+                "Relay가 이미 {port}번 포트에서 실행 중입니다(PID {pid}). 이 저장소의 서버라면 relay web --open으로 열 수 있습니다"
+            ),
             Self::Relay(Claim {
                 is_closed_to_us: true,
                 ..
@@ -131,10 +146,13 @@ impl Occupant {
 }
 
 /// Whatever arrives before the other side closes or time runs out. HTTP/1.0 rules out chunks.
-fn ask(mut stream: TcpStream, port: u16) -> Vec<u8> {
+fn ask(mut stream: TcpStream, port: u16, key: Option<String>) -> Vec<u8> {
+    let key = key.map_or(String::new(), |key| {
+        format!("Authorization: Bearer {key}\r\n")
+    });
     let deadline = Instant::now() + ANSWER_WAIT;
     let request = format!(
-        "GET {HEALTH_PATH} HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nConnection: close\r\n\r\n"
+        "GET {HEALTH_PATH} HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\n{key}Connection: close\r\n\r\n"
     );
     let (mut answer, mut piece) = (Vec::new(), [0; 4096]);
     if stream.write_all(request.as_bytes()).is_ok() {

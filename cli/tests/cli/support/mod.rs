@@ -1,5 +1,7 @@
 //! A throw-away home for the binary, so that no test can touch a developer's own settings.
 
+mod turns;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -71,18 +71,14 @@ fn needs_root_only_the_owner_and_root_get_an_answer() {
 }
 
 #[test]
-fn needs_root_the_config_lets_other_accounts_in() {
+fn needs_root_the_config_lets_other_accounts_in_for_as_long_as_it_says_so() {
     let sandbox = sandbox_of(OWNER);
     sandbox.configure(json!({ "webOtherAccounts": true }));
     let server = start(&sandbox);
-    let line = status_line(
-        STRANGER,
-        &sandbox,
-        "127.0.0.1",
-        server.port,
-        "/api/v1/sessions",
-    );
-    assert_eq!(line, "HTTP/1.1 200 OK");
+    let line = || status_line(STRANGER, &sandbox, "127.0.0.1", server.port, "/");
+    assert_eq!(line(), "HTTP/1.1 200 OK");
+    sandbox.configure(json!({}));
+    assert_eq!(line(), "HTTP/1.1 403 Forbidden");
 }
 
 #[test]

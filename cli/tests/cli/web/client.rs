@@ -1,9 +1,10 @@
 //! A server under test, and a client that can send what a browser or an HTTP library would not.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,8 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+/// By port, for systems on which a server asks for one.
+static KEYS: Mutex<BTreeMap<u16, String>> = Mutex::new(BTreeMap::new());
 
 /// Below the range that systems hand out, so no other socket takes it before the test does.
 pub fn free_port() -> u16 {
@@ -64,7 +67,11 @@ impl Answer {
 fn open(port: u16, head: &str) -> BufReader<TcpStream> {
     let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    let request = format!("{head}\r\nConnection: close\r\n\r\n");
+    let key = KEYS.lock().unwrap().get(&port).cloned().unwrap_or_default();
+    let request = match key.is_empty() || head.contains("Authorization") {
+        true => format!("{head}\r\nConnection: close\r\n\r\n"),
+        false => format!("{head}\r\nAuthorization: Bearer {key}\r\nConnection: close\r\n\r\n"),
+    };
     stream.write_all(request.as_bytes()).unwrap();
     BufReader::new(stream)
 }
@@ -134,9 +141,19 @@ impl Server {
         let mut stderr = BufReader::new(process.0.stderr.as_mut().unwrap());
         stderr.read_line(&mut line).unwrap();
         let (_, port) = line.split_once("http://127.0.0.1:").expect(&line);
-        let port = port.trim().parse().unwrap();
+        let (port, key) = port
+            .trim()
+            .split_once("/?key=")
+            .unwrap_or((port.trim(), ""));
+        let port = port.parse().unwrap();
+        KEYS.lock().unwrap().insert(port, key.to_owned());
         assert_eq!(get(port, "/api/v1/health").status, 200);
         Self { process, port }
+    }
+
+    /// The one in the link that it printed.
+    pub fn key(&self) -> String {
+        KEYS.lock().unwrap()[&self.port].clone()
     }
 
     pub fn get(&self, path: &str) -> Answer {

@@ -4,6 +4,7 @@
 mod accounts;
 mod api;
 pub mod client;
+mod key;
 mod lifecycle;
 mod live;
 mod page;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use app::api::{AgentStatus, Limit};
-use app::{AGENTS, Agent, Result, Session, State, Timestamp};
+use app::{AGENTS, Agent, Result, Session, State, Status, Timestamp};
 use chrono::TimeDelta;
 
 use super::{Decision, Planner};
@@ -15,6 +15,7 @@ use crate::capture::decision::is_set_aside;
 use crate::facts::Turn;
 use crate::session::progress::PendingMessage;
 use crate::store::projects::Latest;
+use crate::text::prompt;
 
 /// How long one warning lasts for a quota that names no reset.
 const UNTIMED_QUOTA: TimeDelta = TimeDelta::hours(5);
@@ -42,7 +43,11 @@ impl<'a> Planner<'a> {
             });
         }
         if *moment == Moment::Prompt {
-            decision.window(record).resumes_on_edit = is_set_aside(&record.session);
+            decision.window(record).resumes_on_edit =
+                is_set_aside(&record.session) || window.was_done;
+            let words = self.occasion.prompt.and_then(|it| it.words.as_deref());
+            decision.reopens = record.session.status == Some(Status::Done)
+                && words.is_some_and(|words| !prompt::is_no_task(words));
         } else if edits && (window.resumes_on_edit || !window.takes_on_edit.is_empty()) {
             let window = decision.window(record);
             let resumes = std::mem::take(&mut window.resumes_on_edit);

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::View;
 
 const SHORTEST_PREFIX: usize = 8;
+const UUID: &str = "________-____-____-____-____________";
 const MAX_NAMED: usize = 8;
 
 /// How the CLI names a session: by the agent's own ID.
@@ -32,6 +33,21 @@ impl SessionRef {
 }
 
 impl View<'_> {
+    /// [`Session::short_id`] for the row `s`. A store that we have not written to lacks the index.
+    pub(super) fn short_id_sql(&self) -> String {
+        if self.layout.ours == 0 {
+            return "NULL".to_owned();
+        }
+        let start = format!("substr(s.provider_session_id, 1, {SHORTEST_PREFIX})");
+        let other =
+            "SELECT 1 FROM sessions other WHERE other.id <> s.id AND other.provider_session_id";
+        format!(
+            "CASE WHEN s.provider_session_id LIKE '{UUID}' AND {start} NOT GLOB '*[^0-9a-f]*'
+                 AND NOT EXISTS ({other} BETWEEN {start} AND {start} || '~') THEN {start}
+               WHEN NOT EXISTS ({other} = s.provider_session_id) THEN s.provider_session_id END"
+        )
+    }
+
     /// By Relay ID (`ses_…`).
     pub fn try_get(&self, relay_id: &str) -> Result<Option<Session>> {
         Ok(self.sessions("WHERE id = ?", [relay_id])?.pop())
@@ -110,7 +126,7 @@ impl View<'_> {
         // Two ranges, since an agent may write its UUIDs in capitals.
         let starts = |with: &str| format!("({column} > {with} AND {column} < {with} || '~')");
         let rest = format!(
-            "WHERE ({} OR {}) AND {column} LIKE '{lead}________-____-____-____-____________'
+            "WHERE ({} OR {}) AND {column} LIKE '{lead}{UUID}'
                AND +provider = coalesce(?2, provider) ORDER BY +updated_at DESC LIMIT {MAX_NAMED}",
             starts("?1"),
             starts("upper(?1)")

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use app::api::Paging;
-use app::{Error, ErrorCode, Result, Shell, Text, Timestamp, text};
-use chrono::TimeDelta;
+use app::{Error, ErrorCode, Result, Shell, Text, text};
 use rusqlite::Connection;
 use rusqlite::backup::Backup;
 
@@ -21,8 +20,6 @@ pub struct Checked<'a> {
     source: Connection,
     _folder: Scratch,
     pub sessions: u64,
-    /// How many of them are past the retention period already.
-    pub expiring: u64,
 }
 
 impl<'a> Checked<'a> {
@@ -47,9 +44,15 @@ impl<'a> Checked<'a> {
             return Err(damaged(file, &"cut short"));
         }
         try_reading(&folder, file)?;
+        drop(source);
+        // In the copy, so that no hook finds the sessions restored and their time not yet set.
+        let scratch = &folder.store;
+        scratch.write_in_slices([()], |writer, ()| writer.note_arrival(None))?;
+        let source = Connection::open(folder.database()).or_write_error(dir)?;
+        let as_one_file = source.pragma_update(None, "journal_mode", "DELETE");
+        as_one_file.or_write_error(dir)?;
         Ok(Self {
             sessions: count_sessions(&source).or_read_error(dir)?,
-            expiring: count_expiring(&source, store).or_read_error(dir)?,
             store,
             source,
             _folder: folder,
@@ -157,14 +160,6 @@ fn page_size(database: &Connection) -> rusqlite::Result<u32> {
 
 fn pragma(database: &Connection, name: &str) -> rusqlite::Result<i64> {
     database.pragma_query_value(None, name, |row| row.get(0))
-}
-
-fn count_expiring(source: &Connection, store: &Store) -> rusqlite::Result<u64> {
-    let days = store.config().retention_days;
-    let cutoff = Timestamp::from(store.now() - TimeDelta::days(days.into()));
-    let sql = "SELECT count(*) FROM sessions WHERE ? > 0 AND updated_at < ?";
-    let count = source.query_row(sql, (days, cutoff.as_str()), |row| row.get(0));
-    count.map(i64::unsigned_abs)
 }
 
 /// The file's real path, if it is a SQLite database other than the store.

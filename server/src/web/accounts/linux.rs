@@ -21,16 +21,16 @@ pub(super) fn account_of(client: Ends) -> io::Result<Account> {
             return Ok(account);
         }
     }
-    // WSL 1 lists no socket at all, and mirrored networking none that a Windows program opened.
-    let release = rustix::system::uname()
-        .release()
-        .to_string_lossy()
-        .to_lowercase();
-    Ok(if release.contains("microsoft") {
-        Account::Trusted
-    } else {
-        Account::Unknown
-    })
+    Ok(Account::Unknown)
+}
+
+/// Under WSL, what comes from any Windows account arrives as root's or as nobody's.
+pub(super) fn tells_every_account() -> bool {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy().to_lowercase();
+    !release.contains("microsoft")
+        && !release.contains("wsl")
+        && File::open("/proc/net/tcp").is_ok()
 }
 
 fn find(table: impl BufRead, client: Ends) -> io::Result<Option<Account>> {

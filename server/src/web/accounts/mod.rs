@@ -1,10 +1,8 @@
 //! Which account a connection comes from. Both ends of a loopback connection are in the system's
-//! own table of sockets, so no client has to prove anything.
+//! own table of sockets, so on Linux and Windows a client seldom has to prove anything.
 
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg(any(target_os = "macos", all(test, unix)))]
-mod macos;
 #[cfg(windows)]
 mod windows;
 
@@ -12,7 +10,6 @@ use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use app::{Error, ErrorCode, Result, text};
 use axum::extract::connect_info::Connected;
 use axum::serve::IncomingStream;
 use tokio::net::TcpListener;
@@ -20,20 +17,19 @@ use tokio::sync::OnceCell;
 
 #[cfg(target_os = "linux")]
 use self::linux::account_of;
-#[cfg(target_os = "macos")]
-use self::macos::account_of;
 #[cfg(windows)]
 use self::windows::account_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Account {
+#[cfg_attr(not(any(target_os = "linux", windows)), expect(dead_code))]
+pub(super) enum Account {
     /// The server's own, or one that can read the store anyway: root or SYSTEM.
     Trusted,
     Other,
     Unknown,
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 impl Account {
     fn with_uid(uid: u32) -> Self {
         if uid == 0 || uid == rustix::process::geteuid().as_raw() {
@@ -62,7 +58,15 @@ impl Ends {
     }
 }
 
-#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+/// Whether the account of a browser on this machine can be told for certain.
+pub(super) fn can_be_told() -> bool {
+    #[cfg(target_os = "linux")]
+    return linux::tells_every_account();
+    #[cfg(not(target_os = "linux"))]
+    cfg!(windows)
+}
+
+#[cfg(not(any(target_os = "linux", windows)))]
 fn account_of(_: Ends) -> io::Result<Account> {
     Err(io::ErrorKind::Unsupported.into())
 }
@@ -87,27 +91,13 @@ impl Connected<IncomingStream<'_, TcpListener>> for Client {
 }
 
 impl Client {
-    pub(super) async fn admit(&self) -> Result<()> {
+    pub(super) async fn account(&self) -> Account {
         let socket = self.socket;
         let look_up = || async move {
             let found = tokio::task::spawn_blocking(move || socket.map(account_of)).await;
             let found: Option<io::Result<Account>> = found.ok().flatten();
             found.and_then(io::Result::ok).unwrap_or(Account::Unknown)
         };
-        let message = match self.account.get_or_init(look_up).await {
-            Account::Trusted => return Ok(()),
-            Account::Other => text!(
-                "This Relay belongs to another account",
-                "다른 계정의 Relay입니다"
-            ),
-            Account::Unknown => text!(
-                "Relay cannot tell which account this connection comes from",
-                "이 연결이 어느 계정에서 왔는지 확인할 수 없습니다"
-            ),
-        };
-        Err(Error::new(ErrorCode::Forbidden, message).with_hint(text!(
-            "Its owner can let every account on this machine in: set \"webOtherAccounts\": true in config.json, and start relay web again",
-            "이 컴퓨터의 모든 계정에 열어 주려면, 소유자가 config.json에 \"webOtherAccounts\": true를 적고 relay web을 다시 시작해야 합니다"
-        )))
+        *self.account.get_or_init(look_up).await
     }
 }

@@ -35,14 +35,8 @@ pub(super) fn account_of(client: Ends) -> io::Result<Account> {
     }
     let mut all = ipv4_sockets(TCP_TABLE_OWNER_PID_ALL)?;
     all.extend(ipv6_sockets(TCP_TABLE_OWNER_PID_ALL)?);
-    // With mirrored networking a client in WSL has no socket on this side, and only ours is listed.
-    let ours = Ends::new(client.remote, client.local);
-    let unlisted = if all.iter().any(|(ends, _)| *ends == ours) {
-        Account::Trusted
-    } else {
-        Account::Unknown
-    };
-    Ok(owner_in(&all).unwrap_or(unlisted))
+    // With mirrored networking a client in WSL has no socket on this side.
+    Ok(owner_in(&all).unwrap_or(Account::Unknown))
 }
 
 fn ipv4_sockets(class: TCP_TABLE_CLASS) -> io::Result<Vec<(Ends, u32)>> {

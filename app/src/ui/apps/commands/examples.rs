@@ -31,7 +31,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "인계 문서를 출력합니다",
             ),
             (
-                "continue --summary <note-text> --parent-provider {provider} {store} {parent}",
+                "continue --summary <note-text> {--parent-provider} {store} {parent}",
                 "From inside an agent: take this session over",
                 "에이전트 안에서 이 세션을 이어받습니다",
             ),
@@ -57,7 +57,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "세션과 모든 메모를 봅니다",
             ),
             (
-                "recall --session {id} <search-words>",
+                "recall --session {id} {--provider} <search-words>",
                 "Find what was said, beyond the handoff",
                 "인계 문서에 없는 대화 내용을 찾습니다",
             ),
@@ -88,7 +88,7 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
         "기록하기",
         &[
             (
-                "update --session-id {id} --provider {provider} --summary <note-text>",
+                "update --session-id {id} {--provider} --summary <note-text>",
                 "Leave a note",
                 "메모를 남깁니다",
             ),

@@ -20,12 +20,14 @@ fn placeholder(blank: &str) -> &str {
         "{provider}" => "<provider-name>",
         "{agent}" | "{alias}" | "{next}" => "<agent-name>",
         "{folder}" => ".",
+        "{--provider}" | "{--parent-provider}" => "",
         word => word,
     }
 }
 
 fn value(ui: Ui, blank: &str, session: &Session) -> Option<String> {
-    let (shell, id) = (ui.shell.get(), &session.provider_session_id);
+    let (shell, whole_id) = (ui.shell.get(), &session.provider_session_id);
+    let id = session.short_id.as_ref().unwrap_or(whole_id);
     Some(match blank {
         "{next}" => {
             let another = AGENTS
@@ -39,6 +41,11 @@ fn value(ui: Ui, blank: &str, session: &Session) -> Option<String> {
         "{alias}" => session.known_agent()?.alias.to_owned(),
         "{parent}" if id.starts_with('-') => format!("-- {}", shell.quote(id)),
         "{id}" | "{parent}" => shell.quote(id),
+        "{--provider}" | "{--parent-provider}" if session.short_id.is_some() => String::new(),
+        "{--provider}" | "{--parent-provider}" => {
+            let flag = blank.trim_matches(['{', '}']);
+            format!("{flag} {}", shell.quote(&session.provider))
+        }
         "{provider}" => shell.quote(&session.provider),
         "{agent}" => shell.quote(&session.agent),
         "{folder}" => shell.quote(&session.project),
@@ -88,7 +95,9 @@ fn row(ui: Ui, &(example, en, ko): &Example) -> AnyView {
         )
     };
     let shown = view! { <code>{all(line.split_inclusive(' ').map(piece))}</code> }.into_any();
-    let name = example.replace(" {store}", "").replace(['{', '}'], "");
+    let is_named = |word: &&str| *word != "{store}" && !word.starts_with("{--");
+    let name = Vec::from_iter(example.split(' ').filter(is_named)).join(" ");
+    let name = name.replace(['{', '}'], "");
     let label = t!(ui.lang(), "Copy {name}", "{name} 복사");
     item(
         "",

@@ -132,7 +132,7 @@ fn shortcuts(ui: Ui) -> AnyView {
         mark: icon(Icon::Today),
         label: label("Today", "오늘"),
         hint: None,
-        count: live(move || Some(ui.status.get()?.waiting.len() as u64).filter(|count| *count > 0)),
+        count: live(move || Some(ui.status.get()?.waiting_total).filter(|count| *count > 0)),
         is_on: live(is_today),
         press: Box::new(move || {
             menu::close(ui);

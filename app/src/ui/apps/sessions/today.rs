@@ -43,7 +43,7 @@ pub fn Today() -> AnyView {
         "today",
         [
             title,
-            drawn(move || summary(ui, &work.read())),
+            drawn(move || summary(ui)),
             drawn(move || {
                 list(
                     "quotas",
@@ -58,12 +58,10 @@ pub fn Today() -> AnyView {
     )
 }
 
-fn summary(ui: Ui, work: &[Session]) -> AnyView {
-    let (lang, waiting) = (
-        ui.lang(),
-        work.iter().filter(|session| session.waiting).count(),
-    );
-    let words = match work.len() - waiting {
+fn summary(ui: Ui) -> AnyView {
+    let (lang, status) = (ui.lang(), ui.status.get().unwrap_or_default());
+    let waiting = status.waiting_total;
+    let words = match status.running_total {
         _ if ui.status.get().is_none() => return unread(ui, ui.status.failure()),
         _ if ui
             .facets
