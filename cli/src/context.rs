@@ -102,6 +102,17 @@ pub fn remark(text: &str) {
     let _ = writeln!(anstream::stderr(), "{}", visible(text));
 }
 
+/// Asks at a terminal. Anywhere else, the answer is no.
+pub fn is_confirmed(question: &str) -> bool {
+    let (stdin, mut answer) = (std::io::stdin(), String::new());
+    if std::io::IsTerminal::is_terminal(&stdin) {
+        remark(question);
+        // An answer that cannot be read is no yes.
+        let _ = stdin.read_line(&mut answer);
+    }
+    ["yes", "y", "예", "네"].contains(&answer.trim().to_lowercase().as_str())
+}
+
 pub fn report(error: &Error, json: bool) -> ExitCode {
     if json {
         let json = mask_json(&error.to_json(lang()));

@@ -41,5 +41,14 @@ fn main() -> ExitCode {
         setup::copies::refresh();
     }
     let context = Context::new(cli.data_dir.clone(), cli.json);
-    commands::run(&context, cli).unwrap_or_else(|error| context::report(&error, context.json))
+    let outcome = commands::run(&context, cli);
+    if preview.command.as_deref() != Some("sync")
+        && context
+            .data_dir()
+            .is_ok_and(|dir| server::sync::is_set_up(&dir))
+        && let Ok(store) = context.store()
+    {
+        actions::sync_in_background(&store, server::sync::Occasion::Command);
+    }
+    outcome.unwrap_or_else(|error| context::report(&error, context.json))
 }

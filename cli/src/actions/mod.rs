@@ -1,6 +1,8 @@
 //! What the commands, the picker and MCP all do. Nothing here knows of any of them.
 
+mod background;
 mod caller;
+mod forget;
 mod pass;
 mod recall;
 
@@ -8,13 +10,16 @@ use app::api::Handoff;
 use app::session::Git;
 use app::{AGENTS, AgentKind, Result, Session, t};
 use server::capture::spool;
+use server::handoff::project_rules;
 use server::handoff::{Options, quoting};
 use server::store::{NewSession, SessionRef};
 use server::system::git::Place;
 use server::text::input::{self, optional};
 use server::{Store, work};
 
+pub use self::background::{accompany_agent, detached, sync_in_background, sync_when_due};
 pub use self::caller::calling_agent;
+pub use self::forget::{forget, read_words};
 pub use self::pass::{Launch, pass};
 pub use self::recall::recall;
 use crate::env;
@@ -61,19 +66,27 @@ pub fn find_work(store: &Store, target: &SessionRef, folder: Option<&str>) -> Re
 
 /// The work that "continue" would take in `folder`, which is never one of the sessions in `except`.
 pub fn default_work(store: &Store, folder: &str, except: &[&str]) -> Result<Session> {
+    sync_in_background(store, server::sync::Occasion::Choice);
     server::sync::wait_for_fetch(store.dir());
     store.read(|view| work::latest_work(view, folder, except))
 }
 
-pub fn handoff(store: &Store, session: &Session) -> Result<Handoff> {
-    handoff_with(store, session, Options::new(lang()))
+/// `callers` are the Agent Session IDs of those who ask.
+pub fn handoff(store: &Store, session: &Session, callers: &[&str]) -> Result<Handoff> {
+    handoff_with(store, session, callers, Options::new(lang()))
 }
 
-/// An agent whose hooks do not run gets the message of `relay pass` here.
-pub fn handoff_with(store: &Store, session: &Session, mut options: Options) -> Result<Handoff> {
+/// An agent whose hooks do not run gets the project's rules and the message of `relay pass` here.
+pub fn handoff_with(
+    store: &Store,
+    session: &Session,
+    callers: &[&str],
+    mut options: Options,
+) -> Result<Handoff> {
     options.asks_git = !env::is_on("RELAY_NO_GIT");
     store.read(|view| {
         let mut handoff = server::handoff::handoff(view, session, &options)?;
+        handoff.markdown += &project_rules::untold(view, session, callers, options.lang)?;
         if let Some(message) = view.pass_message(&session.id)? {
             let message = quoting::block(&message);
             handoff.markdown += &t!(

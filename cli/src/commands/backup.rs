@@ -1,4 +1,3 @@
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -53,7 +52,7 @@ fn restore(context: &Context, store: &Store, file: &Path, yes: bool) -> Result<E
     if !yes && store.dir().database().exists() {
         confirm(store, file, sessions)?;
     }
-    let kept = checked.restore()?;
+    let kept = server::sync::restore(store, checked)?;
     let path = file.to_string_lossy();
     let body = json!({
         "path": path,
@@ -90,18 +89,12 @@ fn about_kept(kept: &Kept) -> String {
 }
 
 fn confirm(store: &Store, file: &Path, sessions: u64) -> Result<()> {
-    let mut answer = String::new();
-    if std::io::stdin().is_terminal() {
-        let folder = harmless(store.dir().normalized());
-        context::remark(&t!(
-            lang(),
-            "This replaces the store in {folder} with the backup (sessions: {sessions}), and keeps a copy of it. Type yes to go on:",
-            "{folder}의 저장소를 백업(세션 {sessions}개)으로 바꾸고, 원래 내용은 사본으로 남깁니다. 계속하려면 yes를 입력하세요:"
-        ));
-        // An answer that cannot be read is no yes.
-        let _ = std::io::stdin().read_line(&mut answer);
-    }
-    if ["yes", "y", "예", "네"].contains(&answer.trim().to_lowercase().as_str()) {
+    let folder = harmless(store.dir().normalized());
+    if context::is_confirmed(&t!(
+        lang(),
+        "This replaces the store in {folder} with the backup (sessions: {sessions}), and keeps a copy of it. Type yes to go on:",
+        "{folder}의 저장소를 백업(세션 {sessions}개)으로 바꾸고, 원래 내용은 사본으로 남깁니다. 계속하려면 yes를 입력하세요:"
+    )) {
         return Ok(());
     }
     let file = Shell::NATIVE.quote(&file.to_string_lossy());

@@ -30,7 +30,7 @@ struct Body<'a> {
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let store = context.store_to_write()?;
     let deletion = backup::delete(&store, &args.target.checked()?, args.force)?;
-    super::sync::in_background(&store, Occasion::Deletion);
+    crate::actions::sync_in_background(&store, Occasion::Deletion);
     if !store.config().auto_sync && sync::is_set_up(store.dir()) && !context.json {
         context::remark(tr(
             "To delete it from the remote and your other machines too, run: relay sync",

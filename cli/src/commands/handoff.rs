@@ -35,7 +35,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let callers = env::agent_sessions();
     let callers: Vec<&str> = callers.iter().map(|(_, id)| id.as_str()).collect();
     let session = args.target.find(context, &store, &callers)?;
-    let handoff = actions::handoff_with(&store, &session, options)?;
+    let handoff = actions::handoff_with(&store, &session, &callers, options)?;
     context.emit_whole(&handoff, || handoff.markdown.clone())
 }
 

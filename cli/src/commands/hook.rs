@@ -168,10 +168,8 @@ impl Job {
             return Err(error);
         }
         let store = Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT);
-        if let Some(occasion) = hook::handle(&store, &invocation, &payload, answer)? {
-            super::sync::in_background(&store, occasion);
-        }
-        Ok(())
+        let start_sync = |occasion| crate::actions::sync_in_background(&store, occasion);
+        hook::handle(&store, &invocation, &payload, answer, start_sync)
     }
 
     fn log(&self, message: &str) {

@@ -40,7 +40,7 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
         }
         Checked::read(&file, source)?
     };
-    let warning = (checked.sessions() == 0).then(|| {
+    let warning = checked.is_empty().then(|| {
         tr(
             "Warning: the file is empty, so there was nothing to import.",
             "경고: 파일이 비어 있어 가져올 세션이 없습니다.",
@@ -58,6 +58,7 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
         updated,
         unchanged,
         ignored,
+        project_items,
         ..
     } = tally?;
     context.emit(&Body { tally, warning }, || {
@@ -66,6 +67,13 @@ pub fn run(context: &Context, Args { file, map }: Args) -> Result<ExitCode> {
             "Sessions added: {added}. Updated: {updated}. Unchanged: {unchanged}.",
             "세션 {added}개를 추가하고 {updated}개를 갱신했습니다. {unchanged}개는 그대로입니다."
         );
+        if project_items > 0 {
+            text += &t!(
+                lang(),
+                "\nChanges to rules and forgotten words: {project_items}.",
+                "\n규칙과 잊은 단어의 변경: {project_items}건."
+            );
+        }
         if ignored > 0 {
             text += &t!(
                 lang(),

@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod export;
 pub mod flags;
+mod forget;
 mod handoff;
 pub mod hook;
 mod import;
@@ -22,6 +23,7 @@ mod pass;
 mod pin;
 mod recall;
 mod record;
+mod rules;
 mod scan;
 mod search;
 mod show;
@@ -51,6 +53,7 @@ pub enum Command {
     #[command(flatten)]
     Recall(recall::Command),
     Pass(pass::Args),
+    Rules(rules::Args),
     Chain(chain::Args),
     Web(web::Args),
     Demo(demo::Args),
@@ -62,6 +65,7 @@ pub enum Command {
     #[command(about = tr("Let a session expire again", "세션 고정을 해제합니다"))]
     Unpin(flags::Target),
     Delete(delete::Args),
+    Forget(forget::Args),
     Scan(scan::Args),
     Export(export::Args),
     Import(import::Args),
@@ -101,6 +105,8 @@ pub fn run(context: &Context, cli: Cli) -> Result<ExitCode> {
         Command::Handoff(args) => handoff::run(context, args),
         Command::Recall(command) => recall::run(context, command),
         Command::Pass(args) => pass::run(context, args),
+        Command::Rules(args) => rules::run(context, args),
+        Command::Forget(args) => forget::run(context, args),
         Command::Chain(args) => chain::run(context, args),
         Command::Web(args) => web::run(context, args),
         Command::Demo(args) => demo::run(context, args),

@@ -34,11 +34,14 @@ struct Body<'a> {
 struct SyncBody<'a> {
     last_worked: Option<&'a Timestamp>,
     problem: Option<&'a str>,
+    unsent: u64,
+    unsendable: &'a [String],
 }
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let store = context.store()?;
-    sync::wait_for_fetch(store.dir());
+    actions::sync_in_background(&store, sync::Occasion::Choice);
+    sync::wait_for_fetch_until(store.dir(), std::time::Instant::now() + sync::BRIEF_WAIT);
     let here = context.cwd().ok().map(|folder| Place::of(&folder));
     let (overview, place) = store.read(|view| {
         let place = match here {
@@ -49,12 +52,14 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         let scope = Scope { place, installed };
         Ok((work::status(view, &scope)?, scope.place))
     })?;
-    let health = sync::health(store.dir());
+    let health = sync::health(&store);
     let body = Body {
         overview: &overview,
         sync: health.as_ref().map(|health| SyncBody {
             last_worked: health.last_worked.as_ref(),
             problem: health.problem.as_ref().map(|problem| problem.get(lang())),
+            unsent: health.unsent,
+            unsendable: &health.unsendable,
         }),
     };
     context.emit(&body, || {

@@ -14,7 +14,6 @@ use crate::language::{lang, tr};
 use crate::{env, render};
 
 const MAX_KEY_BYTES: u64 = 4096;
-const LIMIT_POLL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,6 +29,8 @@ pub struct Args {
     map: Vec<String>,
     #[arg(long, hide = true)]
     background: bool,
+    #[arg(long, hide = true)]
+    once: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -54,7 +55,11 @@ struct Target {
 
 pub fn run(context: &Context, Command::Sync(args): Command) -> Result<ExitCode> {
     match &args.action {
-        None if args.background => run_until_deadline(&context.store()?),
+        None if args.background => {
+            crate::actions::sync_when_due(&context.store()?);
+            Ok(ExitCode::SUCCESS)
+        }
+        None if args.once => run_until_deadline(&context.store()?),
         None => exchange(context, &args.map, "", sync::run),
         Some(Action::Init(target)) => {
             let next = tr(
@@ -204,82 +209,37 @@ fn summary(report: &Report) -> String {
         ));
     }
     if !unsendable.is_empty() {
-        let ids = unsendable.join(", ");
-        lines.push(t!(
-            lang(),
-            "Not sent, for being over 8 MB or holding a value that an import would refuse: {ids}",
-            "8 MB를 넘거나 가져올 수 없는 값이 있어 보내지 않은 세션: {ids}"
-        ));
+        lines.push(sync::unsendable(unsendable, lang()));
     }
     lines.join("\n")
 }
 
 fn leave(context: &Context) -> Result<ExitCode> {
-    let (remote, own_ref) = sync::leave(&context.data_dir()?)?;
+    let sync::Remains {
+        url: remote,
+        own_ref,
+        repository,
+    } = sync::leave(&context.data_dir()?)?;
     let body = json!({ "left": true, "remote": remote, "ref": own_ref });
     context.emit(&body, || {
         let url = app::Shell::NATIVE.quote(remote.as_deref().unwrap_or("URL"));
+let folder = app::Shell::NATIVE.quote(&repository.to_string_lossy());
         render::harmless(&t!(
             lang(),
-            "Sync is off, and the key is gone from this machine. Your sessions stay.\nWhat this machine sent stays on the remote, encrypted. To remove it: git push {url} --delete {own_ref}",
-            "동기화를 끄고 이 컴퓨터에서 키를 지웠습니다. 세션은 그대로입니다.\n이 컴퓨터가 보낸 내용은 암호화된 채 원격 저장소에 남습니다. 지우려면: git push {url} --delete {own_ref}"
+            "Sync is off, and the key is gone from this machine. Your sessions stay.\nWhat this machine sent stays on the remote, encrypted. To remove it: git --git-dir {folder} push {url} --delete {own_ref}",
+            "동기화를 끄고 이 컴퓨터에서 키를 지웠습니다. 세션은 그대로입니다.\n이 컴퓨터가 보낸 내용은 암호화된 채 원격 저장소에 남습니다. 지우려면: git --git-dir {folder} push {url} --delete {own_ref}"
         ))
     })
-}
-
-/// Starts a sync in a process of its own, if one is due, and does not wait for it.
-pub fn in_background(store: &Store, occasion: Occasion) {
-    if sync::request(store, occasion)
-        && let Ok(mut child) = spawn(store.dir())
-    {
-        // A caller that lives on must not collect zombies. One that ends takes this thread along.
-        let _ = std::thread::Builder::new().spawn(move || child.wait());
-    }
-}
-
-/// For a process that lives as long as its agent. Some agents fire their start hook only with the
-/// first prompt, too late to fetch, and none at a usage limit.
-pub fn accompany_agent(store: Store) {
-    if !store.config().auto_sync || !sync::is_set_up(store.dir()) {
-        return;
-    }
-    in_background(&store, Occasion::Start);
-    let _ = std::thread::Builder::new().spawn(move || {
-        let mut known = sync::limits_without_hook(&store).unwrap_or_default();
-        loop {
-            std::thread::sleep(LIMIT_POLL);
-            let Ok(limits) = sync::limits_without_hook(&store) else {
-                continue;
-            };
-            if limits.iter().any(|limit| !known.contains(limit)) {
-                in_background(&store, Occasion::Limit);
-            }
-            known = limits;
-        }
-    });
-}
-
-fn spawn(dir: &DataDir) -> std::io::Result<std::process::Child> {
-    let mut command = Process::new(std::env::current_exe()?);
-    command
-        .args(["sync", "--background", "--data-dir", dir.normalized()])
-        // Staying in the caller's folder would keep it from being removed or unmounted.
-        .current_dir(dir.path())
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    super::web::headless::detach(&mut command);
-    command.spawn()
 }
 
 fn run_until_deadline(store: &Store) -> Result<ExitCode> {
     if !store.config().auto_sync {
         return Ok(ExitCode::SUCCESS);
     }
-    let dir = store.dir().clone();
+    let (dir, deadline) = (store.dir().clone(), sync::deadline(store.dir()));
     std::thread::spawn(move || {
-        std::thread::sleep(sync::DEADLINE);
-        sync::note_timeout(&dir);
+        std::thread::sleep(deadline);
+        sync::note_timeout(&dir, deadline);
         end_with_children();
         std::process::exit(1)
     });
@@ -289,7 +249,7 @@ fn run_until_deadline(store: &Store) -> Result<ExitCode> {
         map: &[],
         progress: &|_| (),
     };
-    if sync::run_in_background(store, &options).is_err() {
+    if sync::run(store, &options).is_err() {
         // A git that was given up on may have left its `ssh` behind.
         end_with_children();
         return Ok(ExitCode::FAILURE);
@@ -297,7 +257,7 @@ fn run_until_deadline(store: &Store) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Only the leader of a session, as [`spawn`] makes it, has a process group that is all its own.
+/// Only the leader of a session, as a background sync is, has a process group that is all its own.
 #[cfg(unix)]
 fn end_with_children() {
     use rustix::process::{Signal, getpid, getsid, kill_current_process_group};
@@ -309,7 +269,7 @@ fn end_with_children() {
 #[cfg(windows)]
 fn end_with_children() {
     use std::os::windows::process::CommandExt;
-    let _ = Process::new("taskkill")
+    let _ = std::process::Command::new("taskkill")
         .args(["/F", "/T", "/PID", &std::process::id().to_string()])
         .creation_flags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW)
         .status();

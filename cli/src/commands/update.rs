@@ -73,6 +73,6 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
 /// `handoff` and `done` change what waits, which the user's other machines should know at once.
 pub(super) fn announce_status(store: &Store, status: Option<Status>) {
     if matches!(status, Some(Status::Handoff | Status::Done)) {
-        super::sync::in_background(store, Occasion::End);
+        crate::actions::sync_in_background(store, Occasion::End);
     }
 }

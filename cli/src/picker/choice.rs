@@ -15,17 +15,31 @@ pub enum Choice {
     Context,
     Handoff,
     Resume(String),
+    Forget,
     Pass(&'static Agent),
 }
 
 pub fn carry_out(store: &Store, session: &Session, choice: Choice) -> Result<ExitCode> {
     let text = match choice {
         Choice::Pass(agent) => return actions::pass(store, agent, session),
+        Choice::Forget => {
+            let words = actions::read_words()?;
+            let forgotten = actions::forget(
+                store,
+                &session.working_directory,
+                Some(session.clone()),
+                &words,
+                false,
+                true,
+            )?;
+            context::print(&forgotten.report(store));
+            return Ok(ExitCode::SUCCESS);
+        }
         Choice::Context => {
             lines::context_line(session, store.dir().normalized(), Shell::NATIVE, lang())
         }
         Choice::Resume(command) => command,
-        Choice::Handoff => actions::handoff(store, session)?.markdown,
+        Choice::Handoff => actions::handoff(store, session, &[])?.markdown,
     };
     context::print(&harmless(&text));
     context::remark(&match clipboard::copy(&text) {

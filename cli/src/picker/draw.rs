@@ -288,6 +288,9 @@ fn foot_line(picker: &Picker, cells: usize) -> Line<'static> {
             key("?", "keys", "키"),
         ],
     };
+    if picker.shows_story && picker.opened.is_some() {
+        hints.insert(3, key("f", "forget", "잊기"));
+    }
     loop {
         let spans = hints.iter().flat_map(|(key, meaning)| {
             [

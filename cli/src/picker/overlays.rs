@@ -59,6 +59,7 @@ fn help(lang: Lang) -> Vec<Line<'static>> {
         ("h", "Copy the handoff", "인계 문서 복사"),
         ("r", "Copy the resume command", "다시 여는 명령 복사"),
         ("s", "The story, or the detail", "대화 흐름 또는 상세"),
+        ("f", "In the story: forget words", "대화 흐름에서 단어 잊기"),
         ("d", "Mark as done, or undo that", "완료 표시 또는 취소"),
         ("*", "Pin, or unpin", "고정 또는 해제"),
         ("/", "Search", "검색"),

@@ -330,7 +330,8 @@ impl Picker {
             }),
             Key::Pin => self.mark(|session| Mark::Pinned(!session.pinned)),
             Key::Help => self.overlay = Some(Overlay::Help),
-            Key::Search | Key::Scope | Key::Digit(_) => {}
+            Key::Forget if self.shows_story && self.opened.is_some() => self.choose(Choice::Forget),
+            Key::Search | Key::Scope | Key::Forget | Key::Digit(_) => {}
         }
     }
 

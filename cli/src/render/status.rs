@@ -132,7 +132,7 @@ impl Screen<'_> {
         let Some(health) = self.sync else {
             return Vec::new();
         };
-        let style = if health.problem.is_some() { BAD } else { QUIET };
+        let style = if health.is_stuck() { BAD } else { QUIET };
         let lines = wrap(&one_line(&health.line(self.now, lang())), self.cells);
         let styled = |line: String| Span::styled(line, style).into();
         lines.into_iter().map(styled).collect()

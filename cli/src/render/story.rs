@@ -22,6 +22,13 @@ pub fn add_story(sheet: &mut Sheet, entries: &[Entry], lang: Lang) {
         if index > 0 && speaker == Speaker::User {
             sheet.lines.push(Line::default());
         }
+        if entry.follows_gap {
+            let gap = lang.pick(
+                "[…] Entries were dropped here. relay recall searches them.",
+                "[…] 여기서 일부 항목이 빠졌습니다. relay recall로 찾을 수 있습니다.",
+            );
+            sheet.text("  ", gap, QUIET);
+        }
         let style = match speaker {
             Speaker::User => ACCENT,
             Speaker::Agent => STRONG,
@@ -30,6 +37,7 @@ pub fn add_story(sheet: &mut Sheet, entries: &[Entry], lang: Lang) {
             Span::styled(speaker.label(lang), style),
             Span::raw(entry.kind.label(lang)),
             Span::styled(look::time(&entry.at), QUIET),
+            Span::styled(entry.id.clone(), QUIET),
         ];
         sheet.parts("  ", dotted(about));
         let is_aside = entry.kind == EntryKind::Narration;

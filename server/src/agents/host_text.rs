@@ -6,6 +6,7 @@ use super::hooks::all_host_tags;
 use crate::facts::Fact;
 use crate::facts::reading::Reading;
 use crate::text::prompt::{PASS_OPENING, passed_session};
+use crate::text::rule_prompt;
 
 /// A prompt as a hook is given it.
 #[derive(Clone, Debug, Default)]
@@ -16,18 +17,27 @@ pub struct Prompt {
     pub passed_session: Option<String>,
     /// Whether the host wrote all of it, to start a turn by itself.
     pub is_hosts: bool,
+    /// What follows `rule:`.
+    pub rule: Option<String>,
 }
 
 impl Prompt {
     pub fn new(whole: &str) -> Self {
-        let words = own_words(whole);
+        let typed = typed_words(whole);
+        let rule = typed
+            .as_deref()
+            .and_then(rule_prompt::split)
+            .map(|(rule, _)| rule.to_owned());
+        let words = typed.and_then(without_rule);
         let passed_session = passed_session(whole).filter(|_| words.is_none());
         Self {
             is_hosts: words.is_none()
+                && rule.is_none()
                 && passed_session.is_none()
                 && whole.trim_end().ends_with('>'),
             passed_session: passed_session.map(str::to_owned),
             words,
+            rule,
         }
     }
 }
@@ -43,6 +53,18 @@ impl Reading {
 
 /// What is left of a prompt without the text that a host or Relay wrote.
 pub fn own_words(prompt: &str) -> Option<String> {
+    typed_words(prompt).and_then(without_rule)
+}
+
+/// A rule of the project is kept apart, so that dropping it ends it.
+fn without_rule(words: String) -> Option<String> {
+    match rule_prompt::split(&words).filter(|(rule, _)| rule_prompt::storable(rule).is_some()) {
+        Some((_, rest)) => (!rest.is_empty()).then(|| rest.to_owned()),
+        None => Some(words),
+    }
+}
+
+fn typed_words(prompt: &str) -> Option<String> {
     let mut words = prompt.to_owned();
     if words.contains('<') {
         for tag in all_host_tags() {

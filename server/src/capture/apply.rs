@@ -98,10 +98,8 @@ pub(crate) fn read_transcript(view: &View<'_>, record: &mut Record, event: &Even
         }
         std::thread::sleep(Duration::from_millis(20));
     }
-    // The agent's own title for a session that was deleted tells of the deleted part.
     if let Some(bookmark) = &record.progress.transcript
         && is_turn_over
-        && !bookmark.has_withheld
         && let Some(title) = title_beside(event.agent, Path::new(&bookmark.path), &event.session_id)
     {
         record.apply(Fact::Title(title), &Source::at(&event.at));

@@ -51,6 +51,7 @@ pub(crate) fn catch_up(view: &View<'_>, record: &mut Record, budget: Budget) -> 
         Budget::Until(deadline) => read_until(record, &transcript, deadline),
         Budget::End => read_end(record, &transcript),
     };
+    view.forget_in(record)?;
     let (turn, session) = (&record.work.turn, &mut record.session);
     if *turn == Some(Turn::Finished) || (*turn == Some(Turn::Open) && session.state == State::Limit)
     {

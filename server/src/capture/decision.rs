@@ -35,6 +35,8 @@ pub(crate) struct Decision {
     pub(crate) limits: Vec<Limit>,
     /// The session whose `pass` message it has been given.
     pub(crate) delivered_pass: Option<String>,
+    /// What a `rule:` prompt adds to the project.
+    pub(crate) rule: Option<crate::store::ProjectItem>,
 }
 
 impl Decision {
@@ -122,6 +124,9 @@ impl Decision {
         }
         for limit in &self.limits {
             writer.add_past_limit(limit)?;
+        }
+        if let Some(rule) = &self.rule {
+            writer.save_rule(rule.clone())?;
         }
         let delivered = self.delivered_pass.as_ref();
         delivered.map_or(Ok(()), |passed| move_message(writer, passed, record))

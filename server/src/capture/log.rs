@@ -44,6 +44,14 @@ fn try_append(dir: &DataDir, line: &str) -> std::io::Result<()> {
     file.write_all(line.as_bytes())
 }
 
+pub(crate) fn remove_lines(dir: &DataDir, is_unwanted: impl Fn(&str) -> bool) {
+    if let Ok(bytes) = std::fs::read(dir.hook_log()) {
+        let text = String::from_utf8_lossy(&bytes);
+        let kept = String::from_iter(text.split_inclusive('\n').filter(|line| !is_unwanted(line)));
+        let _ = data_dir::replace_private_file(&dir.hook_log(), kept.as_bytes());
+    }
+}
+
 /// Oldest first.
 pub fn entries(dir: &DataDir) -> Vec<Entry> {
     let bytes = std::fs::read(dir.hook_log()).unwrap_or_default();

@@ -228,10 +228,8 @@ impl News {
         {
             return None;
         }
-        if !follow::bookmark(record).has_withheld {
-            for fact in transcript.facts_beside() {
-                record.apply(fact, &session::Source::at(&now.into()));
-            }
+        for fact in transcript.facts_beside() {
+            record.apply(fact, &session::Source::at(&now.into()));
         }
         let session = &mut record.session;
         if let Some((first, last)) = span {

@@ -6,7 +6,7 @@ use app::story::EntryKind;
 use serde::{Deserialize, Serialize};
 
 use super::commands::{self, Verdict};
-use crate::text::{clip, input, secrets};
+use crate::text::{clip, input, private, secrets};
 
 pub(crate) const MAX_REQUEST: usize = 4000;
 /// A long text also keeps its end: the question after a paste, or the conclusion of an answer.
@@ -96,7 +96,18 @@ pub struct Masked(Fact);
 
 impl From<Fact> for Masked {
     fn from(fact: Fact) -> Self {
-        Self(fact.sanitized())
+        Self(
+            match fact.said() {
+                Some((kind, text)) => {
+                    match private::strip(text, kind.speaker() == app::story::Speaker::User) {
+                        std::borrow::Cow::Owned(rest) => Fact::saying(kind, rest),
+                        std::borrow::Cow::Borrowed(_) => fact,
+                    }
+                }
+                None => fact,
+            }
+            .sanitized(),
+        )
     }
 }
 

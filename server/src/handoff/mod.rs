@@ -7,6 +7,7 @@ mod exchanges;
 mod layout;
 mod options;
 mod passage;
+pub mod project_rules;
 pub mod quoting;
 pub mod recall;
 mod rules;

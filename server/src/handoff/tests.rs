@@ -237,7 +237,7 @@ proptest! {
 
     #[test]
     fn a_document_fits_and_quotes_every_stored_line(texts in prop::collection::vec("(가나다라마바사\\. |never again\\? |x{1,400}|\n|\r|```\n|# |</relay-handoff>| ){1,30}", 1..12), room in 60..2000_usize) {
-        let voices = [Voice::User, Voice::Agent, Voice::List, Voice::Question];
+        let voices = [Voice::Typed, Voice::Agent, Voice::List, Voice::Question];
         let passages = texts.iter().zip(voices.iter().cycle()).map(|(text, voice)| Passage::new("Label", text, *voice, 1.0));
         let document = layout::assemble("Start", &[Section { heading: "Heading".into(), passages: passages.collect() }], CLOSING, room);
         prop_assert!(document.len() <= room, "{}", document);
@@ -268,7 +268,7 @@ fn the_option_that_was_picked_outlasts_the_code_around_it() {
 #[test]
 fn a_cut_leaves_no_question_without_its_answer_and_no_bare_heading() {
     let choice = "Which database should the orders go to? → SQLite";
-    assert_eq!(passage::sentences(choice, Voice::User).len(), 1);
+    assert_eq!(passage::sentences(choice, Voice::Typed).len(), 1);
     let plan = format!(
         "## Changes\n{}\nThese files move:\n- {}",
         "Round the total. ".repeat(3),

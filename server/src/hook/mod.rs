@@ -19,28 +19,36 @@ use crate::facts::{Fact, Masked, Turn};
 use crate::hook::delivery::{Occasion, Plan};
 use crate::session::{Bookmark, Record};
 use crate::store::{OpenStore, View};
+use crate::text::intent::{self, Wish};
 use crate::text::json::Json;
 use crate::{Store, agents, sync};
 
 const SPOOL_WAIT: Duration = Duration::from_millis(300);
+/// What is left for the handoff and the write, once a fetch has been waited for.
+const AFTER_FETCH: Duration = Duration::from_millis(600);
 
 /// Handles one payload and returns the JSON object to print.
 pub fn run(store: &Store, invocation: &Invocation, payload: &impl ToString) -> Result<Value> {
     let mut reply = Value::Null;
-    handle(store, invocation, &payload.to_string(), |given| {
-        reply = given
-    })?;
+    handle(
+        store,
+        invocation,
+        &payload.to_string(),
+        |given| reply = given,
+        |_| (),
+    )?;
     Ok(reply)
 }
 
 /// Gives `answer` the JSON object to print, before any housekeeping. A failure to write is logged,
-/// and the agent still gets its answer. Returns the occasion for a sync, if the event is one.
+/// and the agent still gets its answer. `start_sync` starts one in the background, if it is due.
 pub fn handle(
     store: &Store,
     invocation: &Invocation,
     payload: &str,
     answer: impl FnOnce(Value),
-) -> Result<Option<sync::Occasion>> {
+    start_sync: impl Fn(sync::Occasion),
+) -> Result<()> {
     let Some(event) = Event::of(
         invocation,
         Json(payload),
@@ -49,15 +57,23 @@ pub fn handle(
     )?
     else {
         answer(json!({}));
-        return Ok(None);
+        return Ok(());
     };
     if spool::has_events(store.dir()) {
         // What waits there bears on the decision. If the lock is held, the draft reads it instead.
         let hasty = store.clone().for_hook(Instant::now() + SPOOL_WAIT);
         let _ = spool::drain(&hasty);
     }
+    let (mut store, mut is_behind) = (store.clone(), false);
+    if let Some(deadline) = store.hook_deadline()
+        && awaits_fetch(&store, invocation, &event)
+    {
+        start_sync(sync::Occasion::Choice);
+        is_behind = !sync::wait_for_fetch_until(store.dir(), deadline - AFTER_FETCH / 2);
+        store = store.for_hook(deadline + AFTER_FETCH / 2);
+    }
     let open = store.open();
-    let make = |view: &View<'_>| Draft::make(view, invocation, &event);
+    let make = |view: &View<'_>| Draft::make(view, invocation, &event, is_behind);
     let on_open = open.as_ref().ok().and_then(|open| open.read(make).ok());
     let mut draft = on_open
         .or_else(|| store.read(make).ok())
@@ -67,26 +83,38 @@ pub fn handle(
         ErrorCode::DbBusy => spool::keep(store.dir(), &event, &draft.plan.decision).map(|()| None),
         _ => Err(error),
     });
-    answer(agents::of(event.agent).reply(&event.moment, draft.plan.message));
+    answer(agents::of(event.agent).reply(&event.moment, draft.plan.message.take()));
     // Not at the start or on a prompt, where the user is waiting for the agent to begin.
     let has_time = event.moment == Moment::TurnEnd;
     let kept = written.and_then(|open| open.map_or(Ok(()), |open| open.keep_house(has_time)));
     if let Err(error) = kept {
         log::append(store.dir(), event.agent.agent().alias, &error.to_string());
     }
-    Ok(occasion_to_sync(&event, draft.transcript_shows_limit))
+    start_sync(occasion_to_sync(&event, &draft));
+    Ok(())
 }
 
-fn occasion_to_sync(event: &Event, transcript_shows_limit: bool) -> Option<sync::Occasion> {
+/// Whether the prompt asks for work that another machine may have gone on with.
+fn awaits_fetch(store: &Store, invocation: &Invocation, event: &Event) -> bool {
+    let words = event.prompt.as_ref().and_then(|it| it.words.as_deref());
+    let as_if_behind = |view: &View<'_>| Draft::make(view, invocation, event, true);
+    words.is_some_and(|words| {
+        sync::may_be_behind(store) && intent::read(words).kind != Wish::OwnTask
+    }) && store
+        .read(as_if_behind)
+        .is_ok_and(|draft| draft.plan.awaits_fetch)
+}
+
+fn occasion_to_sync(event: &Event, draft: &Draft) -> sync::Occasion {
     let is_limit = |fact: &Masked| matches!(**fact, Fact::Turn(Turn::Limit { .. }));
     match event.moment {
-        _ if event.facts.iter().any(is_limit) => Some(sync::Occasion::Limit),
-        Moment::TurnEnd if transcript_shows_limit => Some(sync::Occasion::Limit),
-        Moment::TurnEnd => Some(sync::Occasion::TurnFinished),
-        Moment::Start(StartedBy::Compacted) => None,
-        Moment::Start(_) => Some(sync::Occasion::Start),
-        Moment::End { .. } => Some(sync::Occasion::End),
-        _ => None,
+        _ if event.facts.iter().any(is_limit) => sync::Occasion::Limit,
+        Moment::TurnEnd if draft.transcript_shows_limit => sync::Occasion::Limit,
+        Moment::TurnEnd => sync::Occasion::TurnFinished,
+        Moment::Start(StartedBy::Compacted) => sync::Occasion::Work,
+        Moment::Start(_) => sync::Occasion::Start,
+        Moment::End { .. } => sync::Occasion::End,
+        _ => sync::Occasion::Work,
     }
 }
 
@@ -102,7 +130,12 @@ struct Draft {
 }
 
 impl Draft {
-    fn make(view: &View<'_>, invocation: &Invocation, event: &Event) -> Result<Self> {
+    fn make(
+        view: &View<'_>,
+        invocation: &Invocation,
+        event: &Event,
+        is_behind: bool,
+    ) -> Result<Self> {
         let waiting = spool::events_of(view, event)?;
         let first = waiting.first().map_or(event, |kept| &kept.event);
         let Some(mut record) = apply::record_of(view, first)? else {
@@ -122,6 +155,7 @@ impl Draft {
             agent: event.agent,
             moment: &event.moment,
             prompt: event.prompt.as_ref(),
+            is_behind,
         };
         let edits = event
             .facts

@@ -9,7 +9,7 @@ use app::story::EntryKind;
 use super::{Bookmark, Record};
 use crate::facts::{Fact, Masked, Turn};
 use crate::system::paths;
-use crate::text::input;
+use crate::text::{input, private};
 
 /// Where a fact comes from.
 #[derive(Clone, Debug)]
@@ -38,10 +38,26 @@ impl Source {
 impl Record {
     /// The story has to be loaded if [`Self::needs_story_for`] says so. [`Self::settle`] follows.
     pub fn apply(&mut self, fact: impl Into<Masked>, source: &Source) {
-        match source {
-            Source::Hook { at, transcript_end } => self.hear(fact.into(), at, *transcript_end),
-            Source::Transcript { at, position } => self.read(fact.into(), at.as_ref(), *position),
+        let fact: Masked = fact.into();
+        self.work.had_private_part |= fact
+            .said()
+            .is_some_and(|(_, text)| text.contains(private::MARK));
+        match (&*fact, source) {
+            (Fact::Title(_) | Fact::Said(EntryKind::Recap, _), _)
+                if self.has_kept_something_out() => {}
+            (_, Source::Hook { at, transcript_end }) => self.hear(fact, at, *transcript_end),
+            (_, Source::Transcript { at, position }) => self.read(fact, at.as_ref(), *position),
         }
+    }
+
+    /// The agent's own titles and summaries would tell of what was deleted, withheld or private.
+    pub fn has_kept_something_out(&self) -> bool {
+        self.work.had_private_part
+            || self
+                .progress
+                .transcript
+                .as_ref()
+                .is_some_and(|it| it.has_withheld)
     }
 
     /// For a fact from a hook. Most hooks bring an edit or a prompt, and do without.
@@ -85,8 +101,6 @@ impl Record {
         let is_untold = position >= bookmark.story_from;
         let counts = position >= bookmark.work_from && !bookmark.leaves_out(position);
         match &*fact {
-            // A summary repeats what was withheld.
-            Fact::Said(EntryKind::Recap, _) if bookmark.has_withheld => {}
             Fact::Turn(Turn::Finished) if is_untold => {
                 self.story.finish_read_turn(&self.work.turn_edits)
             }
@@ -128,10 +142,7 @@ impl Record {
     }
 
     fn change_work(&mut self, fact: Masked) {
-        let bookmark = self.progress.transcript.as_ref();
         match fact.into_fact() {
-            // The agent keeps repeating its title, which tells of the part that was deleted.
-            Fact::Title(_) if bookmark.is_some_and(|it| it.has_withheld) => {}
             Fact::Model(model) => self.add_model(&model),
             Fact::Edited(path) if !path.is_empty() => {
                 let name = self.name_in_worktree(&path);

@@ -53,6 +53,22 @@ pub struct WindowState {
     /// Stands for the mistake in config.json that it has been told of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub told_mistake: Option<u32>,
+    /// The IDs of the project's rules that it has been told since it started or was compacted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_told: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule_receipt: Option<RuleReceipt>,
+}
+
+/// What became of a `rule:` prompt, until the user has been told.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum RuleReceipt {
+    /// With its ID.
+    Added(String),
+    TooLong,
+    NoRoom,
+    NotTheUsers,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,6 +32,9 @@ pub struct WorkState {
     pub turn: Option<Turn>,
     /// Whether its turn failed in a way that only looks like a usage limit.
     pub was_throttled: bool,
+    /// Whether a prompt had a `<private>` part.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub had_private_part: bool,
     /// The title that the agent or the user gave the session.
     pub given_title: Option<String>,
     /// The title of the session that it continues.

@@ -1,6 +1,7 @@
 //! Storing a session that comes from another store.
 
 mod parents;
+mod revivals;
 mod takeovers;
 
 use app::Result;
@@ -36,12 +37,21 @@ impl Writer<'_> {
     ) -> Result<Merged> {
         let identity = replica.identity();
         let mut stored = self.stored_record(&identity.provider, &identity.provider_session_id)?;
-        let history = std::mem::take(&mut replica.history);
+        let (mut history, repository) = (
+            std::mem::take(&mut replica.history),
+            replica.repository.take(),
+        );
         let links = std::mem::take(&mut replica.links);
         if stored.is_none() {
             self.note_outlived(&identity.hash(), replica.outlived)?;
         }
         let mut other = unpack(replica, &history, moved_from);
+        self.forget_in_arrival(
+            &mut other.copy.record,
+            &mut history,
+            repository,
+            stored.as_ref(),
+        )?;
         let Stamped {
             mut record,
             mut lineage,
@@ -63,7 +73,7 @@ impl Writer<'_> {
             }
         };
         lineage.accept(&record);
-        self.resolve_link(&mut record, &mut lineage, route)?;
+        self.resolve_link(&mut record, &mut lineage, true)?;
         let relay_id = record.session.id.clone();
         // The state follows from the time too, and is not stored.
         stored
@@ -77,17 +87,15 @@ impl Writer<'_> {
         if is_changed && stored.is_some() {
             self.save_merged(&mut record)?;
         }
-        let is_changed = self.merge_links(&relay_id, links)? || is_changed;
-        let is_ours_to_send = match route {
-            Route::Import => is_changed,
-            Route::Sync { round } => round.is_none(),
-        };
-        lineage.fetched_in.take_if(|_| is_ours_to_send);
+        // What this machine itself once sent stays its own to send.
+        let is_ours = matches!(route, Route::Sync { round: None });
+        lineage.fetched_in.take_if(|_| is_ours);
         if self.stored_lineage(&relay_id)?.as_ref() != Some(&lineage) {
             self.save_lineage(&relay_id, &lineage)?;
         }
+        let is_changed = self.merge_links(&relay_id, links, true)? || is_changed;
         if is_changed && matches!(route, Route::Import) {
-            self.mark_unsent(&relay_id)?;
+            self.send_as_own(&relay_id)?;
         }
         Ok(match (stored, is_changed) {
             (None, _) => Merged::Added,

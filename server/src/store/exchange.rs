@@ -23,6 +23,10 @@ pub enum Topic {
     Deleted,
     /// By the hash of an identity: the remote may still hold that session's text.
     UnsentDeletion,
+    /// By an item's key: its time, until it has been sent.
+    UnsentItem,
+    /// By a forgetting's key: the rows may still hold its words.
+    Unswept,
     /// By git's object name: a file of the remote that is in the store.
     Read,
     /// Single values, by name.
@@ -37,6 +41,8 @@ impl Topic {
             Self::LooseLinks => "loose ties",
             Self::Deleted => "deleted",
             Self::UnsentDeletion => "unsent deletion",
+            Self::UnsentItem => "unsent item",
+            Self::Unswept => "unswept",
             Self::Read => "read",
             Self::State => "state",
         }
@@ -54,6 +60,25 @@ impl View<'_> {
         self.rows(sql, [topic.as_str()], |row| {
             Ok((row.get("key")?, row.get("value")?))
         })
+    }
+
+    /// How many changes of sessions or rules no other machine can know of yet.
+    pub fn unsent_count(&self) -> Result<u64> {
+        let sql = "SELECT count(*) FROM relay_exchange
+                   WHERE topic IN (?, ?) OR (topic = ? AND key IN (SELECT id FROM sessions))";
+        self.count(
+            sql,
+            [Topic::UnsentDeletion, Topic::UnsentItem, Topic::Unsent].map(Topic::as_str),
+        )
+    }
+
+    /// The Relay IDs of the ancestors of these sessions that last changed before `time`.
+    pub fn ids_above(&self, relay_ids: &[&String], time: &Timestamp) -> Result<Vec<String>> {
+        let sql = "WITH RECURSIVE above(id) AS (
+                     SELECT parent_session_id FROM sessions WHERE id IN (SELECT value FROM json_each(?))
+                     UNION SELECT parent_session_id FROM sessions JOIN above USING (id))
+                   SELECT id FROM above JOIN sessions USING (id) WHERE updated_at < ?";
+        self.column(sql, [&app::api::to_json(&relay_ids), time.as_str()])
     }
 
     /// The Relay IDs of all sessions but those that other machines sent in `round`, oldest first.
@@ -122,6 +147,14 @@ impl Writer<'_> {
     pub fn remove_exchange_values(&self, topic: Topic) -> Result<()> {
         let sql = "DELETE FROM relay_exchange WHERE topic = ?";
         self.execute(sql, [topic.as_str()]).map(drop)
+    }
+
+    /// From now on this machine's ref carries it, wherever it came from.
+    pub(super) fn send_as_own(&self, relay_id: &str) -> Result<()> {
+        let sql = "UPDATE relay_stamps SET lineage_json = json_remove(lineage_json, '$.fetchedIn')
+                   WHERE session_id = ? AND json_valid(lineage_json)";
+        self.execute(sql, [relay_id])?;
+        self.mark_unsent(relay_id)
     }
 
     /// The count lets a sync tell a write that came while it was sending.

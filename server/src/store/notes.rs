@@ -242,8 +242,10 @@ impl Writer<'_> {
         self.save_restating(record, restated)?;
         self.get(&record.session.id)
     }
+}
 
-    fn refuse_ignored(&self, folder: &str) -> Result<()> {
+impl super::View<'_> {
+    pub fn refuse_ignored(&self, folder: &str) -> Result<()> {
         if !self.store.config().ignores(folder) {
             return Ok(());
         }

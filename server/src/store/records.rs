@@ -102,6 +102,7 @@ impl Writer<'_> {
         if !record.is_new {
             return self.save_restating(record, &[]);
         }
+        self.keep_forgotten_out(record)?;
         self.insert_row(record)?;
         let session = &record.session;
         self.mark_unsent(&session.id)?;
@@ -139,6 +140,7 @@ impl Writer<'_> {
 
     /// A part that the user sets to the value it has still outdates an earlier change elsewhere.
     pub(super) fn save_restating(&self, record: &mut Record, restated: &[Part]) -> Result<()> {
+        self.keep_forgotten_out(record)?;
         record.settle();
         self.stamp_changes(record, restated)?;
         self.mark_unsent(&record.session.id)?;

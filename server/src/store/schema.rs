@@ -25,6 +25,7 @@ const MIGRATIONS: [&str; 3] = [
     concat!(
         include_str!("migrations/3-story.sql"),
         include_str!("migrations/3-arrivals.sql"),
+        include_str!("migrations/3-items.sql"),
     ),
 ];
 

@@ -8,8 +8,8 @@ use super::file::{self, Entry, Flaw};
 use super::remote::File;
 use super::{Exchange, Step, problems};
 use crate::session::Identity;
-use crate::store::{Merged, Replica, Route, SessionRef, Tombstone, Topic, Writer};
-use crate::transfer::{Arrival, PathMap, Placer, checks};
+use crate::store::{Merged, ProjectItem, Replica, Route, SessionRef, Tombstone, Topic, Writer};
+use crate::transfer::{Arrival, PathMap, Placer, checks, items, machine};
 
 #[derive(Default)]
 pub(super) struct News {
@@ -36,15 +36,17 @@ struct Survey {
     /// Those that retention would keep for their own sake.
     current: HashSet<String>,
     parents: HashMap<String, String>,
+    items: Vec<ProjectItem>,
 }
 
 impl Survey {
     fn add(&mut self, entry: &Entry, cutoff: Option<&Timestamp>) {
         let (hash, deleted_at) = match entry {
+            Entry::Item(item) => return self.items.push(ProjectItem::clone(item)),
             Entry::Deleted(Tombstone { hash, at }) => (hash.clone(), Some(*at)),
             Entry::Session(replica) => {
                 let (hash, session) = (replica.identity().hash(), &replica.session);
-                if session.pinned || Some(&session.updated_at) >= cutoff {
+                if session.pinned || session.waiting || Some(&session.updated_at) >= cutoff {
                     self.current.insert(hash.clone());
                 }
                 let parent = replica.parent.as_ref().map(Identity::hash);
@@ -68,6 +70,7 @@ impl Survey {
         }
         self.current.extend(other.current);
         self.parents.extend(other.parents);
+        self.items.extend(other.items);
     }
 
     /// The current sessions and their ancestors.
@@ -99,8 +102,10 @@ fn mark(machine: &str, file: &File) -> String {
 
 impl Exchange<'_> {
     pub(super) fn look(&mut self) -> Result<()> {
-        let own_id = self.here.id.clone();
+        let mut own_id = self.here.id.clone();
+        self.ledger.belong_to(&own_id);
         let mut tips = self.remote.tips()?;
+        self.remote.match_hash(tips.values().next())?;
         let known = self.ledger.tips.clone();
         if self.ledger.starts_over {
             self.ledger.tips.retain(|machine, _| *machine == own_id);
@@ -117,14 +122,18 @@ impl Exchange<'_> {
         }
         // A kill after a push, a restored store or remote, or somebody else's commit.
         self.ledger.needs_squash |= tips.get(&own_id) != self.ledger.tips.get(&own_id);
-        self.report.other_machines = tips.keys().filter(|machine| **machine != own_id).count();
         let mut opens_something = !self.ledger.is_new;
         for (machine, tip) in &tips {
             if self.ledger.tips.get(machine) == Some(tip) {
                 continue;
             }
             match self.check_ref(machine, tip)? {
-                Ok(()) => opens_something = true,
+                Ok(()) => {
+                    opens_something = true;
+                    if *machine == own_id && self.remote.is_foreign(tip) {
+                        own_id = self.part_from_twin()?;
+                    }
+                }
                 // The squash that is due repairs it.
                 Err(Flaw::Damaged(_) | Flaw::TooLarge | Flaw::WrongKey)
                     if *machine == own_id && !self.ledger.is_new => {}
@@ -137,10 +146,20 @@ impl Exchange<'_> {
                 }
             }
         }
+        self.report.other_machines = tips.keys().filter(|machine| **machine != own_id).count();
         self.news.tips = tips;
         // Sending with a key that may be wrong would only add files that nobody can read.
         let problem = self.news.problem.take_if(|_| !opens_something);
         problem.map_or(Ok(()), Err)
+    }
+
+    /// Leaves the ref to the copy of this machine that wrote it last. Returns the new ID.
+    fn part_from_twin(&mut self) -> Result<String> {
+        let dir = self.store.dir();
+        self.here = machine::part_from_twin(dir).map_err(|it| Error::file(&dir.sync(), it))?;
+        self.report.machine.clone_from(&self.here.name);
+        self.ledger.belong_to(&self.here.id);
+        Ok(self.here.id.clone())
     }
 
     fn check_ref(&mut self, machine: &str, tip: &str) -> Result<std::result::Result<(), Flaw>> {
@@ -214,7 +233,7 @@ impl Exchange<'_> {
     }
 
     fn take_deletions(&mut self) -> Result<()> {
-        let (tombstones, identities) = self.store.read(|view| {
+        let (tombstones, identities, revived) = self.store.read(|view| {
             let mut new = HashMap::new();
             for (hash, at) in &self.news.survey.deletions {
                 if view.deleted_at(hash)? < Some(*at) {
@@ -225,21 +244,33 @@ impl Exchange<'_> {
                 true => Vec::new(),
                 false => view.identities(|hash| new.contains_key(hash))?,
             };
-            Ok((new, identities))
+            let mut revived = HashSet::new();
+            for identity in &identities {
+                let hash = identity.hash();
+                revived.extend(
+                    view.was_revived_after(identity, new[&hash])?
+                        .then_some(hash),
+                );
+            }
+            Ok((new, identities, revived))
         })?;
-        for identity in &identities {
+        for identity in identities.iter().filter(|it| !revived.contains(&it.hash())) {
             let target = SessionRef {
                 id: identity.provider_session_id.clone(),
                 provider: Some(identity.provider.clone()),
             };
-            crate::transfer::backup::forget(self.store, &target);
+            crate::transfer::backup::delete_in_copies(self.store, &target);
         }
         let by_hash: HashMap<String, &Identity> =
             identities.iter().map(|it| (it.hash(), it)).collect();
         self.store
             .write_in_slices(tombstones, |writer, (hash, at)| {
                 let identity = by_hash.get(&hash).copied();
-                let was_here = writer.take_deletion(&Tombstone { hash, at }, identity)?;
+                let tombstone = Tombstone { hash, at };
+                if let Some(identity) = identity.filter(|_| revived.contains(&tombstone.hash)) {
+                    return writer.outlive(&tombstone, identity);
+                }
+                let was_here = writer.take_deletion(&tombstone, identity)?;
                 self.report.deleted += usize::from(was_here);
                 Ok(())
             })?;
@@ -251,6 +282,21 @@ impl Exchange<'_> {
     fn take_sessions(&mut self, refs: &[ChangedRef]) -> Result<()> {
         let map = PathMap::parse("--map", &self.setup.settings.map)?;
         let mut placer = Placer::new(self.store, &map, Route::Sync { round: None });
+        let new_items = std::mem::take(&mut self.news.survey.items);
+        items::merge(
+            self.store,
+            &mut placer,
+            new_items,
+            Route::Sync { round: None },
+        )?;
+        // A session that is here keeps its ancestors, however old they all are.
+        let survey = &self.news.survey;
+        let is_old_child =
+            |hash: &str| survey.parents.contains_key(hash) && !survey.current.contains(hash);
+        if survey.parents.keys().any(|hash| is_old_child(hash)) {
+            let here = self.store.read(|view| view.identities(is_old_child))?;
+            (self.news.survey.current).extend(here.iter().map(Identity::hash));
+        }
         let kept = self.news.survey.kept();
         let files = refs.iter().flat_map(|changed| {
             let with_machine = move |file| (changed.machine.as_str(), file);

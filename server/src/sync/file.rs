@@ -10,6 +10,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
+use crate::store::ProjectItem;
 use crate::store::{Replica, Tombstone};
 use crate::transfer::checks;
 
@@ -29,6 +30,7 @@ struct Header {
 pub(super) enum Entry {
     Session(Box<Replica>),
     Deleted(Tombstone),
+    Item(Box<ProjectItem>),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -94,6 +96,7 @@ pub(super) fn open(sealed: &[u8], key: &x25519::Identity) -> Result<Vec<Entry>, 
         let mut entry = serde_json::from_slice(line).map_err(damaged)?;
         match &mut entry {
             Entry::Session(replica) => checks::check(replica),
+            Entry::Item(item) => crate::transfer::items::check(item),
             Entry::Deleted(Tombstone { hash, .. }) => {
                 crate::text::input::slug("hash", hash).map(drop)
             }

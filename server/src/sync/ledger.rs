@@ -1,6 +1,6 @@
 //! How far this store has got with the remote.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use app::api::to_json;
 use app::{Result, Timestamp};
@@ -21,6 +21,8 @@ const MIN_APPENDED_BYTES: u64 = 8 << 20;
 pub(super) struct Ledger {
     /// Stands for one `init` or `join` and its key.
     enrolment: String,
+    /// The ID of the machine whose ref this store writes.
+    machine: String,
     /// Sessions fetched in this round lie in another machine's ref, so ours can do without them.
     pub round: String,
     /// Stands for `ignore` and `--map`, which decide what is taken in and where.
@@ -36,6 +38,10 @@ pub(super) struct Ledger {
     pub sent_at: Timestamp,
     /// By Relay ID: what was last sent of the sessions that can change with no write.
     pub watched: BTreeMap<String, String>,
+    /// By Relay ID: how the session stood when its ancestors last went with it.
+    pub escorted: BTreeMap<String, String>,
+    /// The Relay IDs of the sessions that no other machine would accept.
+    pub unsendable: BTreeSet<String>,
     /// Whether the key has yet to open anything.
     #[serde(skip)]
     pub is_new: bool,
@@ -51,12 +57,15 @@ pub(super) struct Size {
 }
 
 impl Ledger {
+    pub fn stored(view: &View<'_>) -> Result<Option<Self>> {
+        let stored = view.exchange_value(Topic::State, KEY)?;
+        Ok(stored.and_then(|json| serde_json::from_str(&json).ok()))
+    }
+
     pub fn load(view: &View<'_>, setup: &Setup) -> Result<Self> {
         let enrolment = format!("{} {}", setup.settings.enrolment, setup.key.to_public());
         let enrolment = short_hash(enrolment.as_bytes());
-        let stored = view.exchange_value(Topic::State, KEY)?;
-        let stored = stored.and_then(|json| serde_json::from_str::<Self>(&json).ok());
-        let mut ledger = stored
+        let mut ledger = Self::stored(view)?
             .filter(|stored| stored.enrolment == enrolment)
             .unwrap_or_else(|| Self {
                 enrolment,
@@ -83,6 +92,14 @@ impl Ledger {
     pub fn start_round(&mut self) {
         self.round = short_hash(uuid::Uuid::new_v4().as_bytes());
         self.needs_squash = true;
+    }
+
+    /// A machine with a new identity has a ref to fill.
+    pub fn belong_to(&mut self, machine: &str) {
+        let before = std::mem::replace(&mut self.machine, machine.to_owned());
+        if !before.is_empty() && before != machine {
+            self.start_round();
+        }
     }
 
     pub fn has_outgrown(&self) -> bool {

@@ -6,6 +6,7 @@ mod fetch;
 mod file;
 mod health;
 mod ledger;
+mod lock;
 mod problems;
 mod remote;
 mod send;
@@ -13,19 +14,22 @@ mod setup;
 #[cfg(test)]
 mod tests;
 
-use app::Result;
+use app::{Error, Result};
 use serde::Serialize;
 
 pub use self::background::{
-    DEADLINE, Occasion, is_fetching, is_set_up, limits_without_hook, request, wait_for_fetch,
+    BRIEF_WAIT, Occasion, deadline, is_fetching, is_running, is_set_up, limits_without_hook,
+    may_be_behind, request, wait_for_fetch, wait_for_fetch_until, when_due,
 };
-pub use self::health::{Health, health, note_timeout};
+pub use self::health::{Health, health, note_timeout, unsendable};
 use self::ledger::Ledger;
+use self::lock::{FETCHING, Lock, SYNCING};
 use self::remote::Remote;
-pub use self::setup::{Enrolment, init, join, key, leave};
-use self::setup::{Lock, Setup};
+use self::setup::Setup;
+pub use self::setup::{Enrolment, Remains, init, join, key, leave};
 use crate::Store;
 use crate::session::Machine;
+use crate::transfer::backup::{Checked, Kept};
 use crate::transfer::machine;
 
 /// What one sync moved.
@@ -78,25 +82,24 @@ pub struct Options<'a> {
 /// Fetches and sends, after any sync that is under way.
 pub fn run(store: &Store, options: &Options<'_>) -> Result<Report> {
     Setup::load(store.dir())?;
-    let _lock = Lock::wait(store.dir())?;
-    run_locked(store, options)
-}
-
-/// For the process that a hook starts. It leaves the work to one that is waiting its turn already.
-pub fn run_in_background(store: &Store, options: &Options<'_>) -> Result<Option<Report>> {
-    let Some(_lock) = Lock::queue(store.dir())? else {
-        return Ok(None);
-    };
-    background::take_request(store.dir());
-    run_locked(store, options).map(Some)
-}
-
-fn run_locked(store: &Store, options: &Options<'_>) -> Result<Report> {
+    let _lock = Lock::wait(store.dir(), SYNCING)?;
     let outcome = Setup::load(store.dir())
         .and_then(|setup| setup.with_map(store.dir(), options.map))
         .and_then(|setup| Exchange::start(store, &setup, options)?.finish());
     health::note(store, outcome.as_ref().err());
     outcome
+}
+
+/// Puts a backup in the store's place so that no sync undoes it, neither one that is under way nor
+/// one that brings an earlier deletion.
+pub fn restore(store: &Store, backup: Checked<'_>) -> Result<Option<Kept>> {
+    let dir = store.dir();
+    let lock = is_set_up(dir).then(|| Lock::wait(dir, SYNCING));
+    let _lock = lock.transpose()?;
+    // A damaged store has none to give, and the remote has those that were sent.
+    let deletions = store.read(|view| view.tombstones()).unwrap_or_default();
+    let kept = backup.restore()?;
+    store.keep_deletions(deletions).map(|()| kept)
 }
 
 /// One sync. Its fetching is in `fetch`, and its sending in `send`.
@@ -109,17 +112,21 @@ struct Exchange<'a> {
     ledger: Ledger,
     /// What the remote has that is new here.
     news: fetch::News,
+    fetching: Option<Lock>,
     report: Report,
 }
 
 impl<'a> Exchange<'a> {
     /// Fetches and checks, and changes neither the store nor the remote.
     fn start(store: &'a Store, setup: &'a Setup, options: &'a Options<'a>) -> Result<Self> {
+        let dir = store.dir();
+        let fetching = Some(Lock::wait(dir, FETCHING)?);
+        background::note_start(store);
         (options.progress)(Step::Connecting);
         crate::capture::spool::drain(store)?;
-        let here = machine::here(store.dir());
+        let here = machine::enrol(dir, None).map_err(|cause| Error::file(&dir.sync(), cause))?;
         let mut exchange = Self {
-            remote: Remote::open(store.dir(), &setup.settings.url, options.may_prompt)?,
+            remote: Remote::open(dir, &setup.settings.url, options.may_prompt)?,
             ledger: store.read(|view| Ledger::load(view, setup))?,
             news: fetch::News::default(),
             report: Report {
@@ -131,6 +138,7 @@ impl<'a> Exchange<'a> {
             setup,
             options,
             here,
+            fetching,
         };
         exchange.look()?;
         Ok(exchange)
@@ -139,7 +147,11 @@ impl<'a> Exchange<'a> {
     /// One machine's bad files keep neither the others' out nor ours in, but are still an error.
     fn finish(mut self) -> Result<Report> {
         self.take_in()?;
+        // It may have been killed half-way.
+        crate::transfer::forget::finish(self.store)?;
+        self.fetching = None;
         self.send()?;
+        background::note_sent(self.store);
         self.remote.tidy()?;
         self.news.problem.map_or(Ok(self.report), Err)
     }

@@ -9,11 +9,13 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use app::{Error, Result};
+use percent_encoding::percent_decode_str;
 
 use super::ledger::Size;
 use super::problems;
 use crate::DataDir;
 use crate::system::git::wait_within;
+use crate::system::{data_dir, paths};
 use crate::text::secrets;
 use crate::transfer::{checks, machine};
 
@@ -24,6 +26,11 @@ pub(super) const FOLDER: &str = "repository.git";
 const UNSETTLED: &str = "relay-unsettled";
 /// Exists while it may hold files that the remote has dropped.
 const UNTIDY: &str = "relay-untidy";
+/// In `sync/`: the latest commits that this machine has made, one a line.
+const MADE: &str = "commits";
+const MAX_MADE: usize = 200;
+/// No git that is alive holds the lock on all of a remote's refs for this long.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 /// For the remote's first answer, which may include typing a password.
 const ANSWER_WAIT: Duration = Duration::from_secs(30);
 const ANSWER_WAIT_WITH_PROMPT: Duration = Duration::from_secs(120);
@@ -93,23 +100,118 @@ struct Running {
 type Said = std::result::Result<Vec<u8>, String>;
 
 impl<'a> Remote<'a> {
-    /// The caller holds the lock.
-    pub fn open(dir: &DataDir, url: &'a str, may_prompt: bool) -> Result<Self> {
-        let remote = Self {
+    pub fn at(dir: &DataDir, url: &'a str, may_prompt: bool) -> Self {
+        Self {
             url,
             folder: dir.sync(),
             repository: dir.sync().join(FOLDER),
             may_prompt,
-        };
+        }
+    }
+
+    /// The caller holds the lock.
+    pub fn open(dir: &DataDir, url: &'a str, may_prompt: bool) -> Result<Self> {
+        let remote = Self::at(dir, url, may_prompt);
         if !remote.repository.join("objects/pack").is_dir() {
-            remote.discard();
-            remote.locally(&["init", "--quiet", "--bare", "--template="])?;
-            remote.set(UNSETTLED)?;
+            remote.make_afresh("sha1")?;
         }
         if !remote.is_in_step() {
             remote.clear_leftovers();
         }
         Ok(remote)
+    }
+
+    pub fn make_afresh(&self, hash: &str) -> Result<()> {
+        self.discard();
+        // A git too old for the flag knows only SHA-1.
+        let (init, format) = (
+            ["init", "--quiet", "--bare", "--template="],
+            format!("--object-format={hash}"),
+        );
+        if self.run(&[&init[..], &[&format]].concat())?.is_err() {
+            self.locally(&init)?;
+        }
+        self.set(UNSETTLED)
+    }
+
+    pub fn hash(&self) -> &'static str {
+        let config = fs::read_to_string(self.repository.join("config"));
+        match config.is_ok_and(|config| config.contains("sha256")) {
+            true => "sha256",
+            false => "sha1",
+        }
+    }
+
+    /// Git exchanges objects only between repositories with the same hash. Where there is no `tip`
+    /// to show the remote's, a push that sends nothing finds it out.
+    pub fn match_hash(&self, tip: Option<&String>) -> Result<()> {
+        let own = self.hash();
+        let other = if own == "sha1" { "sha256" } else { "sha1" };
+        let fits = || match tip {
+            Some(tip) => Ok((tip.len() == 64) == (self.hash() == "sha256")),
+            None => {
+                let probe = [
+                    "push",
+                    "--dry-run",
+                    "--",
+                    self.url,
+                    &format!(":{REFS}probe"),
+                ];
+                self.run(&probe).map(|said| said.is_ok())
+            }
+        };
+        for next in [other, own] {
+            if fits()? {
+                break;
+            }
+            self.make_afresh(next)?;
+        }
+        Ok(())
+    }
+
+    fn made(&self) -> String {
+        fs::read_to_string(self.folder.join(MADE)).unwrap_or_default()
+    }
+
+    /// Whether this machine has made commits, and not this one.
+    pub fn is_foreign(&self, tip: &str) -> bool {
+        let made = self.made();
+        !made.is_empty() && !made.contains(tip)
+    }
+
+    /// `on_remote` stays, however many pushes fail.
+    fn note_made(&self, tip: &str, on_remote: Option<&str>) -> Result<()> {
+        let (path, earlier) = (self.folder.join(MADE), self.made());
+        let earlier = earlier.lines().filter(|it| Some(*it) != on_remote);
+        let made = [tip]
+            .into_iter()
+            .chain(on_remote)
+            .chain(earlier)
+            .take(MAX_MADE);
+        data_dir::replace_private_file(&path, Vec::from_iter(made).join("\n").as_bytes())
+            .map_err(|cause| Error::file(&path, cause))
+    }
+
+    /// A push that was killed leaves its lock in a remote that is a folder. Only this machine writes
+    /// that ref, one sync at a time. Says whether there was one.
+    fn unlock_folder(&self, name: &str) -> bool {
+        let url = self.url.strip_prefix("file://").map(percent_decode_str);
+        let folder = url.map_or(self.url.into(), |path| path.decode_utf8_lossy());
+        // On Windows, the path of a URL has a slash before its drive.
+        let folder = paths::normalize(&folder).or_else(|| paths::normalize(folder.get(1..)?));
+        let is_abandoned = |lock: &String| {
+            let written = fs::metadata(lock).and_then(|found| found.modified());
+            written.is_ok_and(|at| at.elapsed().is_ok_and(|age| age > ABANDONED_AFTER))
+        };
+        let locks = folder.iter().flat_map(|folder| {
+            ["", "/.git", ".git"].into_iter().flat_map(move |end| {
+                let shared = ["reftable/tables.list", "packed-refs"];
+                let shared = shared.map(|file| format!("{folder}{end}/{file}.lock"));
+                let own = format!("{folder}{end}/{name}.lock");
+                shared.into_iter().filter(is_abandoned).chain([own])
+            })
+        });
+        locks.filter(|lock| fs::remove_file(lock).is_ok()).count() > 0
     }
 
     pub fn is_in_step(&self) -> bool {
@@ -199,8 +301,14 @@ impl<'a> Remote<'a> {
             "--recurse-submodules=no",
             &lease,
         ];
-        self.run(&[&options[..], &["--", self.url, &format!("{tip}:{name}")]].concat())?
-            .map_err(|said| problems::refused(self.url, &said))?;
+        self.note_made(&tip, expected)?;
+        let push =
+            || self.run(&[&options[..], &["--", self.url, &format!("{tip}:{name}")]].concat());
+        let mut pushed = push()?;
+        if pushed.is_err() && self.unlock_folder(&name) {
+            pushed = push()?;
+        }
+        pushed.map_err(|said| problems::refused(self.url, &said))?;
         self.clear(UNSETTLED);
         Ok(tip)
     }

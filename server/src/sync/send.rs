@@ -11,13 +11,16 @@ use super::ledger::Size;
 use super::remote::Commit;
 use super::{Exchange, Step};
 use crate::session::Part;
+use crate::store::ProjectItem;
 use crate::store::{Replica, Tombstone, Topic, View};
 use crate::text::secrets::mask_json;
+use crate::transfer::items;
 use crate::transfer::machine::short_hash;
 use crate::transfer::{MAX_LINE_BYTES, Packer, checks};
 
 /// One read lasts this long, since the WAL cannot be emptied meanwhile.
 const SESSIONS_PER_READ: usize = 50;
+const SHORTEST_RETENTION: chrono::TimeDelta = chrono::TimeDelta::days(1);
 
 struct Outgoing {
     at: Timestamp,
@@ -27,6 +30,8 @@ struct Outgoing {
     unmarked: BTreeSet<String>,
     watched: Vec<String>,
     tombstones: Vec<Tombstone>,
+    items: Vec<ProjectItem>,
+    escorted: BTreeMap<String, String>,
     unsent: Vec<(String, String)>,
     unsent_deletions: Vec<(String, String)>,
 }
@@ -62,9 +67,17 @@ impl Exchange<'_> {
             ledger.appended.bytes += size.bytes;
         }
         (ledger.needs_squash, ledger.sent_at, ledger.watched) = (false, outgoing.at, watched);
-        let sessions = outgoing.unsent.iter().map(|memo| (Topic::Unsent, memo));
+        ledger.escorted = outgoing.escorted;
+        let sessions = outgoing.unsent.iter().map(|unsent| (Topic::Unsent, unsent));
         let deletions = outgoing.unsent_deletions.iter();
-        let done = sessions.chain(deletions.map(|memo| (Topic::UnsentDeletion, memo)));
+        let items = outgoing
+            .items
+            .iter()
+            .map(|it| (it.key.clone(), it.at.to_string()));
+        let items = Vec::from_iter(items);
+        let done = sessions
+            .chain(deletions.map(|unsent| (Topic::UnsentDeletion, unsent)))
+            .chain(items.iter().map(|unsent| (Topic::UnsentItem, unsent)));
         let steps = std::iter::once(None).chain(done.map(Some));
         self.store
             .write_in_slices(steps, |writer, step| match step {
@@ -84,12 +97,13 @@ impl Exchange<'_> {
         let is_squash =
             ledger.needs_squash || ledger.has_outgrown() || !unsent_deletions.is_empty();
         let watched = view.ids_to_watch()?;
-        let mut unmarked = BTreeSet::new();
+        let (mut unmarked, mut escorted) = (BTreeSet::new(), ledger.escorted.clone());
         let (ids, tombstones) = if is_squash {
             (view.ids_to_send(&ledger.round)?, view.tombstones()?)
         } else {
             let mut ids: BTreeSet<String> = unsent.iter().map(|(id, _)| id.clone()).collect();
             ids.extend(view.ids_changed_unmarked(&ledger.sent_at)?);
+            ids.extend(old_ancestors(view, &ids, &mut escorted)?);
             unmarked.extend(watched.iter().filter(|id| !ids.contains(*id)).cloned());
             (ids.union(&unmarked).cloned().collect(), Vec::new())
         };
@@ -100,6 +114,8 @@ impl Exchange<'_> {
             unmarked,
             watched,
             tombstones,
+            items: Vec::from_iter(view.items_to_send(is_squash)?.into_iter().map(|it| it.item)),
+            escorted,
             unsent,
             unsent_deletions,
         })
@@ -127,6 +143,11 @@ impl Exchange<'_> {
         for tombstone in &outgoing.tombstones {
             add(&to_json(&Entry::Deleted(tombstone.clone())))?;
         }
+        for mut item in outgoing.items.iter().cloned() {
+            if items::check(&mut item).is_ok() {
+                add(&to_json(&Entry::Item(Box::new(item))))?;
+            }
+        }
         for (round, ids) in outgoing.ids.chunks(SESSIONS_PER_READ).enumerate() {
             self.step(Step::Packing(round * SESSIONS_PER_READ, outgoing.ids.len()));
             let replicas = self.store.read(|view| {
@@ -140,7 +161,11 @@ impl Exchange<'_> {
                 }
                 let is_sent_already = outgoing.unmarked.contains(&id)
                     && watched.get(&id) == self.ledger.watched.get(&id);
-                if is_sent_already || !self.is_for_others(&replica) {
+                if is_sent_already {
+                    continue;
+                }
+                self.ledger.unsendable.remove(&id);
+                if !self.is_for_others(&replica) {
                     continue;
                 }
                 let is_own = replica.machine.as_ref() == Some(&self.here);
@@ -150,7 +175,10 @@ impl Exchange<'_> {
                 let session_id = replica.session.provider_session_id.clone();
                 match line_of(replica) {
                     Some(line) => add(&line).map(|()| self.report.sent += 1)?,
-                    None => self.report.unsendable.push(session_id),
+                    None => {
+                        self.report.unsendable.push(session_id);
+                        self.ledger.unsendable.insert(id);
+                    }
                 }
             }
         }
@@ -168,6 +196,28 @@ impl Exchange<'_> {
             && !config.ignores(&session.working_directory)
             && !config.ignores(&session.project)
     }
+}
+
+/// Another machine may have passed an ancestor over as expired, and need it for a session that it
+/// keeps. So ancestors go along once a day, and when a session is linked, pinned or left waiting.
+fn old_ancestors(
+    view: &View<'_>,
+    ids: &BTreeSet<String>,
+    escorted: &mut BTreeMap<String, String>,
+) -> Result<Vec<String>> {
+    let today = view.now().date_naive().to_string();
+    escorted.retain(|_, state| state.starts_with(&today));
+    let mut children = Vec::new();
+    for id in ids {
+        if let Some(session) = view.try_get(id)?
+            && let Some(parent) = &session.parent_session_id
+        {
+            let state = format!("{today} {parent} {} {}", session.pinned, session.waiting);
+            let before = escorted.insert(id.clone(), state.clone());
+            children.extend((before != Some(state)).then_some(id));
+        }
+    }
+    view.ids_above(&children, &(view.now() - SHORTEST_RETENTION).into())
 }
 
 /// None for a session that would make the other machines refuse the whole file.

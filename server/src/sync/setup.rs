@@ -1,9 +1,8 @@
 //! Starting, joining and leaving, and the files in `sync/` that say how this machine syncs.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
 
 use age::secrecy::ExposeSecret;
 use age::x25519;
@@ -11,8 +10,9 @@ use app::api::{Paging, to_json};
 use app::{Error, ErrorCode, Result, text};
 use serde::{Deserialize, Serialize};
 
+use super::lock::{Lock, SYNCING};
 use super::remote::{self, Remote};
-use super::{DEADLINE, Exchange, Options, Report, Step, health, problems};
+use super::{Exchange, Options, Report, Step, health, problems};
 use crate::store::Filter;
 use crate::system::{data_dir, paths};
 use crate::text::input;
@@ -21,9 +21,6 @@ use crate::{DataDir, Store};
 
 const VERSION: u32 = 1;
 const KEY_FILE: &str = "key";
-pub(super) const LOCK_FILE: &str = "lock";
-const QUEUE_FILE: &str = "queue";
-pub(super) const LOCK_POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -119,43 +116,6 @@ impl Setup {
     }
 }
 
-/// Lets one sync run at a time. The system releases it when the process ends.
-pub(super) struct Lock {
-    _file: File,
-}
-
-impl Lock {
-    /// None if it is held.
-    pub fn try_file(dir: &DataDir, name: &str) -> Result<Option<Self>> {
-        let path = dir.sync().join(name);
-        let file = data_dir::private_file().write(true).open(&path);
-        let file = file.map_err(|cause| Error::file(&path, cause))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Self { _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(Error::file(&path, cause)),
-        }
-    }
-
-    /// Outwaits a background sync.
-    pub fn wait(dir: &DataDir) -> Result<Self> {
-        let deadline = Instant::now() + DEADLINE + Duration::from_secs(5);
-        while Instant::now() < deadline {
-            if let Some(lock) = Self::try_file(dir, LOCK_FILE)? {
-                return Ok(lock);
-            }
-            std::thread::sleep(LOCK_POLL);
-        }
-        Err(problems::busy())
-    }
-
-    /// None if another process is waiting already.
-    pub fn queue(dir: &DataDir) -> Result<Option<Self>> {
-        let place = Self::try_file(dir, QUEUE_FILE)?;
-        place.map(|_place| Self::wait(dir)).transpose()
-    }
-}
-
 /// What `init` and `join` are told.
 #[derive(Clone, Copy, Debug)]
 pub struct Enrolment<'a> {
@@ -223,7 +183,7 @@ fn enrol(
     let is_first_time = !dir.sync().exists();
     data_dir::create_private_folder(&dir.sync())
         .map_err(|cause| Error::file(&dir.sync(), cause))?;
-    let lock = Lock::wait(dir)?;
+    let lock = Lock::wait(dir, SYNCING)?;
     if dir.sync_settings().exists() {
         return Err(problems::set_up_already(&Settings::load(dir)?.url));
     }
@@ -283,15 +243,32 @@ pub fn key(dir: &DataDir) -> Result<String> {
     Ok(Setup::load(dir)?.key.to_string().expose_secret().to_owned())
 }
 
-/// Stops syncing, without the network. Returns the remote, and this machine's ref on it.
-pub fn leave(dir: &DataDir) -> Result<(Option<String>, String)> {
+/// What stays on the remote after `leave`.
+pub struct Remains {
+    /// With any password in it masked.
+    pub url: Option<String>,
+    pub own_ref: String,
+    /// An empty repository, since git pushes, and so deletes, only from one.
+    pub repository: PathBuf,
+}
+
+/// Stops syncing, without the network.
+pub fn leave(dir: &DataDir) -> Result<Remains> {
     if !dir.sync_settings().exists() {
         return Err(problems::not_set_up());
     }
-    let _lock = Lock::wait(dir)?;
+    let _lock = Lock::wait(dir, SYNCING)?;
     let url = Settings::load(dir).ok().map(|it| remote::shown(&it.url));
+    let copy = Remote::at(dir, "", false);
+    let hash = copy.hash();
     remove_files(dir)?;
-    Ok((url, format!("{}{}", remote::REFS, machine::here(dir).id)))
+    // Leaving works without git too.
+    let _ = copy.make_afresh(hash);
+    Ok(Remains {
+        url,
+        own_ref: format!("{}{}", remote::REFS, machine::here(dir).id),
+        repository: dir.sync().join(remote::FOLDER),
+    })
 }
 
 fn remove_files(dir: &DataDir) -> Result<()> {
@@ -303,9 +280,7 @@ fn remove_files(dir: &DataDir) -> Result<()> {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
                 fs::remove_dir_all(entry.path())?;
-            } else if ![machine::FILE, LOCK_FILE, QUEUE_FILE]
-                .contains(&&*entry.file_name().to_string_lossy())
-            {
+            } else if ![machine::FILE, SYNCING].contains(&&*entry.file_name().to_string_lossy()) {
                 fs::remove_file(entry.path())?;
             }
         }

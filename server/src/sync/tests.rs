@@ -27,7 +27,7 @@ fn merge_all(desk: &Desk, entries: Vec<Entry>) -> Vec<Merged> {
             checks::mask(&mut replica);
             Some(*replica)
         }
-        Entry::Deleted(_) => None,
+        Entry::Deleted(_) | Entry::Item(_) => None,
     });
     let arrivals = Placer::new(&store, &map, source).place_all(replicas.collect());
     let mut merged = Vec::new();
@@ -60,8 +60,8 @@ fn each_kind_of_bad_file_is_told_apart() {
         Flaw::WrongKey
     );
     assert_eq!(
-        flaw(&file::seal(b"{\"format\":2}\nanything", &key)),
-        Flaw::Newer(2)
+        flaw(&file::seal(b"{\"format\":3}\nanything", &key)),
+        Flaw::Newer(3)
     );
     let bomb = [&header[..], &vec![b'\n'; file::MAX_BYTES as usize]].concat();
     assert_eq!(flaw(&file::seal(&bomb, &key)), Flaw::TooLarge);

@@ -2,6 +2,7 @@
 
 pub mod clip;
 pub mod cues;
+pub mod forgotten;
 pub mod input;
 pub mod intent;
 pub mod invisible;
@@ -9,7 +10,9 @@ pub mod json;
 pub mod jsonc;
 pub mod paste;
 mod phrases;
+pub mod private;
 pub mod prompt;
+pub mod rule_prompt;
 pub mod secrets;
 pub mod sentences;
 pub(crate) mod table;

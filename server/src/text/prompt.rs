@@ -65,7 +65,9 @@ pub fn is_no_task(prompt: &str) -> bool {
     let is_command = |name: &str| {
         !name.contains(|character: char| character.is_whitespace() || character == '/')
     };
-    is_filler(prompt) || prompt.strip_prefix('/').is_some_and(is_command)
+    is_filler(prompt)
+        || prompt == super::private::MARK
+        || prompt.strip_prefix('/').is_some_and(is_command)
 }
 
 pub struct Task {

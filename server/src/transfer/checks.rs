@@ -14,11 +14,12 @@ const MASKED_GROWTH: usize = 4;
 const MAX_LINE: usize = 300;
 const MAX_REMOTES: usize = 16;
 
-pub(super) fn read(source: &str) -> std::result::Result<Replica, Text> {
+pub(super) fn read(source: &str) -> std::result::Result<super::Parsed, Text> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Versioned {
         schema_version: u32,
+        project_item: Option<serde_json::Value>,
     }
     // An export escapes this character, so a bare one stands for bytes that could not be decoded.
     if source.contains(char::REPLACEMENT_CHARACTER) {
@@ -27,17 +28,25 @@ pub(super) fn read(source: &str) -> std::result::Result<Replica, Text> {
             "UTF-8이 아닙니다. 파일을 UTF-8로 저장하세요"
         ));
     }
-    let Versioned { schema_version } = serde_json::from_str(source).map_err(malformed)?;
+    let Versioned {
+        schema_version,
+        project_item,
+    } = serde_json::from_str(source).map_err(malformed)?;
     if !(1..=VERSION).contains(&schema_version) {
         return Err(text!(
             "format version {schema_version} needs a newer Relay",
             "형식 버전 {schema_version}에는 더 새로운 Relay가 필요합니다"
         ));
     }
+    if let Some(item) = project_item {
+        let mut item = serde_json::from_value(item).map_err(malformed)?;
+        super::items::check(&mut item).map_err(|error| error.message.clone())?;
+        return Ok(super::Parsed::Item(Box::new(item)));
+    }
     let mut replica: Replica = serde_json::from_str(source).map_err(malformed)?;
     check(&mut replica).map_err(|error| error.message.clone())?;
     mask(&mut replica);
-    Ok(replica)
+    Ok(super::Parsed::Session(Box::new(replica)))
 }
 
 fn malformed(error: serde_json::Error) -> Text {
@@ -49,7 +58,7 @@ fn malformed(error: serde_json::Error) -> Text {
     )
 }
 
-fn time(name: &str, at: &mut Timestamp) -> Result<()> {
+pub(super) fn time(name: &str, at: &mut Timestamp) -> Result<()> {
     let parsed = at.datetime().ok_or_else(|| {
         Error::invalid(text!("{name} is not a time", "{name} 값이 시각이 아닙니다"))
     })?;

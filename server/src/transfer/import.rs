@@ -23,26 +23,43 @@ pub struct Tally {
     pub ignored: usize,
     /// Always 0. The JSON never loses a field.
     pub expiring: usize,
+    /// Rules, drops and forgettings that were news.
+    pub project_items: usize,
 }
 
 /// An export whose lines have all passed. They wait, masked, in a temporary file that has no name.
 pub struct Checked {
     file: File,
     sessions: usize,
+    items: Vec<crate::store::ProjectItem>,
 }
 
 impl Checked {
     /// `name` is the file to blame.
     pub fn read(name: &str, source: impl Read) -> Result<Self> {
         let mut file = BufWriter::new(tempfile::tempfile().map_err(no_room)?);
-        let mut sessions = 0;
-        reading::read(name, source, |replica| {
-            sessions += 1;
-            writeln!(file, "{}", to_json(&replica)).map_err(no_room)
+        let (mut sessions, mut items) = (0, Vec::new());
+        reading::read(name, source, |line| {
+            match line {
+                super::Parsed::Item(item) => items.push(*item),
+                super::Parsed::Session(replica) => {
+                    sessions += 1;
+                    writeln!(file, "{}", to_json(&replica)).map_err(no_room)?;
+                }
+            }
+            Ok(())
         })?;
         let mut file = file.into_inner().map_err(|it| no_room(it.into_error()))?;
         file.rewind().map_err(no_room)?;
-        Ok(Self { file, sessions })
+        Ok(Self {
+            file,
+            sessions,
+            items,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sessions == 0 && self.items.is_empty()
     }
 
     pub fn sessions(&self) -> usize {
@@ -63,7 +80,13 @@ impl Checked {
             progress(batch.len());
             Ok(batch)
         };
-        merge_all(store, map, || next_batch().map_err(no_room))
+        let mut placer = Placer::new(store, map, Route::Import);
+        let project_items = super::items::merge(store, &mut placer, self.items, Route::Import)?;
+        let tally = merge_all(store, placer, || next_batch().map_err(no_room))?;
+        Ok(Tally {
+            project_items,
+            ..tally
+        })
     }
 }
 
@@ -77,12 +100,11 @@ fn no_room(cause: io::Error) -> Error {
 /// An empty batch is the end.
 fn merge_all(
     store: &Store,
-    map: &PathMap,
+    mut placer: Placer<'_>,
     mut next_batch: impl FnMut() -> Result<Vec<Replica>>,
 ) -> Result<Tally> {
     let mut tally = Tally::default();
     let mut merge = || -> Result<()> {
-        let mut placer = Placer::new(store, map, Route::Import);
         let mut batch = next_batch()?;
         if batch.is_empty() {
             return Ok(());

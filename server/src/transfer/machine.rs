@@ -20,8 +20,28 @@ const MAX_NAME: usize = 40;
 #[serde(rename_all = "camelCase")]
 struct Enrolled {
     machine: Machine,
-    /// Tells a data folder that was copied to another machine.
+    /// Stands for the host's name and the data folder's path.
     made_on: String,
+    /// Stands for the very folder on the disk.
+    #[serde(default)]
+    made_in: String,
+}
+
+impl Enrolled {
+    /// A host that was renamed, or a folder that was moved, differs in only one of the two.
+    fn is_copy(&self, dir: &DataDir) -> bool {
+        self.made_on != unenrolled(dir).id && self.made_in != folder_on_disk(dir)
+    }
+}
+
+fn folder_on_disk(dir: &DataDir) -> String {
+    let found = dir.sync().metadata().ok();
+    #[cfg(unix)]
+    let number = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
+    #[cfg(not(unix))]
+    let number = ();
+    let born = found.and_then(|found| found.created().ok());
+    short_hash(format!("{number:?} {born:?}").as_bytes())
 }
 
 fn enrolled(dir: &DataDir) -> Option<Enrolled> {
@@ -39,24 +59,43 @@ pub(crate) fn own_ids(dir: &DataDir) -> [String; 2] {
     [here(dir).id, unenrolled(dir).id]
 }
 
+/// A data folder that was copied gets an identity of its own here.
 pub(crate) fn enrol(dir: &DataDir, name: Option<&str>) -> io::Result<Machine> {
-    let host = unenrolled(dir);
-    let earlier = enrolled(dir).filter(|earlier| earlier.made_on == host.id);
-    let mut machine = earlier.map_or_else(
-        || Machine {
-            id: short_hash(uuid::Uuid::new_v4().as_bytes()),
-            name: host.name,
-        },
-        |earlier| earlier.machine,
-    );
+    let mut machine = match enrolled(dir) {
+        Some(earlier) if earlier.is_copy(dir) => newcomer(dir, Some(&earlier.machine)),
+        Some(earlier) => earlier.machine,
+        None => newcomer(dir, None),
+    };
     if let Some(name) = name {
         machine.name = clean_name(name);
     }
+    save(dir, machine)
+}
+
+/// For a machine that has found another one writing its ref, as the clone of a whole disk does.
+pub(crate) fn part_from_twin(dir: &DataDir) -> io::Result<Machine> {
+    save(dir, newcomer(dir, Some(&here(dir))))
+}
+
+fn newcomer(dir: &DataDir, twin: Option<&Machine>) -> Machine {
+    let (id, host) = (short_hash(uuid::Uuid::new_v4().as_bytes()), unenrolled(dir));
+    let name = match twin.is_some_and(|twin| twin.name == host.name) {
+        true => format!("{:.32} ({id:.4})", host.name),
+        false => host.name,
+    };
+    Machine { id, name }
+}
+
+fn save(dir: &DataDir, machine: Machine) -> io::Result<Machine> {
     let enrolled = Enrolled {
         machine,
-        made_on: host.id,
+        made_on: unenrolled(dir).id,
+        made_in: folder_on_disk(dir),
     };
-    data_dir::replace_private_file(&dir.sync().join(FILE), to_json(&enrolled).as_bytes())?;
+    let (path, json) = (dir.sync().join(FILE), to_json(&enrolled));
+    if std::fs::read_to_string(&path).ok().as_ref() != Some(&json) {
+        data_dir::replace_private_file(&path, json.as_bytes())?;
+    }
     Ok(enrolled.machine)
 }
 

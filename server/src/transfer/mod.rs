@@ -4,7 +4,9 @@
 
 pub mod backup;
 pub(crate) mod checks;
+pub mod forget;
 mod import;
+pub(crate) mod items;
 pub(crate) mod machine;
 mod packing;
 mod path_map;
@@ -43,4 +45,18 @@ impl From<Replica> for Line {
             replica,
         }
     }
+}
+
+/// A line that holds a project's rule, a drop or a forgetting.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ItemLine {
+    schema_version: u32,
+    project_item: crate::store::ProjectItem,
+}
+
+/// What a line was found to hold.
+enum Parsed {
+    Session(Box<Replica>),
+    Item(Box<crate::store::ProjectItem>),
 }

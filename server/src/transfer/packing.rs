@@ -52,6 +52,9 @@ impl Packer {
         mut write: impl FnMut(&str) -> Result<()>,
     ) -> Result<usize> {
         let ids = view.ids(filter)?;
+        for line in super::items::lines(view, filter, &ids)? {
+            write(&line)?;
+        }
         for id in ids.iter().rev() {
             if let Some(replica) = self.pack(view, id)? {
                 write(&mask_json(&to_ascii_json(&Line::from(replica))))?;

@@ -42,7 +42,7 @@ impl PathMap {
         self.0.iter().map(rule).collect()
     }
 
-    fn rewrite(&self, path: &mut String) -> bool {
+    pub(super) fn rewrite(&self, path: &mut String) -> bool {
         let moved = paths::normalize_any(path).and_then(|path| {
             let under = |(old, new): &(String, String)| {
                 paths::normalize_any(&format!(

@@ -1,6 +1,6 @@
 //! Finds where a session from another store belongs on this machine.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
 use app::Result;
@@ -14,7 +14,7 @@ use crate::system::git::{self, Place};
 use crate::system::paths;
 
 /// How many folders within an ignored one are looked at for a repository.
-const MAX_IGNORED_CLONES: usize = 200;
+const MAX_IGNORED_FOLDERS: usize = 20_000;
 
 pub(crate) struct Arrival {
     pub replica: Replica,
@@ -85,7 +85,11 @@ impl<'a> Placer<'a> {
             return Ok(None);
         }
         if !is_moved && let Some(repository) = replica.repository.clone() {
-            match self.home(repository, &replica)? {
+            match self.home(
+                repository,
+                &replica.session.project,
+                replica.machine.is_none(),
+            )? {
                 Home::Clone(project) => {
                     let is_there = replica.session.project == project;
                     if !is_there || !Path::new(&replica.worktree).is_dir() {
@@ -117,15 +121,31 @@ impl<'a> Placer<'a> {
         config.ignores(&session.working_directory) || config.ignores(&session.project)
     }
 
-    fn home(&mut self, repository: git::Identity, replica: &Replica) -> Result<Home> {
-        let key = (repository, replica.session.project.clone());
+    /// The project's path here, for a rule or a forgetting. None if it is ignored.
+    pub fn place_site(&mut self, site: &crate::store::items::Site) -> Result<Option<String>> {
+        let mut project = site.project.clone();
+        if !self.map.rewrite(&mut project)
+            && let Some(repository) = &site.repository
+        {
+            match self.home(repository.identity.clone(), &project, false)? {
+                Home::Clone(path) => project = path,
+                Home::Ignored => return Ok(None),
+                Home::Unknown => {}
+            }
+        }
+        Ok((!self.store.config().ignores(&project)).then_some(project))
+    }
+
+    /// `is_own` is for what this machine recorded itself.
+    fn home(&mut self, repository: git::Identity, project: &str, is_own: bool) -> Result<Home> {
+        let key = (repository, project.to_owned());
         if let Some(home) = self.homes.get(&key) {
             return Ok(home.clone());
         }
         let (repository, path) = &key;
         let lies_at_its_path = || identity_at(path).is_some_and(|it| it.is_same(repository));
         let home = match self.store.read(|view| view.local_project(repository))? {
-            _ if replica.machine.is_none() && lies_at_its_path() => Home::Clone(path.clone()),
+            _ if is_own && lies_at_its_path() => Home::Clone(path.clone()),
             Some(project) => Home::Clone(project),
             None if self.ignored().iter().any(|it| it.is_same(repository)) => Home::Ignored,
             None if self.is_import && lies_at_its_path() => Home::Clone(path.clone()),
@@ -137,16 +157,26 @@ impl<'a> Placer<'a> {
 
     /// No session is recorded in an ignored folder, so the store does not know the clones there.
     fn ignored(&mut self) -> &[git::Identity] {
-        let within = |folder: &String| {
-            let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-            let inner = entries.filter_map(|entry| paths::from_native(&entry.path()));
-            let roots = std::iter::once(folder.clone()).chain(inner.take(MAX_IGNORED_CLONES));
-            roots.filter_map(|root| identity_at(&root))
-        };
         let folders = &self.store.config().ignore;
         self.ignored
-            .get_or_insert_with(|| folders.iter().flat_map(within).collect())
+            .get_or_insert_with(|| folders.iter().flat_map(|it| clones_in(it)).collect())
     }
+}
+
+/// The nearest first, and none that lies within another.
+fn clones_in(folder: &str) -> Vec<git::Identity> {
+    let (mut found, mut next) = (Vec::new(), VecDeque::from([folder.to_owned()]));
+    for _ in 0..MAX_IGNORED_FOLDERS {
+        let Some(root) = next.pop_front() else { break };
+        let identity = identity_at(&root);
+        if identity.is_none() || root == folder {
+            let entries = std::fs::read_dir(&root).into_iter().flatten().flatten();
+            let inner = entries.filter(|it| it.file_name() != ".git" && it.path().is_dir());
+            next.extend(inner.filter_map(|entry| paths::from_native(&entry.path())));
+        }
+        found.extend(identity);
+    }
+    found
 }
 
 /// Of the repository whose root is this very folder.

@@ -5,7 +5,6 @@ use std::io::Read;
 use app::{Error, Result, Text, text};
 
 use super::{MAX_BYTES, checks};
-use crate::store::Replica;
 
 pub(crate) const MAX_LINE_BYTES: usize = 8 << 20;
 /// How much JSON is held in memory for one round of writes.
@@ -16,7 +15,7 @@ const CHUNK_BYTES: u64 = 64 << 10;
 pub(super) fn read(
     name: &str,
     mut source: impl Read,
-    mut take: impl FnMut(Replica) -> Result<()>,
+    mut take: impl FnMut(super::Parsed) -> Result<()>,
 ) -> Result<()> {
     let mut decoder = encoding_rs::UTF_8.new_decoder();
     let (mut chunk, mut text) = (Vec::new(), String::new());

@@ -116,9 +116,15 @@ impl Line {
             .collect()
     }
 
-    /// Those that were found in what the user typed, oldest first. `said` is [`Self::said`].
-    pub fn rules(&self, _view: &View<'_>, said: &[Said<'_>]) -> Result<Vec<Rule>> {
-        Ok(rules::find(said.iter().map(|said| &said.entry)))
+    /// Those that were found in what the user typed, oldest first, apart from those that the user has
+    /// dropped or made the project's. `said` is [`Self::said`].
+    pub fn rules(&self, view: &View<'_>, said: &[Said<'_>]) -> Result<Vec<Rule>> {
+        let of_project = view.project_rules_after(&self.records[0].worktree, Some(&[]))?;
+        let mut found = rules::find(said.iter().map(|said| &said.entry));
+        found.retain(|rule| {
+            of_project.get(&rule.id).is_none() && of_project.dropped_at(&rule.id) < Some(&rule.at)
+        });
+        Ok(found)
     }
 }
 

@@ -125,12 +125,12 @@ pub fn config(store: &Store, config: &Result<Config>) -> Finding {
 
 /// Only a warning when it fails, since a laptop is often offline and loses nothing by it.
 pub fn sync(store: &Store) -> Finding {
-    let Some(health) = server::sync::health(store.dir()) else {
+    let Some(health) = server::sync::health(store) else {
         let detail = t!(lang(), "Not set up", "설정되어 있지 않습니다");
         return Finding(Verdict::Skipped, detail, None);
     };
     let detail = health.line(store.now(), lang());
-    match health.last_worked.is_some() && health.problem.is_none() {
+    match health.last_worked.is_some() && !health.is_stuck() {
         true => Finding::ok(detail),
         false => Finding::warning(detail, "relay sync"),
     }

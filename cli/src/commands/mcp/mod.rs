@@ -112,7 +112,7 @@ pub fn run(context: &Context, _: Args) -> Result<ExitCode> {
         )
     };
     if let Ok(store) = context.store() {
-        super::sync::accompany_agent(store);
+        crate::actions::accompany_agent(store);
     }
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()

@@ -70,7 +70,7 @@ impl Tools {
                 actions::default_work(&self.store, &self.folder(own_id)?, except.as_slice())?
             }
         };
-        Ok(actions::handoff(&self.store, &session)?.markdown)
+        Ok(actions::handoff(&self.store, &session, self.caller.id(own_id).as_slice())?.markdown)
     }
 
     /// Add a progress note to your own session, for whoever takes over.
@@ -120,7 +120,8 @@ impl Tools {
         let own = self.caller.session(&self.store, own_id)?;
         let (child, folder) = self.described(&own, &given.summary)?;
         // Read first: once linked, the parent counts as taken up.
-        let handoff = actions::handoff(&self.store, &parent)?.markdown;
+        let handoff =
+            actions::handoff(&self.store, &parent, self.caller.id(own_id).as_slice())?.markdown;
         actions::link(&self.store, &(&parent).into(), child, Some(&folder))?;
         Ok(format!(
             "Linked. Tell the user which session you are continuing.\n{handoff}"

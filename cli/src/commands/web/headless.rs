@@ -72,47 +72,6 @@ fn start(dir: &DataDir, port: u16) -> Result<Start> {
 }
 
 fn spawn(dir: &DataDir, port: u16) -> io::Result<Child> {
-    let program = std::env::current_exe()?;
-    let mut command = Command::new(&program);
-    command
-        .args(["web", "--port", &port.to_string()])
-        .args(["--data-dir", dir.normalized()])
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    // Staying in the caller's folder would keep it from being removed or unmounted.
-    if let Some(root) = program.ancestors().last() {
-        command.current_dir(root);
-    }
-    detach(&mut command);
-    command.spawn()
-}
-
-#[cfg(unix)]
-pub fn detach(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-    let leave_terminal = || rustix::process::setsid().map(drop).map_err(io::Error::from);
-    // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
-    unsafe { command.pre_exec(leave_terminal) };
-}
-
-#[cfg(windows)]
-pub fn detach(command: &mut Command) {
-    use std::os::windows::io::AsRawHandle;
-    use std::os::windows::process::CommandExt;
-
-    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-    use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, DETACHED_PROCESS};
-
-    // A child inherits these whatever its own streams are, and a caller that reads our output to
-    // its end would wait for as long as the server runs.
-    for handle in [
-        io::stdin().as_raw_handle(),
-        io::stdout().as_raw_handle(),
-        io::stderr().as_raw_handle(),
-    ] {
-        // SAFETY: The call only changes a flag, and fails harmlessly on a missing handle.
-        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
-    }
-    command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+    let port = port.to_string();
+    crate::actions::detached(&["web", "--port", &port, "--data-dir", dir.normalized()])?.spawn()
 }

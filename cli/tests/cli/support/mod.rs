@@ -1,6 +1,9 @@
 //! A throw-away home for the binary, so that no test can touch a developer's own settings.
 
+mod conversation;
 mod turns;
+
+pub use self::conversation::Conversation;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

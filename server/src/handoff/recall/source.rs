@@ -13,6 +13,7 @@ use crate::capture::transcript::Transcript;
 use crate::capture::transcript::utterances::{Utterance, utterances};
 
 use crate::session::Record;
+use crate::text::private;
 
 /// What the agents' own folders are worked out from.
 pub struct Folders<'a> {
@@ -46,17 +47,18 @@ pub fn search(
     ranking: &mut Ranking<'_>,
 ) -> Result<Reach> {
     // The story as it is stored, since catching it up would read a transcript wherever it lies.
-    let (record, may_read) = store.read(|view| {
+    let (record, may_read, mut eraser) = store.read(|view| {
         let record = view.whole_record(session.clone())?;
         let may_read = crate::capture::may_read_transcript(view, &record);
-        Ok((record, may_read))
+        let eraser = view.eraser(&record)?;
+        Ok((record, may_read, eraser))
     })?;
     // Its path is one that a hook or `scan` found on this machine, never an imported one.
     let transcript = may_read.then(|| Transcript::of(&record)).flatten();
     let heard = (session.known_agent().zip(transcript))
         .filter(|(agent, transcript)| folders.hold(agent, transcript))
         .and_then(|(_, transcript)| {
-            search_transcript(&record, &transcript, session_index, ranking)
+            search_transcript(&record, &transcript, &mut eraser, session_index, ranking)
         });
     // A hook, or another machine, may know of more than the transcript has.
     let is_news = |at: &Timestamp| match &heard {
@@ -89,18 +91,23 @@ struct Heard {
 fn search_transcript(
     record: &Record,
     transcript: &Transcript,
+    eraser: &mut crate::session::Eraser,
     session_index: usize,
     ranking: &mut Ranking<'_>,
 ) -> Option<Heard> {
-    let has_withheld = record.progress.transcript.as_ref()?.has_withheld;
-    let add = |ranking: &mut Ranking<'_>, utterance: Utterance| {
-        // A summary of the whole session would bring back what was kept out of it.
-        if utterance.kind != EntryKind::Recap || !has_withheld {
+    let mut hides_recaps = record.has_kept_something_out();
+    let mut add = |ranking: &mut Ranking<'_>, Utterance { kind, at, text, .. }: Utterance| {
+        let at = at.map(Timestamp::from).unwrap_or_default();
+        let mut text =
+            private::strip(&text, kind.speaker() == app::story::Speaker::User).into_owned();
+        hides_recaps |= text.contains(private::MARK);
+        eraser.said(kind, &at, &mut text);
+        if kind != EntryKind::Recap || !hides_recaps {
             ranking.add(Said {
                 session_index,
-                at: utterance.at.map(Timestamp::from).unwrap_or_default(),
-                kind: utterance.kind,
-                text: utterance.text,
+                at,
+                kind,
+                text,
             });
         }
     };

@@ -3,6 +3,7 @@
 mod messages;
 mod observation;
 mod prompt;
+mod rules;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -30,12 +31,16 @@ pub(crate) struct Occasion<'a> {
     pub agent: AgentKind,
     pub moment: &'a Moment,
     pub prompt: Option<&'a Prompt>,
+    /// Whether other machines may know of newer work than the store does.
+    pub is_behind: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     pub decision: Decision,
     pub message: Option<Message>,
+    /// Whether it would be another once the store is no longer behind.
+    pub awaits_fetch: bool,
 }
 
 /// What a plan is made from. `record` is the session as it was before the event.
@@ -62,12 +67,23 @@ impl Plan {
         };
         let mut decision = Decision::new(record);
         planner.observe(&mut decision, edits)?;
+        if let Some(rule) = occasion.prompt.and_then(|prompt| prompt.rule.as_deref()) {
+            planner.add_rule(rule, &mut decision)?;
+        }
         if !view.store().config().context {
-            let message = None;
-            return Ok(Self { decision, message });
+            return Ok(Self {
+                decision,
+                ..Self::default()
+            });
         }
         if record.is_new {
             decision.queue(PendingMessage::Briefing);
+        }
+        if matches!(
+            occasion.moment,
+            Moment::Start(_) | Moment::Compaction { .. }
+        ) {
+            decision.window(record).rules_told = None;
         }
         match (occasion.moment, occasion.prompt) {
             (Moment::Start(StartedBy::Compacted) | Moment::Compaction { .. }, _) => {
@@ -81,12 +97,18 @@ impl Plan {
             (Moment::Prompt, Some(prompt)) => planner.answer(prompt, &mut decision)?,
             _ => {}
         }
+        let awaits_fetch =
+            occasion.is_behind && decision.pending.contains(&PendingMessage::Fetching);
         let mut message = None;
         if agents::of(occasion.agent).shows_reply(occasion.moment) {
             planner.watch_quota(&mut decision);
             message = planner.deliver(&mut decision)?;
         }
-        Ok(Self { decision, message })
+        Ok(Self {
+            decision,
+            message,
+            awaits_fetch,
+        })
     }
 }
 
@@ -111,6 +133,15 @@ impl Planner<'_> {
             room = room.saturating_sub(message.context.len() + 2);
             contexts.push(message.context);
             notices.extend(message.notice);
+        }
+        let untold = decision.window.clone();
+        match self.tell_rules(decision)? {
+            Some(rules) if rules.context.len() > room => decision.window = untold,
+            Some(rules) => {
+                contexts.push(rules.context);
+                notices.extend(rules.notice);
+            }
+            None => {}
         }
         Ok((!contexts.is_empty()).then(|| Message {
             context: contexts.join("\n\n"),

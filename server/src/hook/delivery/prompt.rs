@@ -12,7 +12,6 @@ use crate::session::Record;
 use crate::session::progress::{PendingMessage, Takeover};
 use crate::store::View;
 use crate::store::links::Direction;
-use crate::sync;
 use crate::system::git::Place;
 use crate::text::intent::{self, Reading, Wish};
 use crate::work::{self, Choice, Reach, Topic, Wanted};
@@ -31,6 +30,7 @@ impl Planner<'_> {
             view: self.view,
             own: self.record,
             stage,
+            is_behind: self.occasion.is_behind,
             decision,
         };
         match (&prompt.passed_session, &reading) {
@@ -49,6 +49,7 @@ struct Reply<'a> {
     view: &'a View<'a>,
     own: &'a Record,
     stage: Stage,
+    is_behind: bool,
     decision: &'a mut Decision,
 }
 
@@ -91,13 +92,15 @@ impl Reply<'_> {
             && (!has_task || self.is_named(&choice, reading)?);
         if means_other_work {
             self.tell_of_successors()?;
-            let is_found = offered(&choice).iter().any(|it| it.waiting);
-            if !is_found && sync::is_fetching(self.view.store().dir()) {
-                // No hook waits for the network, and older work must not be linked in its place.
+            if self.is_behind {
+                // What waits here may be the very work that another machine has gone on with.
                 self.decision.queue(PendingMessage::Fetching);
                 return Ok(());
             }
             return self.offer(choice, reading);
+        }
+        if self.is_behind && (self.own.session.waiting || self.own.session.taken_up) {
+            self.decision.queue(PendingMessage::Fetching);
         }
         let outside = offered(&choice).iter().filter(|it| !is_in_chain(it));
         let outside = outside.cloned().collect();

@@ -2,6 +2,7 @@
 //! in either order, so an entry that a hook brought waits for its line in the transcript.
 
 mod fit;
+mod forget;
 pub mod plans;
 mod summary;
 #[cfg(test)]

@@ -37,7 +37,7 @@ impl Store {
             };
             let mut lineage = writer.lineage(&record)?;
             lineage.catch_up(&record, writer.now().timestamp_millis());
-            writer.resolve_link(&mut record, &mut lineage, route)?;
+            writer.resolve_link(&mut record, &mut lineage, matches!(route, Route::Import))?;
             record.settle();
             writer.update_row(&mut record)?;
             writer.save_lineage(&id, &lineage)
@@ -50,12 +50,13 @@ impl Store {
 }
 
 impl Writer<'_> {
-    /// Turns an awaited parent into a link if it can. The caller writes the record.
+    /// Turns an awaited parent into a link if it can. The caller writes the record. With
+    /// `awaits_deleted`, a parent that was deleted may yet come back.
     pub(super) fn resolve_link(
         &self,
         record: &mut Record,
         lineage: &mut Lineage,
-        route: Route<'_>,
+        awaits_deleted: bool,
     ) -> Result<()> {
         let awaited = record.progress.awaited_parent.take();
         let Some(awaited) = awaited.filter(|_| record.session.parent_session_id.is_none()) else {
@@ -69,11 +70,7 @@ impl Writer<'_> {
                 record.session.parent_session_id = may_link.then_some(parent_id);
                 !may_link
             }
-            None if !matches!(route, Route::Import)
-                && self.was_deleted(provider, session_id)? =>
-            {
-                true
-            }
+            None if !awaits_deleted && self.was_deleted(provider, session_id)? => true,
             None => {
                 let parent = format!("{provider}/{session_id}");
                 self.set_exchange_value(Topic::Orphan, &record.session.id, &parent)?;

@@ -7,15 +7,24 @@ use crate::store::links::Link;
 use crate::store::{Store, Topic, View, Writer};
 
 impl View<'_> {
-    fn awaits_its_session(&self, link: &Link) -> Result<bool> {
-        let (provider, id) = (&link.provider, &link.provider_session_id);
-        Ok(self.own_row(provider, id)?.is_none() && !self.was_deleted(provider, id)?)
+    fn names_one_here(&self, link: &Link) -> Result<bool> {
+        let found = self.own_row(&link.provider, &link.provider_session_id)?;
+        Ok(found.is_some())
+    }
+
+    fn names_one_deleted(&self, link: &Link) -> Result<bool> {
+        self.was_deleted(&link.provider, &link.provider_session_id)
     }
 }
 
 impl Writer<'_> {
-    /// Says whether any were new.
-    pub(super) fn merge_links(&self, relay_id: &str, mut links: Vec<Link>) -> Result<bool> {
+    /// Says whether any were new. A deleted session may come back for as long as `more_may_come`.
+    pub(super) fn merge_links(
+        &self,
+        relay_id: &str,
+        mut links: Vec<Link>,
+        more_may_come: bool,
+    ) -> Result<bool> {
         let waiting = self.exchange_value(Topic::LooseLinks, relay_id)?;
         links.extend(waiting.iter().flat_map(|json| parsed(json)));
         if links.is_empty() {
@@ -27,13 +36,22 @@ impl Writer<'_> {
         self.join_links(relay_id, &links)?;
         let mut loose = Vec::new();
         for link in links {
-            loose.extend(self.awaits_its_session(&link)?.then_some(link));
+            if !self.names_one_here(&link)? && (more_may_come || !self.names_one_deleted(&link)?) {
+                loose.push(link);
+            }
         }
         match loose.is_empty() {
             true => self.remove_exchange_value(Topic::LooseLinks, relay_id, None)?,
             false => self.set_exchange_value(Topic::LooseLinks, relay_id, &to_json(&loose))?,
         }
-        Ok(self.links(relay_id)? != before)
+        let after = self.links(relay_id)?;
+        for link in after.iter().filter(|link| !before.contains(link)) {
+            // The machine that it came from loses it once it learns of that deletion.
+            if self.names_one_deleted(link)? {
+                self.send_as_own(relay_id)?;
+            }
+        }
+        Ok(after != before)
     }
 }
 
@@ -49,14 +67,14 @@ impl Store {
                 let is_here = view.count("SELECT count(*) FROM sessions WHERE id = ?", [&id])? > 0;
                 let mut must_wait = is_here;
                 for link in parsed(&json) {
-                    must_wait &= view.awaits_its_session(&link)?;
+                    must_wait &= !view.names_one_here(&link)? && !view.names_one_deleted(&link)?;
                 }
                 ready.extend((!must_wait).then_some((id, is_here)));
             }
             Ok(ready)
         })?;
         self.write_in_slices(ready, |writer, (id, is_here)| match is_here {
-            true => writer.merge_links(&id, Vec::new()).map(drop),
+            true => writer.merge_links(&id, Vec::new(), false).map(drop),
             false => writer.remove_exchange_value(Topic::LooseLinks, &id, None),
         })
     }

@@ -21,6 +21,9 @@ pub struct Link {
     pub kind: LinkKind,
     pub provider: String,
     pub provider_session_id: String,
+    /// Whether it was taken back. That outdates the same link on every other copy.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_undone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +33,9 @@ pub enum LinkKind {
     StartedBy,
 }
 
+/// Follows the kind of a move that was taken back.
+const UNDONE: &str = " undone";
+
 impl View<'_> {
     /// The sessions that have taken over its work, the latest first.
     pub fn takers(&self, relay_id: &str) -> Result<Vec<Session>> {
@@ -37,6 +43,12 @@ impl View<'_> {
                       UNION SELECT subject FROM relay_moves WHERE session_id = ?1 AND kind = 'taken')
                     ORDER BY +updated_at DESC LIMIT 10";
         self.sessions(rest, [relay_id])
+    }
+
+    /// Whether another agent started it.
+    pub fn is_run(&self, relay_id: &str) -> Result<bool> {
+        let sql = "SELECT count(*) FROM relay_moves WHERE session_id = ? AND kind = 'run'";
+        Ok(self.count(sql, [relay_id])? > 0)
     }
 
     /// When it last took over any work.
@@ -80,16 +92,18 @@ impl View<'_> {
     pub fn links(&self, relay_id: &str) -> Result<Vec<Link>> {
         let sql = format!(
             "SELECT at, kind, provider, provider_session_id FROM relay_moves JOIN sessions ON id = subject
-             WHERE session_id = ? AND kind IN ('took', 'run')
+             WHERE session_id = ? AND kind IN ('took', 'run', 'took{UNDONE}', 'run{UNDONE}')
              ORDER BY at DESC, kind, provider, provider_session_id LIMIT {MAX_LINKS}"
         );
         self.rows(&sql, [relay_id], |row| {
+            let kind: String = row.get("kind")?;
             Ok(Link {
                 at: Timestamp(row.get("at")?),
-                kind: match row.get_ref("kind")?.as_str()? {
-                    "took" => LinkKind::Took,
-                    _ => LinkKind::StartedBy,
+                kind: match kind.starts_with("took") {
+                    true => LinkKind::Took,
+                    false => LinkKind::StartedBy,
                 },
+                is_undone: kind.ends_with(UNDONE),
                 provider: row.get("provider")?,
                 provider_session_id: row.get("provider_session_id")?,
             })
@@ -108,8 +122,51 @@ impl Writer<'_> {
 
     /// The work that `taken` had done by `at` is now `taker`'s. All are Relay IDs.
     pub fn add_takeover(&self, taken: &str, taker: &str, at: &Timestamp) -> Result<()> {
-        self.add_move(taken, "taken", at, taker)?;
-        self.add_move(taker, "took", at, taken)
+        self.add_link(taker, "took", at, taken)
+    }
+
+    fn is_undone(&self, relay_id: &str, kind: &str, at: &Timestamp, other: &str) -> Result<bool> {
+        let sql = "SELECT count(*) FROM relay_moves WHERE session_id = ? AND kind = ? AND at = ? AND subject = ?";
+        Ok(self.count(
+            sql,
+            [relay_id, &format!("{kind}{UNDONE}"), at.as_str(), other],
+        )? > 0)
+    }
+
+    /// A link is known by its time, so one that is made again gets another.
+    fn add_link(&self, relay_id: &str, kind: &str, at: &Timestamp, other: &str) -> Result<()> {
+        let mut at = at.clone();
+        while self.is_undone(relay_id, kind, &at, other)? {
+            at = (at.datetime().unwrap_or_default() + TimeDelta::milliseconds(1)).into();
+        }
+        if kind == "took" {
+            self.add_move(other, "taken", &at, relay_id)?;
+        }
+        self.add_move(relay_id, kind, &at, other)
+    }
+
+    fn undo_link(&self, relay_id: &str, kind: &str, at: &Timestamp, other: &str) -> Result<()> {
+        let sql =
+            "DELETE FROM relay_moves WHERE session_id = ? AND kind = ? AND at = ? AND subject = ?";
+        if kind == "took" {
+            self.execute(sql, [other, "taken", at.as_str(), relay_id])?;
+        }
+        self.execute(sql, [relay_id, kind, at.as_str(), other])?;
+        self.add_move(relay_id, &format!("{kind}{UNDONE}"), at, other)
+    }
+
+    /// Takes back a session's links of one kind to the sessions that `is_meant` picks.
+    fn undo_links(
+        &self,
+        relay_id: &str,
+        kind: &str,
+        is_meant: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let sql = "SELECT at, subject FROM relay_moves WHERE session_id = ? AND kind = ?";
+        let links: Vec<(String, String)> =
+            self.rows(sql, [relay_id, kind], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let mut meant = links.into_iter().filter(|(_, other)| is_meant(other));
+        meant.try_for_each(|(at, other)| self.undo_link(relay_id, kind, &Timestamp(at), &other))
     }
 
     /// [`Self::continue_session`], with its time on record. Work that a hook had linked by mistake
@@ -137,16 +194,14 @@ impl Writer<'_> {
     }
 
     fn remove_takeover(&self, taken: &str, taker: &str) -> Result<()> {
-        let sql = "DELETE FROM relay_moves WHERE session_id = ? AND kind = ? AND subject = ?";
-        self.execute(sql, [taken, "taken", taker])?;
-        self.execute(sql, [taker, "took", taken]).map(drop)
+        self.undo_links(taker, "took", |other| other == taken)
     }
 
     /// Says whose shell started a session, or that it is nobody's run after all.
     pub(crate) fn set_starter(&self, run: &Session, starter: Option<&str>) -> Result<()> {
-        self.remove_moves(&run.id, "run")?;
+        self.undo_links(&run.id, "run", |other| Some(other) != starter)?;
         starter.map_or(Ok(()), |starter| {
-            self.add_move(&run.id, "run", &run.created_at, starter)
+            self.add_link(&run.id, "run", &run.created_at, starter)
         })
     }
 
@@ -179,9 +234,14 @@ impl Writer<'_> {
             let Some((other, at)) = other.zip(link.at.datetime().map(Timestamp::from)) else {
                 continue;
             };
-            match link.kind {
-                LinkKind::Took => self.add_takeover(&other, relay_id, &at)?,
-                LinkKind::StartedBy => self.add_move(relay_id, "run", &at, &other)?,
+            let kind = match link.kind {
+                LinkKind::Took => "took",
+                LinkKind::StartedBy => "run",
+            };
+            if link.is_undone {
+                self.undo_link(relay_id, kind, &at, &other)?;
+            } else if !self.is_undone(relay_id, kind, &at, &other)? {
+                self.add_link(relay_id, kind, &at, &other)?;
             }
         }
         Ok(())

@@ -91,7 +91,7 @@ impl View<'_> {
         })
     }
 
-    fn known_repository(&self, project: &str) -> Result<Option<Fingerprint>> {
+    pub(in crate::store) fn known_repository(&self, project: &str) -> Result<Option<Fingerprint>> {
         let stored = self.meta(&format!("{KEY}{project}"))?;
         Ok(stored.and_then(|json| serde_json::from_str(&json).ok()))
     }

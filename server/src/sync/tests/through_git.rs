@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::store::Change;
 use crate::store::tests::{Desk, note};
 use crate::sync::{self, Enrolment, Options, Report, Step};
+use crate::transfer::backup::{self, Checked};
 use crate::work;
 
 fn options(progress: &dyn Fn(Step)) -> Options<'_> {
@@ -109,6 +110,7 @@ fn contents(desk: &Desk) -> BTreeMap<String, Value> {
                 "name": session.session_name, "note": session.summary, "status": session.status,
                 "pinned": session.pinned, "ended": session.ended_at, "title": session.title,
                 "parent": desk.parent_of(&id), "history": history,
+                "links": view.links(&session.id)?, "takenUp": session.taken_up,
                 "clues": view.record(session.clone())?.work,
                 "story": work::story(view, &session)?,
             }))
@@ -128,7 +130,11 @@ enum Act {
     Status(Status),
     Pin(bool),
     Continue(usize),
+    /// Links it as a hook does, so that a later `Continue` corrects it.
+    Guess(usize),
     Delete,
+    Backup,
+    Restore,
     Sync,
     /// At this step of its progress.
     KilledSync(usize),
@@ -144,11 +150,43 @@ fn acts() -> impl Strategy<Value = Vec<(usize, usize, Act)>> {
         2 => prop::sample::select(&Status::ALL[..]).prop_map(Act::Status),
         2 => any::<bool>().prop_map(Act::Pin),
         3 => (0..4_usize).prop_map(Act::Continue),
-        1 => Just(Act::Delete),
+        3 => (0..4_usize).prop_map(Act::Guess),
+        2 => Just(Act::Delete),
+        2 => Just(Act::Backup),
+        2 => Just(Act::Restore),
         5 => Just(Act::Sync),
         3 => (1..7_usize).prop_map(Act::KilledSync),
     ];
     prop::collection::vec((0..3_usize, 0..4_usize, act), 40..70)
+}
+
+fn backup_of(desk: &Desk) -> std::path::PathBuf {
+    desk.folder.path().join("backup.db")
+}
+
+fn back_up(desk: &Desk) {
+    let _ = std::fs::remove_file(backup_of(desk));
+    backup::save(&desk.store(), &backup_of(desk)).unwrap();
+}
+
+fn restore(desk: &Desk) {
+    let store = desk.store();
+    sync::restore(&store, Checked::of(&store, &backup_of(desk)).unwrap()).unwrap();
+}
+
+fn guess(desk: &Desk, parent: &str, child: &str) {
+    let (parent, child) = (desk.session(parent), desk.session(child));
+    let guessed = desk.store().write(|writer| {
+        if child.parent_session_id.is_some() || writer.descends_from(&parent.id, &child.id)? {
+            return Ok(());
+        }
+        let mut record = writer.record(child)?;
+        record.link_to(&parent);
+        record.progress.linked_automatically = true;
+        writer.save(&mut record)?;
+        writer.add_takeover(&parent.id, &record.session.id, &writer.now().into())
+    });
+    guessed.unwrap();
 }
 
 /// Returns the field of [`contents`] that it set, and to what.
@@ -170,6 +208,12 @@ fn perform(desk: &Desk, id: &str, act: Act, text: String) -> Option<(&'static st
                 steps.get() > at
             );
         }
+        Act::Backup => back_up(desk),
+        Act::Restore if backup_of(desk).exists() => {
+            restore(desk);
+            return Some(("restored", Value::Null));
+        }
+        Act::Restore => {}
         Act::Say => desk.say(id, &format!("Add the page about {text}")),
         _ if !ids.iter().any(|known| known == id) => {}
         Act::Answer => desk.answer(id, &text),
@@ -194,6 +238,10 @@ fn perform(desk: &Desk, id: &str, act: Act, text: String) -> Option<(&'static st
             return Some(("pinned", json!(pinned)));
         }
         Act::Continue(parent) => drop(desk.link(&parent.to_string(), id)),
+        Act::Guess(parent) if ids.contains(&parent.to_string()) => {
+            guess(desk, &parent.to_string(), id)
+        }
+        Act::Guess(_) => {}
         Act::Delete => {
             desk.delete(id);
             return Some(("deleted", Value::Null));
@@ -235,9 +283,11 @@ proptest! {
             let report = synced(desk);
             prop_assert_eq!((report.sent, report.added, report.updated), (0, 0, 0));
         }
+        // A restore drops the changes that had not been sent.
+        let restored = changes.iter().rposition(|it| it.1 == "restored");
         let was_deleted = |id: &String| changes.iter().any(|it| it.0 == *id && it.1 == "deleted");
         let mut last = BTreeMap::new();
-        for (id, field, value) in changes.iter().filter(|change| !was_deleted(&change.0)) {
+        for (id, field, value) in changes.iter().skip(restored.map_or(0, |at| at + 1)).filter(|change| !was_deleted(&change.0)) {
             match *field {
                 "history" => prop_assert!(all[id][field].to_string().contains(&value.to_string())),
                 _ => drop(last.insert((id, *field), value)),
@@ -288,6 +338,110 @@ fn a_session_that_goes_on_after_its_deletion_travels_without_its_past() {
     sync_in_turn([desk, laptop]);
     assert_eq!(laptop.session("s").title.unwrap(), "Now add a basket");
     assert!(!laptop.holds("marzipan"));
+}
+
+#[test]
+fn a_corrected_link_is_corrected_everywhere_and_can_be_made_again() {
+    let circle = Circle::<2>::new();
+    let [desk, laptop] = &circle.desks;
+    for id in ["meant", "wrong", "taker"] {
+        desk.say(id, "Write the docs");
+    }
+    guess(desk, "wrong", "taker");
+    sync_in_turn([desk, laptop]);
+    assert!(laptop.session("wrong").taken_up && desk.link("meant", "taker"));
+    laptop.pin("taker", true);
+    sync_in_turn([laptop, desk, laptop, desk]);
+    for side in [desk, laptop] {
+        assert!(!side.session("wrong").taken_up && side.session("meant").taken_up);
+    }
+    let (wrong, taker) = (desk.session("wrong"), desk.session("taker"));
+    let store = desk.store();
+    let again = store.write(|writer| {
+        let undone = writer.links(&taker.id)?.into_iter().find(|it| it.is_undone);
+        writer.add_takeover(&wrong.id, &taker.id, &undone.unwrap().at)
+    });
+    again.unwrap();
+    desk.pin("taker", false);
+    sync_in_turn([desk, laptop]);
+    assert!(laptop.session("wrong").taken_up);
+}
+
+#[test]
+fn a_restored_session_outlives_every_earlier_deletion_and_no_later_one() {
+    // Who deletes it, and whether the machine that restores has heard of that.
+    for (deleter, is_heard) in [(0, true), (0, false), (1, true), (1, false)] {
+        let circle = Circle::<2>::new();
+        let [desk, laptop] = &circle.desks;
+        desk.say("s", "Fix the login");
+        desk.link("s", "child");
+        sync_in_turn([desk, laptop]);
+        back_up(desk);
+        desk.say("secret", "Keep the marzipan recipe quiet");
+        sync_in_turn([desk, laptop]);
+        desk.delete("secret");
+        circle.desks[deleter].delete("s");
+        if is_heard {
+            sync_in_turn([laptop, desk, laptop]);
+        }
+        desk.wait(TimeDelta::hours(1));
+        restore(desk);
+        desk.update("s", note("A day of new work"));
+        sync_in_turn([desk, laptop, desk, laptop]);
+        assert_eq!(contents(desk), contents(laptop));
+        assert_eq!(laptop.session("s").summary, "A day of new work");
+        assert_eq!(laptop.parent_of("child").as_deref(), Some("s"));
+        assert_eq!(laptop.ids().len(), 2);
+        laptop.wait(TimeDelta::hours(2));
+        laptop.delete("s");
+        sync_in_turn([laptop, desk]);
+        assert_eq!(desk.ids(), ["child"]);
+    }
+}
+
+#[test]
+fn a_session_that_comes_to_be_kept_brings_the_ancestors_that_were_passed_over() {
+    let mut circle = Circle::<2>::new();
+    circle.desks[0].config.retention_days = 0;
+    let [desk, laptop] = &circle.desks;
+    for (root, middle) in [("a", "b"), ("x", "y")] {
+        desk.record(root, "x");
+        desk.link(root, middle);
+    }
+    synced(desk);
+    for days in [50, 1, 1] {
+        for side in [desk, laptop] {
+            side.wait(TimeDelta::days(days));
+            side.record(&format!("{}", side.now.get().timestamp()), "Time passes");
+        }
+    }
+    assert_eq!(synced(laptop).expired, 4);
+    desk.link("b", "c");
+    desk.pin("y", true);
+    sync_in_turn([desk, laptop]);
+    let parents = ["c", "b", "y"].map(|id| laptop.parent_of(id).unwrap());
+    assert_eq!(parents, ["b", "a", "x"]);
+}
+
+#[test]
+fn the_clone_of_a_whole_disk_parts_from_its_twin() {
+    let circle = Circle::<2>::new();
+    let [desk, laptop] = &circle.desks;
+    let (data, image) = (
+        desk.folder.path().join("data"),
+        desk.folder.path().join("image"),
+    );
+    let copied = Command::new("cp").arg("-R").args([&data, &image]).status();
+    assert!(copied.unwrap().success());
+    let shared = circle.own_ref(desk);
+    desk.say("first", "Fix the login");
+    synced(desk);
+    std::fs::remove_dir_all(&data).unwrap();
+    std::fs::rename(&image, &data).unwrap();
+    desk.say("second", "Write the docs");
+    assert_eq!(synced(desk).other_machines, 2);
+    assert!(circle.own_ref(desk) != shared && desk.session("first").machine.is_some());
+    assert_eq!(synced(laptop).added, 2);
 }
 
 #[test]

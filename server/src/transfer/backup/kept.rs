@@ -124,27 +124,32 @@ pub fn delete(store: &Store, target: &SessionRef, force: bool) -> Result<Deletio
         }
         deleted => deleted?,
     };
-    deletion.wiped &= forget(store, &SessionRef::from(&deletion.session));
+    deletion.wiped &= delete_in_copies(store, &SessionRef::from(&deletion.session));
     Ok(deletion)
 }
 
 /// Wipes a session, named in full, from every kept copy. False if traces of it may remain.
-pub fn forget(store: &Store, session: &SessionRef) -> bool {
-    let wipe = |folder: &Path| -> Result<bool> {
-        if is_marked(folder, DAMAGED) || is_marked(folder, UNFINISHED) {
-            return Ok(std::fs::remove_dir_all(folder).is_ok());
-        }
-        let copy = store_in(folder)?;
-        match find(&copy, session) {
-            Ok(found) if SessionRef::from(&found) == *session => {
-                Ok(copy.delete(session, true)?.wiped)
-            }
-            Err(error) if error.code != ErrorCode::SessionNotFound => Err(error),
-            _ => Ok(true),
-        }
+pub fn delete_in_copies(store: &Store, session: &SessionRef) -> bool {
+    in_every_copy(store, |copy| match find(copy, session) {
+        Ok(found) if SessionRef::from(&found) == *session => Ok(copy.delete(session, true)?.wiped),
+        Err(error) if error.code != ErrorCode::SessionNotFound => Err(error),
+        _ => Ok(true),
+    })
+}
+
+/// Says whether `wipe` succeeded in all. A copy that cannot be written is removed instead.
+pub(crate) fn in_every_copy(store: &Store, wipe: impl Fn(&Store) -> Result<bool>) -> bool {
+    let is_wiped = |folder: &Path| match is_marked(folder, DAMAGED) || is_marked(folder, UNFINISHED)
+    {
+        true => std::fs::remove_dir_all(folder).is_ok(),
+        false => store_in(folder)
+            .and_then(|copy| wipe(&copy))
+            .unwrap_or(false),
     };
-    let unwiped = folders(store.dir()).filter(|folder| !wipe(folder).unwrap_or(false));
-    unwiped.count() == 0
+    folders(store.dir())
+        .filter(|folder| !is_wiped(folder))
+        .count()
+        == 0
 }
 
 fn find(store: &Store, target: &SessionRef) -> Result<Session> {

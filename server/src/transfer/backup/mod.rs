@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use app::{Error, ErrorCode, Result, text};
 use rusqlite::Connection;
 
-pub use self::kept::{Kept, delete, forget};
+pub(crate) use self::kept::in_every_copy;
+pub use self::kept::{Kept, delete, delete_in_copies};
 pub use self::restore::Checked;
 use crate::store::OrStorageError;
 use crate::{DataDir, Store};

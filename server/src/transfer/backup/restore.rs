@@ -48,6 +48,9 @@ impl<'a> Checked<'a> {
         // In the copy, so that no hook finds the sessions restored and their time not yet set.
         let scratch = &folder.store;
         scratch.write_in_slices([()], |writer, ()| writer.note_arrival(None))?;
+        // A damaged store has none to give.
+        let forgettings = store.read(|view| view.forgettings()).unwrap_or_default();
+        crate::transfer::forget::pass_on(&forgettings, scratch)?;
         let source = Connection::open(folder.database()).or_write_error(dir)?;
         let as_one_file = source.pragma_update(None, "journal_mode", "DELETE");
         as_one_file.or_write_error(dir)?;
