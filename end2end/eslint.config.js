@@ -24,6 +24,6 @@ export default typescript.config(
     extends: [javascript.configs.recommended],
     languageOptions: { globals: readonly("setTimeout", "clearTimeout") },
     // forward.js is put ahead of each plugin, which then uses it.
-    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^forward$" }] },
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^(forward|guarded)$" }] },
   },
 );

@@ -16,6 +16,9 @@ pub enum AgentKind {
     Copilot,
     Pi,
     Qwen,
+    Kilo,
+    Kimi,
+    Cline,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -109,7 +112,7 @@ impl HookEvent {
 }
 
 /// In the order in which `install-hooks` reports them.
-pub static AGENTS: [Agent; 9] = [
+pub static AGENTS: [Agent; 12] = [
     Agent {
         kind: AgentKind::Claude,
         alias: "claude",
@@ -314,6 +317,78 @@ pub static AGENTS: [Agent; 9] = [
             on_light: "#8a2aa8",
             tile: ["#d47df0", "#9631b8"],
             terminal: 170,
+        },
+        hook_file: "",
+        hook_events: &[],
+    },
+    Agent {
+        kind: AgentKind::Kilo,
+        alias: "kilo",
+        name: "Kilo Code",
+        provider: "kilo",
+        agent: "kilo-code",
+        // Relay's plugin sets it.
+        id_variable: "KILO_SESSION_ID",
+        program: "kilo",
+        resume_args: &["--session"],
+        prompt_args: &["--prompt"],
+        folder: ".config/kilo",
+        folder_override: FolderOverride::Parent("XDG_CONFIG_HOME"),
+        sandbox_setting: None,
+        badge: "Kl",
+        colours: Colours {
+            on_dark: "#ff9d9d",
+            on_light: "#b02330",
+            tile: ["#f7706f", "#c22836"],
+            terminal: 167,
+        },
+        hook_file: "",
+        hook_events: &[],
+    },
+    Agent {
+        kind: AgentKind::Kimi,
+        alias: "kimi",
+        name: "Kimi Code",
+        provider: "moonshot",
+        agent: "kimi-code",
+        // It sets none.
+        id_variable: "KIMI_SESSION_ID",
+        program: "kimi",
+        resume_args: &["--session"],
+        prompt_args: &[],
+        folder: ".kimi-code",
+        folder_override: FolderOverride::Folder("KIMI_CODE_HOME"),
+        sandbox_setting: None,
+        badge: "Km",
+        colours: Colours {
+            on_dark: "#b4c2d9",
+            on_light: "#44546e",
+            tile: ["#8b9bb5", "#4a5a75"],
+            terminal: 67,
+        },
+        hook_file: "",
+        hook_events: &[],
+    },
+    Agent {
+        kind: AgentKind::Cline,
+        alias: "cline",
+        name: "Cline",
+        provider: "cline",
+        agent: "cline",
+        // It sets none.
+        id_variable: "CLINE_SESSION_ID",
+        program: "cline",
+        resume_args: &["--id"],
+        prompt_args: &["-i"],
+        folder: ".cline",
+        folder_override: FolderOverride::Folder("CLINE_DIR"),
+        sandbox_setting: None,
+        badge: "Cl",
+        colours: Colours {
+            on_dark: "#dcb792",
+            on_light: "#7a4e22",
+            tile: ["#bf9264", "#80552a"],
+            terminal: 137,
         },
         hook_file: "",
         hook_events: &[],

@@ -6,7 +6,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import process from "node:process";
+import { PassThrough } from "node:stream";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL, URL } from "node:url";
 
 const BINARY = path.resolve(process.env.RELAY_BIN ?? "target/debug/relay");
@@ -52,10 +54,10 @@ async function install(t, file) {
 }
 
 /** @param {import("node:test").TestContext} t */
-async function openCode(t) {
-  const sandbox = await install(t, ".config/opencode/plugins/relay.js");
-  assert.deepEqual(Object.keys(sandbox.module), ["Relay"], "OpenCode calls every export");
-  const hooks = await sandbox.module.Relay({ directory: sandbox.project });
+async function openCode(t, alias = "opencode") {
+  const sandbox = await install(t, `.config/${alias}/plugins/relay.js`);
+  assert.deepEqual(Object.keys(sandbox.module), ["default"], "OpenCode calls every export");
+  const hooks = await sandbox.module.default.server({ directory: sandbox.project });
   /** @type {(name: string, hook?: string, sessionID?: string, text?: string) => Promise<any>} */
   const send = async (name, hook = "event", sessionID = "ses_a", text) => {
     const { input, output, ...event } = sandbox.fixture(`opencode/${name}`);
@@ -72,6 +74,64 @@ async function openCode(t) {
     /** @type {(text: string) => Promise<string | undefined>} */
     prompt: async (text) => (await send("chat.message", "chat.message", "ses_a", text)).parts[1]?.text,
     quit: () => hooks.dispose(),
+  };
+}
+
+/** @param {import("node:test").TestContext} t */
+function kilo(t) {
+  return openCode(t, "kilo");
+}
+
+/** @param {import("node:test").TestContext} t */
+async function openCode2(t) {
+  const sandbox = await install(t, ".config/opencode/plugins/relay.js");
+  /** @type {Record<string, Function>} */
+  const hooks = {};
+  /** @type {string[]} */
+  const told = [];
+  /** @type {(name: string, hook: Function) => unknown} */
+  const hook = (name, handler) => (hooks[name] = handler);
+  const events = new PassThrough({ objectMode: true });
+  const quit = await sandbox.module.default.setup({
+    location: { directory: sandbox.project },
+    session: {
+      hook,
+      get: (/** @type {any} */ { sessionID }) => ({ time: {}, parentID: sessionID === "ses_sub" ? "ses_a" : undefined }),
+      synthetic: (/** @type {any} */ { text }) => told.push(text),
+    },
+    tool: { hook },
+    event: { subscribe: () => events },
+  });
+  return {
+    ...sandbox,
+    quit,
+    /** @type {(type: string, fields: object) => Promise<void>} */
+    send: async (type, fields) => {
+      const data = { ...fields, sessionID: "ses_a" };
+      await (hooks[type]?.(data) ?? events.write({ type, data }));
+      await setImmediate();
+    },
+    /** @type {(text: string, sessionID?: string) => Promise<string | undefined>} */
+    prompt: async (text, sessionID = "ses_a") => {
+      await hooks.prompt({ sessionID, prompt: { text } });
+      return told.pop();
+    },
+  };
+}
+
+/** @param {import("node:test").TestContext} t */
+async function cline(t) {
+  const sandbox = await install(t, ".cline/plugins/relay.js");
+  const { setup, hooks } = sandbox.module.default;
+  /** @type {Function[]} */
+  const atEnd = [];
+  setup({}, { session: { sessionId: "1_a" }, cwd: sandbox.project, onDispose: (/** @type {Function} */ end) => atEnd.push(end) });
+  return {
+    ...sandbox,
+    hooks,
+    /** @type {(text: string, parentAgentId?: string) => Promise<string | undefined>} */
+    prompt: async (text, parentAgentId) => (await hooks.beforeRun({ snapshot: { parentAgentId, messages: [{ role: "user", content: [{ text }] }] } }))?.appendContext,
+    quit: () => atEnd[0](),
   };
 }
 
@@ -119,6 +179,26 @@ test("OpenCode's session is recorded without its subagent, and recapped after a 
   assert.deepEqual(outlines(), [["limit", ["src/login.js", "src/next.js"], ANSWER, 3]]);
 });
 
+test("OpenCode 2's session is recorded without its subagent", async (t) => {
+  const { send, prompt, quit, outlines, fixture } = await openCode2(t);
+  assert.match((await prompt("Fix the login redirect")) ?? "", /ses_a/);
+  assert.equal(await prompt("Look around", "ses_sub"), undefined);
+  for (const [type, fields] of fixture("opencode/version-2")) await send(type, fields);
+  await quit();
+  assert.deepEqual(outlines(), [["limit", ["src/login.js", "NOTES.md"], ANSWER, 3]]);
+});
+
+test("Cline's session is recorded without its subagent, and recapped after a compaction", async (t) => {
+  const { hooks, prompt, quit, outlines, fixture } = await cline(t);
+  for (const [name, context] of fixture("cline/calls")) await hooks[name](context);
+  assert.equal(await prompt("Look around", "agent_1"), undefined);
+  const summary = { content: [], metadata: { kind: "compaction_summary", generatedAt: 1, summary: "So far" } };
+  const { messages } = await hooks.beforeModel({ snapshot: {}, request: { messages: [summary] } });
+  assert.match(messages[0].content[0].text, /Fix the login redirect/);
+  await quit();
+  assert.deepEqual(outlines(), [["limit", ["src/login.js", "NOTES.md"], ANSWER, 3]]);
+});
+
 test("pi's session is recorded, and recapped after a compaction", async (t) => {
   const { send, sent, prompt, quit, outlines } = await pi(t);
   for (const name of ["session_start", "before_agent_start", "tool_result", "tool_result.shell", "agent_end", "agent_settled", "session_compact"]) await send(name);
@@ -129,7 +209,7 @@ test("pi's session is recorded, and recapped after a compaction", async (t) => {
   assert.deepEqual(outlines(), [["limit", ["src/login.js"], ANSWER, 3]]);
 });
 
-for (const open of [openCode, pi]) {
+for (const open of [openCode, openCode2, kilo, cline, pi]) {
   test(`${open.name} gets the handoff on "continue"`, async (t) => {
     const { prompt } = await open(t);
     assert.match((await prompt("continue")) ?? "", new RegExp(`<relay-handoff[^]*${TASK}`));

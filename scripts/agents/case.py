@@ -26,6 +26,8 @@ TODO_CALLS = {
     "claude": Call("TaskCreate", {"subject": TODO, "description": "On a phone"}),
     "grok": Call("todo_write", {"merge": False, "todos": [{"id": "1", "content": TODO, "status": "pending"}]}),
     "opencode": Call("todowrite", {"todos": [{"content": TODO, "status": "pending", "priority": "high"}]}),
+    "kilo": Call("todowrite", {"todos": [{"content": TODO, "status": "pending", "priority": "high"}]}),
+    "kimi": Call("TodoList", {"todos": [{"title": TODO, "status": "pending"}]}),
 }
 
 
@@ -41,7 +43,7 @@ class Machine(User):
         self.project, self.binary = root / project, root / "김 민아's $bin/relay"
         super().__init__(root / "home", path=[root / "bin"])
         for folder in [self.project, self.binary.parent, *(self.home / host.folder for host in HOSTS.values())]:
-            folder.mkdir(parents=True)
+            folder.mkdir(parents=True, exist_ok=True)
         (root / "bin").symlink_to(self.binary.parent)
         (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
         self.put_binary(os.environ["RELAY_BIN"])
@@ -68,7 +70,7 @@ class Machine(User):
 
     def sessions(self, host: str | None = None) -> list[Json]:
         """Oldest first."""
-        found = [item for item in self.relay("list")["items"] if host in (None, item["agent"].split("-")[0])]
+        found = [item for item in self.relay("list")["items"] if not host or item["agent"].split("-")[0] == HOSTS[host].alias]
         return sorted(found, key=lambda item: item["createdAt"])
 
     def hook_errors(self) -> str:
@@ -104,8 +106,9 @@ class Case(unittest.TestCase):
         return self.machine.run(host, self.project, prompt, turns, **options)
 
     def detail(self, run: Run) -> Json:
-        # Grok prints no ID when its turn fails.
-        return self.relay("show", run.session_id or self.machine.sessions(run.sent.host.name)[0]["providerSessionId"])
+        # Cline prints no ID, nor do Grok and Kimi Code when their turn fails.
+        ids = [run.session_id] if run.session_id else [item["id"] for item in self.machine.sessions(run.sent.host.name)]
+        return self.relay("show", ids[run.earlier_runs if len(ids) > 1 else 0])
 
     def session(self, run: Run) -> Json:
         return self.detail(run)["session"]
@@ -126,6 +129,25 @@ class Case(unittest.TestCase):
     def assert_not_sent(self, sent: Sent, *texts: str) -> None:
         present = [text for text in texts if text in sent]
         self.assertFalse(present, f"{sent.host.name} was sent these.\n{handoffs(sent)}")
+
+    def check_recorded(self, hosts: Sequence[str]) -> None:
+        runs = {host: self.run_agent(host, f"Say hello from {host}", [Say(f"Hello, {host}.")]) for host in hosts}
+        self.assertEqual(len(self.machine.sessions()), len(hosts))
+        for host, run in runs.items():
+            with self.subTest(host):
+                detail = self.detail(run)
+                self.assertEqual(detail["session"]["id"], self.machine.sessions(host)[0]["id"])
+                self.assertEqual(detail["clues"]["firstRequest"], f"Say hello from {host}")
+                self.assertEqual(detail["clues"]["lastAnswer"], f"Hello, {host}.")
+                if host == "kimi":
+                    # It would print a briefing among its own output.
+                    self.assertNotIn("UserPromptSubmit", run.output)
+                else:
+                    briefing = f"Your session ID: {detail['session']['providerSessionId']}"
+                    self.assert_sent(run.sent, "relay handoff" if host == "grok" else briefing)
+                # Headless, two send no event at their end, and OpenCode 2's service outlives the run.
+                if host not in ("qwen", "kimi", "opencode2"):
+                    self.assertEqual(detail["session"]["state"], "ended")
 
     def check_handover(self, giver: str, taker: str) -> None:
         first = self.hit_limit(giver)

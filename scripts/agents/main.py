@@ -1,4 +1,4 @@
-"""Runs the named modules, classes or tests, or all of them, each test in namespaces of its own."""
+"""Runs the named modules, classes or tests, or all of them, each test in namespaces of its own. --list only names them."""
 
 import os
 import sys
@@ -28,11 +28,15 @@ def passes(name: str) -> bool:
     return done.returncode == 0
 
 
-def main(wanted: list[str]) -> None:
+def main(arguments: list[str]) -> None:
+    wanted = [word for word in arguments if word != "--list"]
     loader = unittest.TestLoader()
     names = list(test_names(loader.loadTestsFromNames(wanted) if wanted else loader.discover(str(HERE))))
     if loader.errors or not names:
         sys.exit("\n".join(loader.errors) or "No test has that name.")
+    if "--list" in arguments:
+        print("\n".join(names))
+        return
     failed = [name for name in names if not passes(name)]
     print(f"{len(names) - len(failed)} of {len(names)} passed.")
     sys.exit(1 if failed else 0)

@@ -6,18 +6,7 @@ from driver import HOSTS, Call, Say, Shell
 
 class Core(Case):
     def test_each_agent_is_recorded_once(self):
-        runs = {host: self.run_agent(host, f"Say hello from {host}", [Say(f"Hello, {host}.")]) for host in HOSTS}
-        self.assertEqual(len(self.machine.sessions()), len(HOSTS))
-        for host, run in runs.items():
-            with self.subTest(host):
-                detail = self.detail(run)
-                self.assertEqual(detail["session"]["id"], self.machine.sessions(host)[0]["id"])
-                self.assertEqual(detail["clues"]["firstRequest"], f"Say hello from {host}")
-                self.assertEqual(detail["clues"]["lastAnswer"], f"Hello, {host}.")
-                self.assert_sent(run.sent, "relay handoff" if host == "grok" else f"Your session ID: {run.session_id}")
-                # Headless Qwen Code sends no event at its end.
-                if host != "qwen":
-                    self.assertEqual(detail["session"]["state"], "ended")
+        self.check_recorded([name for name, host in HOSTS.items() if host.is_core])
 
     def test_codex_continues_after_claudes_limit(self):
         self.check_handover("claude", "codex")

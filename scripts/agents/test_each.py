@@ -6,12 +6,15 @@ from driver import HOSTS, Hang, Say, Shell, Write
 
 class EachAgent:
     def test_a_kill_in_the_middle_of_a_turn_is_handed_over(self):
-        self.run_agent(self.host, TASK, [Write(EDITED, "export {};\n"), Shell(FAILING), Hang()])
+        # OpenCode 2's service would carry on with the turn.
+        args = ["--standalone"] if self.host == "opencode2" else None
+        self.run_agent(self.host, TASK, [Write(EDITED, "export {};\n"), Shell(FAILING), Hang()], args=args)
         self.assert_sent(self.take_over("claude").sent, TASK, EDITED, FAILURE, "edits may be half done")
 
     def test_the_prompt_of_pass_links(self):
         first = self.hit_limit("codex")
-        prompt = self.relay("pass", self.host, first.session_id, "--print")["argv"][-1]
+        launch = self.relay("pass", HOSTS[self.host].alias, first.session_id, "--print")
+        prompt = launch.get("promptToPaste", launch["argv"][-1])
         second = self.run_agent(self.host, prompt, [Shell("ls"), Say("On it.")])
         self.assert_sent(second.sent, TASK)
         self.assertEqual(self.session(second)["parentSessionId"], self.session(first)["id"])
@@ -19,10 +22,15 @@ class EachAgent:
     def test_allow_lets_a_resumed_session_leave_a_note_unasked(self):
         self.relay("install", "--allow")
         # Copilot CLI has no rule that holds in every folder, so its user passes a flag.
-        args = ["--allow-tool", "shell(relay:*)"] if self.host == "copilot" else []
+        args = {"copilot": ["--allow-tool", "shell(relay:*)"], "cline": ["--act"]}.get(self.host, [])
         first = self.run_agent(self.host, TASK, [Say("Ready.")], args=args)
-        note = Shell(f"relay update --session-id {first.session_id} --summary 'Safari is next'")
-        if self.host == "qwen":
+        own_id = self.session(first)["providerSessionId"]
+        note = Shell(f"relay update --session-id {own_id} --summary 'Safari is next'")
+        if self.host == "cline":
+            # It resumes only in its own interface.
+            with self.machine.open("cline", self.project, resume=own_id) as window:
+                window.ask("Leave a note", note, Say("Done."))
+        elif self.host == "qwen":
             # Headless, it takes the shell away unless every command is allowed.
             with self.machine.open("qwen", self.project, resume=first.session_id, args=["--approval-mode", "default"]) as window:
                 window.ask("Leave a note", note, Say("Done."))

@@ -13,6 +13,13 @@ _AGENT_PACKAGES=(
   @earendil-works/pi-coding-agent@1.10.0
   @qwen-code/qwen-code@0.24.4
 )
+# Not in the default run. Each has a folder of its own, since both OpenCodes have the same program.
+_MORE_AGENTS=(
+  opencode2=@opencode/cli@2.2.5
+  kilo=@kilocode/cli@7.7.7
+  kimi=@moonshot-ai/kimi-code@2.1.0
+  cline=cline@3.0.76
+)
 
 # The agents only ever run in namespaces of their own, which a container or AppArmor may forbid.
 can_isolate_agents() {
@@ -31,17 +38,33 @@ _ensure_recent_node() {
   hash -r
 }
 
+# Installs packages into a folder, unless it has just those. With AGENTS_AT_LATEST it takes their newest versions.
+_install_agents() {
+  local folder=$1 scratch script
+  shift
+  [ "$(cat "$folder/installed" 2>/dev/null)" = "$*" ] && return 0
+  local packages=("$@")
+  [ -z "${AGENTS_AT_LATEST:-}" ] || packages=("${packages[@]/%@[0-9]*/@latest}")
+  echo "Installing into $folder: ${packages[*]}" >&2
+  # Grok's install script would write to the real home. Those that are needed only link a program into place.
+  npm install --no-audit --no-fund --ignore-scripts --save-exact --prefix "$folder" "${packages[@]}" >&2
+  scratch=$(mktemp -d)
+  for script in @anthropic-ai/claude-code/install.cjs opencode-ai/postinstall.mjs @opencode/cli/postinstall.mjs; do
+    [ ! -e "$folder/node_modules/$script" ] || in_empty_home "$scratch" node "$folder/node_modules/$script" >&2
+  done
+  rm -rf "$scratch"
+  echo "${packages[*]}" >"$folder/installed"
+  npm ls --prefix "$folder" >&2
+}
+
+# The core agents, and each other one that the argument mentions.
 ensure_agents() {
-  local installed="$RELAY_HOSTS/installed" scratch
+  local agent
   ensure_packages ip=iproute2
   _ensure_recent_node
-  [ "$(cat "$installed" 2>/dev/null)" = "${_AGENT_PACKAGES[*]}" ] && return 0
-  echo "Installing into $RELAY_HOSTS: ${_AGENT_PACKAGES[*]}" >&2
-  # Grok's install script would write to the real home. The two that are needed only link a program into place.
-  npm install --no-audit --no-fund --ignore-scripts --save-exact --prefix "$RELAY_HOSTS" "${_AGENT_PACKAGES[@]}" >&2
-  scratch=$(mktemp -d)
-  in_empty_home "$scratch" node "$RELAY_HOSTS/node_modules/@anthropic-ai/claude-code/install.cjs" >&2
-  in_empty_home "$scratch" node "$RELAY_HOSTS/node_modules/opencode-ai/postinstall.mjs" >&2
-  rm -rf "$scratch"
-  echo "${_AGENT_PACKAGES[*]}" >"$installed"
+  [ -z "${AGENTS_AT_LATEST:-}" ] || RELAY_HOSTS+=-latest
+  _install_agents "$RELAY_HOSTS" "${_AGENT_PACKAGES[@]}"
+  for agent in "${_MORE_AGENTS[@]}"; do
+    if grep -qi "${agent%%=*}" <<<"${1:-}"; then _install_agents "$RELAY_HOSTS/${agent%%=*}" "${agent#*=}"; fi
+  done
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use server::agents::install::WindowsCommand;
 
 const UNIX_GUARD: &str = " || echo {}";
+const SILENT_GUARD: &str = " || true";
 /// Windows PowerShell 5.1 has no `||`, and this reads the same in Git Bash.
 const WINDOWS_GUARD: &str = "; exit 0";
 const EVENT_FLAGS: [&str; 3] = [" --end", " --compact", " --model-switch"];
@@ -109,8 +110,12 @@ pub(super) fn command(path: &str, agent: &Agent, ends: bool, windows: bool) -> S
 /// As release 1 wrote it for every agent.
 fn ungrouped_command(path: &str, agent: &Agent, ends: bool, windows: bool) -> String {
     let arguments = arguments(agent, ends);
+    let guard = match server::agents::of(agent.kind).shows_empty_reply() {
+        true => SILENT_GUARD,
+        false => UNIX_GUARD,
+    };
     match windows_command(agent) {
-        _ if !windows => format!("{}{arguments}{UNIX_GUARD}", unix_word(path)),
+        _ if !windows => format!("{}{arguments}{guard}", unix_word(path)),
         WindowsCommand::Wrapper => windows_word(path),
         WindowsCommand::Bare => format!("{}{arguments}", windows_word(path)),
         WindowsCommand::Guarded => format!("{}{arguments}{WINDOWS_GUARD}", windows_word(path)),
@@ -171,7 +176,7 @@ pub fn program_of(command: &str, agent: &Agent, own_name: Option<&str>) -> Optio
             return Some(path);
         }
     }
-    let call = [UNIX_GUARD, WINDOWS_GUARD]
+    let call = [UNIX_GUARD, SILENT_GUARD, WINDOWS_GUARD]
         .iter()
         .chain(&EVENT_FLAGS)
         .fold(command, |rest, ending| {

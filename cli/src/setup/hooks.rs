@@ -1,11 +1,11 @@
 //! Relay's entries in an agent's list of hooks.
 
 use app::{Agent, text};
-use jsonc_parser::cst::{CstInputValue, CstObject};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp};
 use server::agents::install::{HookEvent, HookList};
 
 use super::command_line::{self, Program};
-use super::{Edit, copies, json};
+use super::{Edit, copies, json, toml, toml_hooks};
 
 /// A hook that runs Relay.
 pub struct Entry {
@@ -14,16 +14,23 @@ pub struct Entry {
     pub position: (usize, usize),
     pub command: String,
     pub program: String,
-    node: CstObject,
+    /// None in TOML.
+    node: Option<CstObject>,
     /// None in a flat list.
     group: Option<CstObject>,
 }
 
+impl Entry {
+    fn command_node(&self) -> Option<CstObjectProp> {
+        self.node.as_ref()?.get("command")
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Hooks<'a> {
-    agent: &'static Agent,
-    list: &'static HookList,
-    program: &'a Program,
+    pub(super) agent: &'static Agent,
+    pub(super) list: &'static HookList,
+    pub(super) program: &'a Program,
 }
 
 impl<'a> Hooks<'a> {
@@ -42,16 +49,33 @@ impl<'a> Hooks<'a> {
         })
     }
 
-    fn entries_on(self, top: &CstObject, event: &'static HookEvent) -> Edit<Vec<Entry>> {
-        let list = match json::object(top, "hooks")? {
-            Some(events) => json::array(&events, event.name)?,
-            None => None,
-        };
+    /// None if the command does not run Relay.
+    pub(super) fn entry(
+        self,
+        event: &'static HookEvent,
+        position: (usize, usize),
+        command: String,
+    ) -> Option<Entry> {
         let own_name = self
             .program
             .executable
             .file_name()
             .and_then(|name| name.to_str());
+        Some(Entry {
+            event,
+            position,
+            program: command_line::program_of(&command, self.agent, own_name)?,
+            command,
+            node: None,
+            group: None,
+        })
+    }
+
+    fn entries_on(self, top: &CstObject, event: &'static HookEvent) -> Edit<Vec<Entry>> {
+        let list = match json::object(top, "hooks")? {
+            Some(events) => json::array(&events, event.name)?,
+            None => None,
+        };
         let mut entries = Vec::new();
         for (outer, member) in list.iter().flat_map(|list| list.elements()).enumerate() {
             let group = member.as_object().filter(|_| !self.list.is_flat);
@@ -65,14 +89,10 @@ impl<'a> Hooks<'a> {
             entries.extend(nodes.iter().enumerate().filter_map(|(inner, node)| {
                 let node = node.as_object()?;
                 let command = json::string_at(&node, "command")?;
-                let program = command_line::program_of(&command, self.agent, own_name)?;
                 Some(Entry {
-                    event,
-                    position: (outer, inner),
-                    command,
-                    program,
-                    node,
+                    node: Some(node),
                     group: group.clone(),
+                    ..self.entry(event, (outer, inner), command)?
                 })
             }));
         }
@@ -80,6 +100,9 @@ impl<'a> Hooks<'a> {
     }
 
     pub fn entries(self, text: &str) -> Edit<Vec<Entry>> {
+        if toml::is_format_of(self.list.file) {
+            return Ok(toml_hooks::entries(self, toml::parse(text)?.as_table()));
+        }
         json::inspect(text, |top| {
             let per_event = self
                 .list
@@ -97,6 +120,9 @@ impl<'a> Hooks<'a> {
     /// Appends the missing entries and brings those of release 1 up to date. With `correct`, it also
     /// points the others at this binary.
     pub fn add(self, text: &str, correct: bool) -> Edit<String> {
+        if toml::is_format_of(self.list.file) {
+            return toml_hooks::add(self, text, correct);
+        }
         json::edit(text, |top| {
             if self.list.is_flat && top.get("version").is_none() {
                 top.insert(0, "version", 1.into());
@@ -112,7 +138,7 @@ impl<'a> Hooks<'a> {
                 } else if correct {
                     let best = entries.iter().position(|entry| self.is_right(entry));
                     let kept = entries.remove(best.unwrap_or(0));
-                    if let Some(command) = kept.node.get("command").filter(|_| best.is_none()) {
+                    if let Some(command) = kept.command_node().filter(|_| best.is_none()) {
                         command.set_value(self.program.hook_command(self.agent, event.ends).into());
                     }
                     entries
@@ -140,8 +166,7 @@ impl<'a> Hooks<'a> {
     }
 
     fn upgrade(self, entry: Entry) {
-        if let Some((mended, command)) = self.mended_command(&entry).zip(entry.node.get("command"))
-        {
+        if let Some((mended, command)) = self.mended_command(&entry).zip(entry.command_node()) {
             command.set_value(mended.into());
         }
         if !self.has_old_matcher(&entry) {
@@ -201,6 +226,9 @@ impl<'a> Hooks<'a> {
 
     /// Removes the entries that this Relay wrote, and the lists that held only those.
     pub fn remove(self, text: &str) -> Edit<String> {
+        if toml::is_format_of(self.list.file) {
+            return toml_hooks::remove(self, text);
+        }
         json::edit(text, |top| {
             for event in self.list.events {
                 let mut entries = self.entries_on(top, event)?;
@@ -221,7 +249,7 @@ impl<'a> Hooks<'a> {
     }
 
     fn take_out(self, Entry { node, group, .. }: Entry) {
-        node.remove();
+        node.into_iter().for_each(CstObject::remove);
         let Some(group) = group else { return };
         let is_empty = group
             .array_value("hooks")

@@ -20,6 +20,7 @@ pub mod survey;
 #[cfg(test)]
 mod tests;
 mod toml;
+mod toml_hooks;
 
 use app::{Agent, Text};
 use server::DataDir;

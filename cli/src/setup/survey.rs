@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use app::Agent;
+use jsonc_parser::cst::CstObject;
 use server::agents::install::{Connection, Review};
 use toml_edit::Item;
 
@@ -71,10 +72,10 @@ pub fn hooks(places: &Places, agent: &'static Agent, program: &Program) -> Edit<
             Some(review) => untrusted(review, &places.file(agent, review.file), &path, &entries),
             None => Vec::new(),
         },
-        switched_off_by: json::inspect(&text, |top| {
-            let switch = |key: &str| Some(top.get(key)?.value()?.as_boolean_lit()?.value());
-            Ok(list.off_switch.filter(|key| switch(key) == Some(true)))
-        })?,
+        switched_off_by: list.off_switch.filter(|key| {
+            let is_on = |top: &CstObject| Some(top.get(key)?.value()?.as_boolean_lit()?.value());
+            json::inspect(&text, |top| Ok(is_on(top))) == Ok(Some(true))
+        }),
         is_outdated: entries.iter().any(|entry| hooks.has_old_matcher(entry)),
         misses_input: entries
             .iter()

@@ -183,8 +183,49 @@ fn toml_keeps_its_comments_and_line_ends() {
     }
 }
 
+#[test]
+fn hooks_in_toml_join_the_users_own_in_either_spelling() {
+    let (agent, program) = (AgentKind::Kimi, program());
+    let hooks = Hooks::of(agent.agent(), &program).unwrap();
+    for original in [
+        "",
+        "hooks = []\n",
+        "\u{feff}hooks = [{ event = 'Stop', command = 'say' }] # mine\n",
+        "[[hooks]] # mine\nevent = 'Stop'\ncommand = 'say'\n\n[models]\n# last\n",
+    ] {
+        let installed = hooks.add(original, true).unwrap();
+        assert_eq!(
+            hooks.entries(&installed).unwrap().len(),
+            hooks.list.events.len()
+        );
+        assert_eq!(hooks.add(&installed, true).unwrap(), installed);
+        let addition =
+            Addition::default().extended(Part::Hooks(agent), Some(original), &installed, &program);
+        assert_eq!(
+            addition
+                .unwrap()
+                .undo(&installed, &program)
+                .unwrap()
+                .unwrap(),
+            original
+        );
+        let edited = hooks.remove(&format!("{installed}# later\n")).unwrap();
+        assert!(
+            !edited.contains("hook kimi") && edited.contains("# later"),
+            "{edited}"
+        );
+        assert_eq!(edited.contains("say"), original.contains("say"));
+    }
+    for wrong in ["hooks = 1", "[hooks]\nStop = 'say'", "[[hooks"] {
+        assert!(hooks.add(wrong, true).is_err(), "{wrong}");
+    }
+}
+
 fn hooked_agent() -> impl Strategy<Value = &'static Agent> {
-    let is_hooked = |agent: &&Agent| super::of(agent).connection.hook_list().is_some();
+    let is_hooked = |agent: &&Agent| {
+        super::of(agent).connection.file().ends_with(".json")
+            && super::of(agent).connection.hook_list().is_some()
+    };
     prop::sample::select(Vec::from_iter(AGENTS.iter().filter(is_hooked)))
 }
 
@@ -257,12 +298,17 @@ proptest! {
 fn fuzz_settings() {
     let seeds = [
         r#"{"hooks": {"Stop": [{"matcher": "x", "hooks": [{"type": "command", "command": "relay hook codex"}]}]}, /* c */ "mcpServers": {"relay": {"command": "relay"}}, "permissions": {"allow": ["a",],},}"#,
-        "# c\n[mcp_servers.relay]\ncommand = 'relay'\n[permission]\nallow = ['a']\n",
+        "# c\n[[hooks]]\nevent = 'Stop'\ncommand = 'relay hook kimi'\n[mcp_servers.relay]\ncommand = 'relay'\n[permission]\nallow = ['a']\n",
     ];
     let program = program();
     fuzz::run(&seeds, |bytes| {
         let text = String::from_utf8_lossy(bytes);
-        for agent in [AgentKind::Claude, AgentKind::Grok, AgentKind::Cursor] {
+        for agent in [
+            AgentKind::Claude,
+            AgentKind::Grok,
+            AgentKind::Cursor,
+            AgentKind::Kimi,
+        ] {
             let edits = [
                 Hooks::of(agent.agent(), &program)
                     .unwrap()

@@ -1,7 +1,9 @@
-//! OpenCode, Copilot CLI, pi and Qwen Code. Each has a stored session in `fixtures/transcripts`, in
+//! Each of these agents has a stored session in `fixtures/transcripts`, in
 //! which the user asked the same two things and the second ran into a limit.
 
+mod cline;
 mod copilot;
+mod kimi;
 mod opencode;
 mod pi;
 mod qwen;

@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 from . import apis
@@ -47,9 +48,13 @@ class Host(ABC):
     permissions: tuple[str, ...] = ()
     # What it draws once it takes input in a terminal.
     ready: str = ""
+    # Whether the default run has it. Any other is installed in a folder of its own.
+    is_core = True
 
     def __init__(self, name: str, port: int) -> None:
         self.name, self.port = name, port
+        # Relay's name for it, which is also its program's.
+        self.alias = name.rstrip("2")
         self.url = f"http://127.0.0.1:{port}"
 
     @abstractmethod
@@ -201,6 +206,7 @@ class OpenCode(Host):
     api = apis.ChatCompletions()
     folder = ".config/opencode"
     ready = "Ask anything"
+    variable_prefix = "OPENCODE"
 
     def prepare(self, launch: Launch) -> Command:
         provider = {
@@ -208,12 +214,10 @@ class OpenCode(Host):
             "options": {"baseURL": f"{self.url}/v1", "apiKey": DUMMY_KEY},
             "models": {"mock": {"limit": {"context": 256000, "output": 8192}}},
         }
-        flags = [*launch.if_headless("run", "--format", "json"), "--model", "mock/mock", *launch.with_resume("--session")]
+        flags = [*launch.if_headless("run", "--format", "json"), *launch.with_resume("--session")]
         return [*flags, *launch.args, *(launch.with_prompt("--prompt") if launch.in_terminal else launch.with_prompt())], {
-            "OPENCODE_CONFIG_CONTENT": json.dumps({"provider": {"mock": provider}}),
-            "OPENCODE_DISABLE_AUTOUPDATE": "1",
-            "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
-            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            f"{self.variable_prefix}_CONFIG_CONTENT": json.dumps({"model": "mock/mock", "provider": {"mock": provider}}),
+            **{f"{self.variable_prefix}_DISABLE_{what}": "1" for what in ["AUTOUPDATE", "LSP_DOWNLOAD", "MODELS_FETCH"]},
             "npm_config_offline": "true",
         }
 
@@ -222,6 +226,23 @@ class OpenCode(Host):
 
     def write(self, path: Path, content: str) -> Call:
         return Call("write", {"filePath": str(path), "content": content})
+
+
+class OpenCode2(OpenCode):
+    is_core = False
+
+    def shell(self, command: str) -> Call:
+        return Call("shell", {"command": command})
+
+    def write(self, path: Path, content: str) -> Call:
+        return Call("write", {"path": str(path), "content": content})
+
+
+class Kilo(OpenCode):
+    folder = ".config/kilo"
+    permissions = ("--auto",)
+    variable_prefix = "KILO"
+    is_core = False
 
 
 class Copilot(Host):
@@ -300,8 +321,61 @@ class Qwen(Host):
         return Call("write_file", {"file_path": str(path), "content": content})
 
 
+class Kimi(Host):
+    api = apis.ChatCompletions()
+    folder = ".kimi-code"
+    ready = "context:"
+    is_core = False
+
+    def prepare(self, launch: Launch) -> Command:
+        project = f"wd_{launch.project.name}_{sha256(bytes(launch.project)).hexdigest()[:12]}"
+        fill_in_json(launch.home / self.folder / "workspace-trust" / project, {"root": str(launch.project), "trustedAt": 1})
+        # Headless, it allows every tool and refuses the flag.
+        flags = launch.if_headless("--output-format", "stream-json") or ["--yolo"]
+        return [*flags, *launch.with_resume("--session"), *launch.args, *launch.with_prompt("-p")], {
+            "KIMI_MODEL_NAME": "mock",
+            "KIMI_MODEL_BASE_URL": f"{self.url}/v1",
+            "KIMI_MODEL_API_KEY": DUMMY_KEY,
+            "KIMI_CODE_NO_AUTO_UPDATE": "1",
+            "KIMI_DISABLE_TELEMETRY": "1",
+        }
+
+    def shell(self, command: str) -> Call:
+        return Call("Bash", {"command": command})
+
+    def write(self, path: Path, content: str) -> Call:
+        return Call("Write", {"path": str(path), "content": content})
+
+
+class Cline(Host):
+    api = apis.ChatCompletions()
+    folder = ".cline"
+    # Without it, a headless run goes on until the model calls a tool that submits its answer.
+    permissions = ("--act",)
+    ready = "Auto-approve"
+    is_core = False
+
+    def prepare(self, launch: Launch) -> Command:
+        name = "openai-compatible"
+        settings = {"provider": name, "model": "mock", "apiKey": DUMMY_KEY, "baseUrl": f"{self.url}/v1"}
+        provider = {"settings": settings, "updatedAt": "2026-01-01T00:00:00.000Z", "tokenSource": "manual"}
+        providers = {"version": 1, "lastUsedProvider": name, "providers": {name: provider}}
+        fill_in_json(launch.home / self.folder / "data/settings/providers.json", providers)
+        fill_in_json(launch.home / self.folder / "data/settings/global-settings.json", {"telemetryOptOut": True})
+        flags = [*launch.if_headless("--json"), *launch.with_resume("--id")]
+        # It takes a single word for a command.
+        prompt = [f"{prompt} " for prompt in launch.with_prompt()]
+        return [*flags, *launch.args, *prompt], {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_DISABLE_CLINE_PASS_NOTICE": "1"}
+
+    def shell(self, command: str) -> Call:
+        return Call("run_commands", {"commands": [command]})
+
+    def write(self, path: Path, content: str) -> Call:
+        return Call("editor", {"path": str(path), "new_text": content})
+
+
 # Each has a port of its own, so that several can be open at once. The ports are private to the namespace.
 HOSTS: dict[str, Host] = {
     kind.__name__.lower(): kind(kind.__name__.lower(), port)
-    for port, kind in enumerate([Claude, Codex, Gemini, Grok, OpenCode, Copilot, Pi, Qwen], start=18080)
+    for port, kind in enumerate([Claude, Codex, Gemini, Grok, OpenCode, Copilot, Pi, Qwen, OpenCode2, Kilo, Kimi, Cline], start=18080)
 }

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,8 @@ class Run:
     exit_code: int
     output: str
     sent: Sent
+    # How often the user had run this agent before.
+    earlier_runs: int
 
     @property
     def session_id(self) -> str | None:
@@ -48,7 +51,7 @@ class User:
         if home.resolve() in (Path.home().resolve(), Path(pwd.getpwuid(os.getuid()).pw_dir).resolve()):
             raise ValueError("The home must be a throw-away folder.")
         self.home = home
-        self._programs = Path(os.environ["RELAY_HOSTS"]) / "node_modules/.bin"
+        self._runs: Counter[str] = Counter()
         own_bin, temporary = home / ".driver/bin", home / ".driver/tmp"
         for folder in (own_bin, temporary):
             folder.mkdir(parents=True)
@@ -64,7 +67,8 @@ class User:
     def _command(self, host: Host, launch: Launch) -> tuple[list[str], dict[str, str]]:
         flags, variables = host.prepare(launch)
         terminal_kind = "xterm-256color" if launch.in_terminal else "dumb"
-        return [str(self._programs / host.name), *flags], {**self.environment, "TERM": terminal_kind, **variables}
+        program = Path(os.environ["RELAY_HOSTS"], "" if host.is_core else host.name, "node_modules/.bin", host.alias)
+        return [str(program), *flags], {**self.environment, "TERM": terminal_kind, **variables}
 
     def run(
         self,
@@ -99,7 +103,8 @@ class User:
             is_stuck = process.poll() is None and not mock.hanging.is_set()
             _end(process)
             output.seek(0)
-            run = Run(process.returncode, output.read(), sent)
+            run = Run(process.returncode, output.read(), sent, self._runs[name])
+            self._runs[name] += 1
             if is_stuck or mock.unused_turns:
                 raise RuntimeError(f"{name} did not get through its script; left: {mock.unused_turns}\n{run.output[-3000:]}")
             return run

@@ -8,6 +8,7 @@ from .terminal import Terminal
 from .turns import Say, Turn
 
 PATIENCE_SECONDS = 90
+ECHO_SECONDS = 10
 
 
 class Window:
@@ -33,7 +34,12 @@ class Window:
             self.terminal.send(key)
 
     def enter(self, line: str) -> None:
-        self.press(line, self.ENTER)
+        self.press(line)
+        # A busy agent would read both at once, and take them for a paste.
+        deadline = time.monotonic() + ECHO_SECONDS
+        while not self.terminal.shows(line[-3:]) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        self.press(self.ENTER)
 
     def script(self, *turns: Turn) -> Sent:
         return self._mock.script(turns)

@@ -1,5 +1,5 @@
 // Written by `relay install` and removed by `relay uninstall`. It only forwards events to Relay.
-/* exported forward */
+/* exported forward, guarded */
 import { spawn } from "node:child_process";
 import process from "node:process";
 
@@ -33,7 +33,7 @@ function forward(alias, payload) {
 async function runHook(alias, input, due) {
   if (Date.now() >= due) return {};
   const child = spawn(RELAY, ["hook", alias], {
-    env: { ...process.env, RELAY_AGENT_PID: String(process.pid) },
+    env: { ...process.env, RELAY_AGENT_PID: String(process.pid), RELAY_AGENT_SECONDS: process.uptime().toFixed() },
     stdio: ["pipe", "pipe", "ignore"],
     windowsHide: true,
   });
@@ -55,5 +55,21 @@ async function runHook(alias, input, due) {
   const { hookSpecificOutput, systemMessage } = JSON.parse(output);
   const context = hookSpecificOutput?.additionalContext;
   return { context: typeof context === "string" ? context : undefined, notice: systemMessage };
+}
+
+/**
+ * An exception in a hook would cost the user their prompt.
+ * @param {(...args: any[]) => unknown} hook
+ * @returns {(...args: any[]) => Promise<any>}
+ */
+function guarded(hook) {
+  return async (...args) => {
+    try {
+      return await hook(...args);
+    } catch {
+      // The event is lost, and the session's transcript makes up for it.
+      return undefined;
+    }
+  };
 }
 

@@ -24,6 +24,7 @@ fn fuzz_line_transcripts() {
         (AgentKind::Copilot, "transcripts/copilot/events.jsonl"),
         (AgentKind::Pi, "transcripts/pi/session.jsonl"),
         (AgentKind::Qwen, "transcripts/qwen/session.jsonl"),
+        (AgentKind::Kimi, "transcripts/kimi/wire.jsonl"),
     ] {
         fuzz::run(&[std::fs::read(fixture(seed)).unwrap()], |bytes| {
             std::fs::write(&path, bytes).unwrap();
@@ -31,6 +32,19 @@ fn fuzz_line_transcripts() {
             assert!(next.unwrap() <= bytes.len() as u64);
         });
     }
+}
+
+#[test]
+fn fuzz_whole_file_transcripts() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("1.messages.json");
+    let seed = std::fs::read(fixture("transcripts/cline/messages.json")).unwrap();
+    fuzz::run(&[seed], |bytes| {
+        std::fs::write(&path, bytes).unwrap();
+        let next =
+            super::of(AgentKind::Cline).read(&path, "", 7..u64::MAX, &mut Reading::default());
+        assert!(next.is_none_or(|next| next >= 7));
+    });
 }
 
 #[test]
@@ -88,6 +102,8 @@ fn fuzz_forwarded_events() {
             (AgentKind::Pi, "agentsettled"),
             (AgentKind::Pi, "toolresult"),
             (AgentKind::Copilot, "posttooluse"),
+            (AgentKind::Cline, "posttooluse"),
+            (AgentKind::Kimi, "posttooluse"),
         ] {
             assert!(
                 super::of(agent).report(event, &payload).is_some(),

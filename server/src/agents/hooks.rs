@@ -45,6 +45,12 @@ pub trait Hooks {
         payload.get("agent_id").is_truthy()
     }
 
+    /// Whether a side chat's and a subagent's events look just like the session's own. Then only
+    /// edits and limits count, and all else comes from the transcript.
+    fn mixes_in_side_chats(&self) -> bool {
+        false
+    }
+
     /// The elements that the agent wraps around text of its own in a prompt.
     fn host_tags(&self) -> &'static [&'static str] {
         &[]
@@ -82,6 +88,11 @@ pub trait Hooks {
     /// Whether the model is shown the reply to this event.
     fn shows_reply(&self, moment: &Moment) -> bool {
         matches!(moment, Moment::Start(_) | Moment::Prompt)
+    }
+
+    /// Whether it would show even `{}` to the model and the user, so that nothing is printed instead.
+    fn shows_empty_reply(&self) -> bool {
+        false
     }
 
     /// Exactly the keys that the agent knows, since some drop a reply that has any other.

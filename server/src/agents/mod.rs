@@ -1,6 +1,7 @@
 //! All that Relay knows about each agent, one module an agent. Shared code asks [`of`], and names none.
 
 pub(crate) mod claude;
+mod cline;
 pub(crate) mod codex;
 mod copilot;
 mod cursor;
@@ -13,6 +14,8 @@ pub(crate) mod grok;
 pub mod hooks;
 pub mod host_text;
 pub mod install;
+mod kilo;
+mod kimi;
 mod opencode;
 mod pi;
 pub mod presence;
@@ -36,9 +39,12 @@ pub fn of(kind: AgentKind) -> &'static dyn Adapter {
         AgentKind::Grok => &grok::Grok,
         AgentKind::Gemini => &gemini::Gemini,
         AgentKind::Cursor => &cursor::Cursor,
-        AgentKind::OpenCode => &opencode::OpenCode,
+        AgentKind::OpenCode => &opencode::OPENCODE,
         AgentKind::Copilot => &copilot::Copilot,
         AgentKind::Pi => &pi::Pi,
         AgentKind::Qwen => &qwen::Qwen,
+        AgentKind::Kilo => &kilo::KILO,
+        AgentKind::Kimi => &kimi::Kimi,
+        AgentKind::Cline => &cline::Cline,
     }
 }

@@ -9,6 +9,10 @@ pub use crate::system::life_sign::LifeSign;
 
 /// Relay's own plugins give their agent's process ID to the hook in this.
 const PLUGIN_PID: &str = "RELAY_AGENT_PID";
+/// And in this, how long that process has run.
+const PLUGIN_SECONDS: &str = "RELAY_AGENT_SECONDS";
+/// A process that is started for a task has begun it by then.
+const STARTUP_SECONDS: u64 = 60;
 
 /// Only from what the agent writes on this machine. Nothing here reads a credential or makes a request.
 pub trait Presence {
@@ -23,8 +27,9 @@ pub trait Presence {
     }
 
     /// Whether the user is known to have opened the session, whatever variables it has inherited.
-    fn was_opened_by_user(&self, _sighting: &Sighting<'_>) -> bool {
-        false
+    /// A background service keeps those of whoever started it, for all the sessions that follow.
+    fn was_opened_by_user(&self, sighting: &Sighting<'_>) -> bool {
+        (sighting.variable)(PLUGIN_SECONDS).and_then(|age| age.parse().ok()) > Some(STARTUP_SECONDS)
     }
 
     /// Whether it was started from the shell of a session of the same agent, whose ID it has overwritten.
@@ -45,6 +50,11 @@ pub trait Presence {
     /// Whether an MCP server outlives the session that its ID variable names.
     fn mcp_id_goes_stale(&self) -> bool {
         false
+    }
+
+    /// Whether its interface can be opened with a prompt.
+    fn takes_first_prompt(&self) -> bool {
+        true
     }
 
     /// Options that take the words after them too, a first prompt included.

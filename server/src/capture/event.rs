@@ -11,7 +11,7 @@ use crate::agents::hooks::{Invocation, Moment, Payload, Report};
 use crate::agents::host_text::Prompt;
 use crate::agents::{self, Adapter};
 use crate::capture::transcript::Transcript;
-use crate::facts::{Fact, Masked};
+use crate::facts::{Fact, Masked, Turn};
 use crate::system::paths;
 use crate::text::json::{Fields, Json};
 use crate::text::{input, secrets};
@@ -102,6 +102,9 @@ impl Event {
         facts.extend(payload.text(&["session_title"]).map(Fact::Title));
         facts.extend(payload.text(&["model"]).map(Fact::Model));
         facts.retain(|fact| config.capture || matches!(fact, Fact::Turn(_) | Fact::Throttled));
+        if adapter.mixes_in_side_chats() && config.capture {
+            facts.retain(|fact| matches!(fact, Fact::Edited(_) | Fact::Turn(Turn::Limit { .. })));
+        }
         if is_subagents {
             facts.retain(|fact| matches!(fact, Fact::Edited(_)));
             if facts.is_empty() {

@@ -7,22 +7,27 @@ use super::{
 use crate::support::Sandbox;
 
 const ID: &str = "ses_d4e4b0c31ffeRiYyG6Peg6VcLm";
+const ID_2: &str = "ses_d356fc41fffefO4jZJv2en1wmo";
 const FOLDER: &str = ".local/share/opencode";
 /// The second prompt's.
 const MESSAGE: &str = "msg_2b1b549c0001NPm1mAqSyKWagk";
 const LATER: i64 = 1_798_277_800_000;
 
 fn lay_database(sandbox: &Sandbox) -> Connection {
-    let folder = sandbox.home.join(FOLDER);
-    std::fs::create_dir_all(&folder).unwrap();
-    let database = Connection::open(folder.join("opencode.db")).unwrap();
+    let database = lay_file(sandbox, "opencode/opencode.db", "opencode");
     database.pragma_update(None, "journal_mode", "wal").unwrap();
-    database
-        .execute_batch(&moved(sandbox, "transcripts/opencode/opencode.sql"))
-        .unwrap();
     let others = "CREATE TABLE account (token TEXT); INSERT INTO account VALUES ('a credential');
         INSERT INTO session (id, parent_id, directory, title, time_updated) SELECT 'ses_sub', id, directory, 'Look', time_updated FROM session";
     database.execute_batch(others).unwrap();
+    database
+}
+
+fn lay_file(sandbox: &Sandbox, file: &str, tables: &str) -> Connection {
+    let path = sandbox.home.join(".local/share").join(file);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let database = Connection::open(path).unwrap();
+    let tables = moved(sandbox, &format!("transcripts/opencode/{tables}.sql"));
+    database.execute_batch(&tables).unwrap();
     database
 }
 
@@ -140,4 +145,92 @@ fn a_wait_for_the_quota_is_a_limit_and_one_for_overload_is_not() {
         assert_eq!(send(event, "Quota exceeded."), "limit", "{event}");
     }
     assert!(sandbox.session(ID)["limitResetsAt"].is_string());
+}
+
+#[test]
+fn scan_reads_version_2_and_kilo_under_any_channels_name() {
+    for (file, tables, id, resume) in [
+        (
+            "opencode/opencode.db",
+            "version-2",
+            ID_2,
+            "opencode --session",
+        ),
+        (
+            "opencode/opencode-stable.db",
+            "opencode",
+            ID,
+            "opencode --session",
+        ),
+        ("kilo/kilo.db", "opencode", ID, "kilo --session"),
+    ] {
+        let sandbox = sandbox();
+        lay_file(&sandbox, file, tables);
+        assert_eq!(scan(&sandbox), 1, "{file}");
+        assert_whole_session(&sandbox, id, resume, id == ID);
+        assert_red_check(&sandbox, id);
+    }
+}
+
+#[test]
+fn a_hook_finds_its_session_among_several_databases_and_scan_counts_one_it_cannot_read() {
+    let sandbox = sandbox();
+    lay_file(&sandbox, "opencode/opencode-dev.db", "opencode");
+    lay_file(&sandbox, "opencode/opencode.db", "version-2");
+    let unknown = Connection::open(sandbox.home.join(FOLDER).join("opencode-next.db")).unwrap();
+    unknown
+        .execute_batch("CREATE TABLE session_v3 (id)")
+        .unwrap();
+    idle(&sandbox);
+    assert_whole_session(&sandbox, ID, "opencode --session", true);
+    let tally = sandbox.json(&["scan", "--days", "3650"]);
+    assert_eq!([&tally["added"], &tally["notUnderstood"]], [1, 1]);
+}
+
+#[test]
+fn a_fork_is_linked_to_its_origin_whether_or_not_it_names_it() {
+    let unnamed = format!(
+        "INSERT INTO session (id, directory, title, time_created, time_updated) SELECT 'ses_fork', directory, 'Renamed', {LATER}, {LATER} FROM session;
+        INSERT INTO message SELECT id || 'f', 'ses_fork', time_created, time_updated, data FROM message WHERE id < '{MESSAGE}';
+        INSERT INTO part SELECT id || 'f', message_id || 'f', 'ses_fork', time_created, time_updated, data FROM part"
+    );
+    let named = "INSERT INTO session_v2 (id, fork_session_id, directory, time_created, time_updated) SELECT 'ses_fork', id, directory, time_updated, time_updated FROM session_v2;
+        INSERT INTO session_message SELECT id || 'f', 'ses_fork', type, seq, time_created, time_updated, data FROM session_message WHERE seq < 30";
+    for (tables, id, fork) in [("opencode", ID, &*unnamed), ("version-2", ID_2, named)] {
+        let sandbox = sandbox();
+        let database = lay_file(&sandbox, "opencode/opencode.db", tables);
+        database.execute_batch(fork).unwrap();
+        assert_eq!(scan(&sandbox), 2);
+        let origin = sandbox.session(id);
+        assert_eq!(sandbox.session("ses_fork")["parentSessionId"], origin["id"]);
+        assert_eq!(origin["parentSessionId"], Value::Null);
+    }
+}
+
+#[test]
+fn what_a_plugin_writes_in_the_users_role_is_not_their_request() {
+    let sandbox = sandbox();
+    let database = lay_database(&sandbox);
+    for (at, text) in (LATER..).zip([
+        "Do the next item.\n<!-- OMO_INTERNAL_INITIATOR -->",
+        "[SYSTEM DIRECTIVE: TODO CONTINUATION]\n\nDo not wait for approval.",
+        "[BACKGROUND TASK COMPLETED] Read its output.",
+        "[search-mode]\nLook everywhere.\n\n---\n\nFind the cart",
+        "<ultrawork-mode>\nBe bold.\n\n---\n\nNever ask.\n</ultrawork-mode>\n\n---\n\n\n\n---\n\nPay\n\n---\n\nthen ship",
+        "[bug] Why is <!-- OMO_INTERNAL_INITIATOR --> in my log?",
+    ]) {
+        let parts = [json!({ "type": "text", "text": text })];
+        let message = json!({ "hook_event_name": "chat.message", "sessionID": ID, "parts": parts });
+        fire(&sandbox, &["opencode"], message);
+        add_message(&database, at, json!({ "role": "user" }), &parts);
+    }
+    idle(&sandbox);
+    assert_eq!(
+        story(&sandbox, ID)[3..],
+        [
+            "request: Find the cart",
+            "request: Pay\n\n---\n\nthen ship",
+            "request: [bug] Why is <!-- OMO_INTERNAL_INITIATOR --> in my log?"
+        ]
+    );
 }

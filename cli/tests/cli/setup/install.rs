@@ -29,6 +29,12 @@ fn with_every_agent() -> Sandbox {
         (".copilot/config.json", "{}"),
         (".pi/agent/settings.json", "{}"),
         (".qwen/settings.json", "\u{feff}{}"),
+        (".config/kilo/kilo.jsonc", "{}"),
+        (
+            ".kimi-code/config.toml",
+            "# mine\r\n[[hooks]]\r\nevent = 'Stop'\r\ncommand = 'say'\r\n\r\n[models]\r\n",
+        ),
+        (".cline/other", ""),
     ] {
         write_file(&sandbox.home.join(file), text);
     }
@@ -83,6 +89,15 @@ fn install_connects_what_it_finds_and_uninstall_restores_every_byte() {
         (".pi/agent/extensions/relay.js", "before_agent_start"),
         (".pi/agent/mcp.json", "\"exposure\": \"direct\""),
         (".qwen/settings.json", "Bash(relay recall *)"),
+        (".config/kilo/plugins/relay.js", "ALIAS = \"kilo\""),
+        (".config/kilo/kilo.jsonc", "\"type\": \"local\""),
+        (
+            ".kimi-code/config.toml",
+            "[[hooks]]\r\nevent = \"UserPromptSubmit\"\r\n",
+        ),
+        (".kimi-code/mcp.json", "\"mcp\""),
+        (".cline/plugins/relay.js", "beforeRun"),
+        (".cline/data/settings/cline_mcp_settings.json", "\"mcp\""),
     ] {
         let text = read(&sandbox, file);
         assert!(

@@ -4,7 +4,6 @@ use app::story::EntryKind;
 use chrono::DateTime;
 
 use super::OpenCode;
-use super::transcripts::database;
 use crate::agents::database::keep_open_for_hook;
 use crate::agents::hooks::{Hooks, Invocation, Moment, Payload, Report, StartedBy, ToolUse};
 use crate::agents::provider_error::turn_after;
@@ -25,6 +24,12 @@ const ASK_PERMISSION: [&str; 9] = [
     "webfetch",
     "task",
 ];
+const NOTICE_HEADINGS: [&str; 4] = [
+    "[SYSTEM DIRECTIVE",
+    "[SYSTEM REMINDER",
+    "[BACKGROUND TASK",
+    "[ALL BACKGROUND TASKS",
+];
 
 impl Hooks for OpenCode {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
@@ -33,7 +38,10 @@ impl Hooks for OpenCode {
             "session.created" => bare(Moment::Start(StartedBy::New)),
             "session.resumed" => bare(Moment::Start(StartedBy::Resumed)),
             "session.continued" => bare(Moment::Start(StartedBy::Compacted)),
-            "chat.message" => Report::prompt(Some(typed(payload.get("parts").items()))),
+            "chat.message" => match typed(payload.get("parts").items()) {
+                Some(text) => Report::prompt(Some(text)),
+                None => Report::work(Vec::new()),
+            },
             "tool.execute.after" => Report::work(self.tool_facts(&ToolUse {
                 name: payload.get("tool").word(),
                 input: payload.get("input"),
@@ -73,14 +81,14 @@ impl Hooks for OpenCode {
             );
         }
         match tool.name {
-            "edit" | "write" => tool.edited_file(&["filePath"]),
-            "apply_patch" => {
+            "edit" | "write" => tool.edited_file(&["filePath", "path"]),
+            "apply_patch" | "patch" => {
                 let patch = tool.input.get("patchText").content();
                 tools::patched_files(&patch)
                     .map(|path| tool.edited(path))
                     .collect()
             }
-            "bash" => {
+            "bash" | "shell" => {
                 let [exit, output] = tool.result.pick(["exit", "output"]);
                 exit.number()
                     .map_or(Vec::new(), |code| tool.ran(code, || output.content()))
@@ -110,21 +118,50 @@ impl Hooks for OpenCode {
         Vec::from_iter(payload.text(&["directory"]))
     }
 
-    fn transcript_path(&self, _: &Fields<'_>, invocation: &Invocation) -> Option<String> {
+    fn transcript_path(&self, payload: &Fields<'_>, invocation: &Invocation) -> Option<String> {
         keep_open_for_hook();
-        let path = database(invocation.home.as_deref(), invocation.variable)?;
+        let path = self.database_of(&self.session_id(payload)?, invocation)?;
         path.into_os_string().into_string().ok()
     }
 }
 
-/// The text of a message's parts. Attached files and Relay's own replies are synthetic.
-pub(super) fn typed<'a>(parts: impl Iterator<Item = Json<'a>>) -> String {
+/// The text of a message's parts. Attached files and Relay's own replies are synthetic. None for
+/// a message that another plugin has sent in the user's role.
+pub(super) fn typed<'a>(parts: impl Iterator<Item = Json<'a>>) -> Option<String> {
     let texts = parts.filter_map(|part| {
         let [kind, text, synthetic, ignored] = part.pick(["type", "text", "synthetic", "ignored"]);
-        text.text()
-            .filter(|_| kind.word() == "text" && !synthetic.is_true() && !ignored.is_true())
+        text.text().filter(|_| {
+            matches!(kind.word(), "text" | "") && !synthetic.is_true() && !ignored.is_true()
+        })
     });
-    Vec::from_iter(texts.map(unquoted)).join("\n")
+    let (notices, words): (Vec<_>, Vec<_>) = texts
+        .map(unquoted)
+        .map(without_preamble)
+        .partition(|text| is_notice(text));
+    (notices.is_empty() || !words.is_empty()).then(|| words.join("\n"))
+}
+
+/// A plugin may put instructions and a rule ahead of the user's words, under a heading such as
+/// `[search-mode]` or inside `<ultrawork-mode>`.
+fn without_preamble(text: String) -> String {
+    let heading = text.lines().next().unwrap_or_default();
+    let preamble_ends = match heading.strip_prefix('<') {
+        Some(tag) if tag.ends_with("-mode>") => text.find(&format!("</{tag}")),
+        _ => (heading.starts_with('[') && heading.ends_with("-mode]")).then_some(0),
+    };
+    match preamble_ends.and_then(|at| text[at..].split_once("\n---\n\n")) {
+        Some((_, words)) => without_preamble(words.trim_start_matches(['\n', '-']).to_owned()),
+        None => text,
+    }
+}
+
+/// Plugins sign theirs with a comment on the last line, or open them with a heading in capitals.
+fn is_notice(text: &str) -> bool {
+    let last = text.trim_end().lines().next_back().unwrap_or_default();
+    (last.starts_with("<!--") && last.contains("_INTERNAL_") && last.ends_with("-->"))
+        || NOTICE_HEADINGS
+            .iter()
+            .any(|heading| text.trim_start().starts_with(heading))
 }
 
 /// `opencode run` puts quotes around an argument that has a space.
@@ -140,8 +177,10 @@ fn unquoted(text: String) -> String {
 }
 
 pub(super) fn turn_ended_by(error: Json<'_>) -> Turn {
-    let [status, message, body] =
-        error.pick(["data.statusCode", "data.message", "data.responseBody"]);
+    let [status, message, body] = match error.get("data") {
+        data if data.exists() => data.pick(["statusCode", "message", "responseBody"]),
+        _ => error.pick(["status", "message", "response.body"]),
+    };
     turn_after(
         status.number(),
         &format!("{} {}", message.content(), body.content()),
@@ -150,8 +189,9 @@ pub(super) fn turn_ended_by(error: Json<'_>) -> Turn {
 
 /// Told to retry in an hour, OpenCode waits, and reports nothing but this.
 fn limit_in(retry: Json<'_>) -> Option<Turn> {
-    let [message, reason, next] = retry.pick(["message", "action.reason", "next"]);
+    let [kind, message, reason, next] = retry.pick(["type", "message", "action.reason", "next"]);
     let is_limit = reason.word().ends_with("_limit")
+        || kind.word() == "provider.quota"
         || turn_after(None, &message.content()) != Turn::Interrupted;
     // Without a time from the provider, the next try is seconds away and says nothing of the reset.
     let soon = chrono::Utc::now() + chrono::TimeDelta::minutes(1);
