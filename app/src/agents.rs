@@ -1,8 +1,6 @@
 //! The table of agents: how each is named, shown and started. All else that Relay knows about one is
 //! in its module under `server::agents`.
 
-mod release_1;
-
 /// Selects the code that is particular to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,6 +17,8 @@ pub enum AgentKind {
     Kilo,
     Kimi,
     Cline,
+    VsCode,
+    Devin,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub struct Agent {
     /// The variable that holds the session ID in the agent's hooks or shell.
     pub id_variable: &'static str,
     pub program: &'static str,
+    /// Those that Relay has been run with. Empty if that cannot be told.
+    pub major_versions: &'static [u32],
     /// Arguments ahead of the session ID that resume it.
     pub resume_args: &'static [&'static str],
     /// Arguments ahead of a first prompt that open the interactive interface with it.
@@ -44,12 +46,6 @@ pub struct Agent {
     /// The two letters on its tile.
     pub badge: &'static str,
     pub colours: Colours,
-    /// Where release 1 put its hooks. Empty for a later agent.
-    #[doc(hidden)]
-    pub hook_file: &'static str,
-    /// What release 1 put there. Empty for a later agent.
-    #[doc(hidden)]
-    pub hook_events: &'static [HookEvent],
 }
 
 /// CSS colours, apart from the terminal's.
@@ -76,41 +72,6 @@ pub enum FolderOverride {
     Parent(&'static str),
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct HookEvent {
-    pub name: &'static str,
-    pub matcher: Option<&'static str>,
-    /// In the agent's own unit.
-    pub timeout: u32,
-    /// Whether the command carries `--end`.
-    pub ends: bool,
-}
-
-impl HookEvent {
-    pub const fn on(name: &'static str, timeout: u32) -> Self {
-        Self {
-            name,
-            matcher: None,
-            timeout,
-            ends: false,
-        }
-    }
-
-    pub const fn on_tools(name: &'static str, matcher: &'static str, timeout: u32) -> Self {
-        Self {
-            matcher: Some(matcher),
-            ..Self::on(name, timeout)
-        }
-    }
-
-    pub const fn on_end(name: &'static str, timeout: u32) -> Self {
-        Self {
-            ends: true,
-            ..Self::on(name, timeout)
-        }
-    }
-}
-
 /// In the order in which `install-hooks` reports them.
 pub static AGENTS: [Agent; 12] = [
     Agent {
@@ -121,6 +82,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "claude-code",
         id_variable: "CLAUDE_CODE_SESSION_ID",
         program: "claude",
+        major_versions: &[2],
         resume_args: &["--resume"],
         prompt_args: &[],
         folder: ".claude",
@@ -133,8 +95,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#f09a68", "#c9542b"],
             terminal: 173,
         },
-        hook_file: "settings.json",
-        hook_events: release_1::CLAUDE,
     },
     Agent {
         kind: AgentKind::Grok,
@@ -144,6 +104,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "grok",
         id_variable: "GROK_SESSION_ID",
         program: "grok",
+        major_versions: &[1],
         resume_args: &["--resume"],
         prompt_args: &[],
         folder: ".grok",
@@ -156,8 +117,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#a18bff", "#6246d8"],
             terminal: 135,
         },
-        hook_file: "hooks/relay.json",
-        hook_events: release_1::GROK,
     },
     Agent {
         kind: AgentKind::Codex,
@@ -167,6 +126,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "codex",
         id_variable: "CODEX_THREAD_ID",
         program: "codex",
+        major_versions: &[0],
         resume_args: &["resume"],
         prompt_args: &[],
         folder: ".codex",
@@ -179,8 +139,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#35c79d", "#0b8566"],
             terminal: 36,
         },
-        hook_file: "hooks.json",
-        hook_events: release_1::CODEX,
     },
     Agent {
         kind: AgentKind::Gemini,
@@ -190,6 +148,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "gemini-cli",
         id_variable: "GEMINI_SESSION_ID",
         program: "gemini",
+        major_versions: &[0],
         resume_args: &["--resume"],
         prompt_args: &["-i"],
         folder: ".gemini",
@@ -202,8 +161,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#5aa6ff", "#2563e0"],
             terminal: 33,
         },
-        hook_file: "settings.json",
-        hook_events: release_1::GEMINI,
     },
     Agent {
         kind: AgentKind::Cursor,
@@ -213,6 +170,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "cursor-agent",
         id_variable: "CURSOR_CONVERSATION_ID",
         program: "agent",
+        major_versions: &[],
         resume_args: &["--resume"],
         prompt_args: &[],
         folder: ".cursor",
@@ -225,8 +183,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#f581bb", "#c2337c"],
             terminal: 168,
         },
-        hook_file: "hooks.json",
-        hook_events: release_1::CURSOR,
     },
     Agent {
         kind: AgentKind::OpenCode,
@@ -237,6 +193,7 @@ pub static AGENTS: [Agent; 12] = [
         // Relay's plugin sets it.
         id_variable: "OPENCODE_SESSION_ID",
         program: "opencode",
+        major_versions: &[1, 2],
         resume_args: &["--session"],
         prompt_args: &["--prompt"],
         folder: ".config/opencode",
@@ -249,8 +206,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#d9b626", "#8a6d00"],
             terminal: 136,
         },
-        hook_file: "",
-        hook_events: &[],
     },
     Agent {
         kind: AgentKind::Copilot,
@@ -260,6 +215,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "copilot-cli",
         id_variable: "COPILOT_AGENT_SESSION_ID",
         program: "copilot",
+        major_versions: &[1],
         resume_args: &["--resume"],
         prompt_args: &["-i"],
         folder: ".copilot",
@@ -272,8 +228,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#3cbfe0", "#0b7793"],
             terminal: 38,
         },
-        hook_file: "",
-        hook_events: &[],
     },
     Agent {
         kind: AgentKind::Pi,
@@ -283,6 +237,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "pi",
         id_variable: "PI_SESSION_ID",
         program: "pi",
+        major_versions: &[1],
         resume_args: &["--session"],
         prompt_args: &[],
         folder: ".pi/agent",
@@ -295,8 +250,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#8fc43f", "#4f7d10"],
             terminal: 70,
         },
-        hook_file: "",
-        hook_events: &[],
     },
     Agent {
         kind: AgentKind::Qwen,
@@ -306,6 +259,7 @@ pub static AGENTS: [Agent; 12] = [
         agent: "qwen-code",
         id_variable: "QWEN_CODE_SESSION_ID",
         program: "qwen",
+        major_versions: &[0],
         resume_args: &["--resume"],
         prompt_args: &["-i"],
         folder: ".qwen",
@@ -318,8 +272,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#d47df0", "#9631b8"],
             terminal: 170,
         },
-        hook_file: "",
-        hook_events: &[],
     },
     Agent {
         kind: AgentKind::Kilo,
@@ -330,6 +282,7 @@ pub static AGENTS: [Agent; 12] = [
         // Relay's plugin sets it.
         id_variable: "KILO_SESSION_ID",
         program: "kilo",
+        major_versions: &[7],
         resume_args: &["--session"],
         prompt_args: &["--prompt"],
         folder: ".config/kilo",
@@ -342,8 +295,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#f7706f", "#c22836"],
             terminal: 167,
         },
-        hook_file: "",
-        hook_events: &[],
     },
     Agent {
         kind: AgentKind::Kimi,
@@ -354,6 +305,7 @@ pub static AGENTS: [Agent; 12] = [
         // It sets none.
         id_variable: "KIMI_SESSION_ID",
         program: "kimi",
+        major_versions: &[2],
         resume_args: &["--session"],
         prompt_args: &[],
         folder: ".kimi-code",
@@ -366,8 +318,6 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#8b9bb5", "#4a5a75"],
             terminal: 67,
         },
-        hook_file: "",
-        hook_events: &[],
     },
     Agent {
         kind: AgentKind::Cline,
@@ -378,6 +328,7 @@ pub static AGENTS: [Agent; 12] = [
         // It sets none.
         id_variable: "CLINE_SESSION_ID",
         program: "cline",
+        major_versions: &[3],
         resume_args: &["--id"],
         prompt_args: &["-i"],
         folder: ".cline",
@@ -390,30 +341,68 @@ pub static AGENTS: [Agent; 12] = [
             tile: ["#bf9264", "#80552a"],
             terminal: 137,
         },
-        hook_file: "",
-        hook_events: &[],
     },
 ];
 
+/// Programs that run Claude Code's hooks, and are filed under their own names. Relay installs nothing
+/// for them, and cannot start them.
+pub static GUESTS: [Agent; 2] = [
+    guest(
+        AgentKind::VsCode,
+        ["vscode", "VS Code", "microsoft", "vscode-chat", "VS"],
+    ),
+    guest(
+        AgentKind::Devin,
+        ["devin", "Devin", "cognition", "devin-cli", "Dv"],
+    ),
+];
+
+const fn guest(kind: AgentKind, [alias, name, provider, agent, badge]: [&'static str; 5]) -> Agent {
+    Agent {
+        kind,
+        alias,
+        name,
+        provider,
+        agent,
+        badge,
+        id_variable: "",
+        program: "",
+        major_versions: &[],
+        resume_args: &[],
+        prompt_args: &[],
+        folder: "",
+        folder_override: FolderOverride::None,
+        sandbox_setting: None,
+        colours: Colours {
+            on_dark: "#c3c7cf",
+            on_light: "#52565e",
+            tile: ["#9a9fa8", "#585d66"],
+            terminal: 245,
+        },
+    }
+}
+
 impl AgentKind {
     pub fn agent(self) -> &'static Agent {
-        AGENTS
-            .iter()
+        Agent::all()
             .find(|agent| agent.kind == self)
             .expect("every kind has a row")
     }
 }
 
 impl Agent {
+    /// With the [`GUESTS`], last.
+    pub fn all() -> impl DoubleEndedIterator<Item = &'static Self> {
+        AGENTS.iter().chain(&GUESTS)
+    }
+
     pub fn by_alias(alias: &str) -> Option<&'static Self> {
         AGENTS.iter().find(|agent| agent.alias == alias)
     }
 
     /// The row for a stored session, which may also belong to an agent that Relay does not know.
     pub fn of(provider: &str, agent: &str) -> Option<&'static Self> {
-        AGENTS
-            .iter()
-            .find(|row| row.provider == provider && row.agent == agent)
+        Self::all().find(|row| row.provider == provider && row.agent == agent)
     }
 
     /// The name to show for a stored provider and agent.

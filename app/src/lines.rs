@@ -51,14 +51,20 @@ pub fn context_line(session: &Session, data_dir: &str, shell: Shell, lang: Lang)
 pub fn resume_command(session: &Session, shell: Shell) -> Option<String> {
     let agent = session
         .known_agent()
-        .filter(|_| session.machine.is_none())?;
+        .filter(|agent| session.machine.is_none() && !agent.resume_args.is_empty())?;
     // The agent would take such an ID for one of its flags.
     if session.provider_session_id.starts_with('-') {
         return None;
     }
     let id = shell.word(&session.provider_session_id);
+    let settings = String::from_iter(
+        session
+            .profile
+            .iter()
+            .map(|(name, value)| shell.setting(name, value)),
+    );
     Some(format!(
-        "{} {} {id}",
+        "{settings}{} {} {id}",
         agent.program,
         agent.resume_args.join(" ")
     ))

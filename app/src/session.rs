@@ -24,6 +24,9 @@ pub fn folder_name(path: &str) -> &str {
         .unwrap_or(path)
 }
 
+/// The variables without which an agent would not find a session again, such as `CLAUDE_CONFIG_DIR`.
+pub type Profile = std::collections::BTreeMap<String, String>;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Session {
@@ -64,6 +67,8 @@ pub struct Session {
     /// None where that needs the provider too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub short_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Profile::is_empty")]
+    pub profile: Profile,
     /// The line that a search found.
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub matched_line: Option<String>,
@@ -118,11 +123,6 @@ impl Session {
         let has_stopped = self.state.is_cut_short() || self.status == Some(Status::Handoff);
         let is_settled = self.taken_up || self.status == Some(Status::Done);
         self.waiting = self.is_own_work && has_stopped && !is_settled;
-    }
-
-    /// It stopped at a usage limit and nobody has continued it. [`Self::waiting`] is wider.
-    pub fn is_waiting(&self) -> bool {
-        self.state == State::Limit && !self.taken_up
     }
 }
 

@@ -43,6 +43,15 @@ impl Shell {
         quoted + "'"
     }
 
+    /// Sets a variable for the command that follows on the same line.
+    pub fn setting(self, name: &str, value: &str) -> String {
+        let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        match self {
+            Self::Bash => format!("{name}={} ", self.quote(value)),
+            Self::PowerShell => format!("$env:{name} = {}; ", self.quote(value)),
+        }
+    }
+
     /// One argument, left bare when it is a plain word such as a UUID.
     pub fn word(self, value: &str) -> String {
         // PowerShell would hand on a bare `1e3` or `0x10` as the number it stands for.

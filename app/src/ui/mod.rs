@@ -41,14 +41,14 @@ pub use self::bodies::{
     Continuation, Family, FirstData, FirstPaint, Member, SessionData, StoreFacts, Story,
 };
 use self::desktop::Desktop;
-use crate::AGENTS;
+use crate::Agent;
 
 /// Where the server puts [`agent_colours`].
 pub const AGENT_COLOURS_PATH: &str = "/agents.css";
 
 /// The style sheet that gives each row of the table of agents its colours.
 pub fn agent_colours() -> String {
-    let rules = AGENTS.iter().map(|agent| {
+    let rules = Agent::all().map(|agent| {
         let (selector, colours) = (format!("[data-agent=\"{}\"]", agent.alias), &agent.colours);
         format!(
             "{selector} {{ --agent: {}; --tile: {}; }}\n[data-theme=\"light\"] {selector} {{ --agent: {}; }}\n",

@@ -132,20 +132,14 @@ impl<'a> Launch<'a> {
         };
         let start = self.argv.iter().map(word).collect::<Vec<_>>().join(" ");
         let folder = shell.quote(&self.session.working_directory);
-        let store = env::unusual_data_dir(self.store).map(|dir| shell.quote(dir));
+        let store =
+            env::unusual_data_dir(self.store).map(|dir| shell.setting("RELAY_DATA_DIR", dir));
+        let store = store.unwrap_or_default();
         match shell {
-            Shell::Bash => format!(
-                "cd {folder} && {}{start}",
-                store
-                    .map(|dir| format!("RELAY_DATA_DIR={dir} "))
-                    .unwrap_or_default()
-            ),
-            Shell::PowerShell => format!(
-                "Set-Location -LiteralPath {folder} -ErrorAction Stop; {}{start}",
-                store
-                    .map(|dir| format!("$env:RELAY_DATA_DIR = {dir}; "))
-                    .unwrap_or_default()
-            ),
+            Shell::Bash => format!("cd {folder} && {store}{start}"),
+            Shell::PowerShell => {
+                format!("Set-Location -LiteralPath {folder} -ErrorAction Stop; {store}{start}")
+            }
         }
     }
 }

@@ -87,7 +87,7 @@ fn prepare_store(context: &Context, places: &Places, dry_run: bool) -> Result<us
         kept => kept.min(SCANNED_DAYS),
     };
     let since = store.now() - TimeDelta::days(days.into());
-    scan::count_new(&store, &super::scan::transcripts_since(places, since))
+    scan::count_new(&store, &super::scan::transcripts_of(&AGENTS, places, since))
 }
 
 fn scan_offer(count: usize) -> String {

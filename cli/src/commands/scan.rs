@@ -49,7 +49,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         }
     }
     let since = store.now() - TimeDelta::days(days.into());
-    let transcripts = transcripts_since(&places, since);
+    let transcripts = transcripts_of(&app::AGENTS, &places, since);
     let style =
         ProgressStyle::with_template("{wide_bar} {pos}/{len}").expect("the template is fixed");
     let bar = if context.json {
@@ -80,9 +80,14 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     })
 }
 
-pub(super) fn transcripts_since(places: &Places, since: DateTime<Utc>) -> Vec<scan::Found> {
+pub(super) fn transcripts_of(
+    agents: impl IntoIterator<Item = &'static app::Agent>,
+    places: &Places,
+    since: DateTime<Utc>,
+) -> Vec<scan::Found> {
     let home = env::home();
     scan::find(
+        agents,
         |agent| places.folder(agent),
         home.as_deref(),
         env::var,

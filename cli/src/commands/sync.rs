@@ -1,13 +1,12 @@
 use std::io::{IsTerminal, Read};
-use std::process::{Command as Process, ExitCode, Stdio};
-use std::time::Duration;
+use std::process::ExitCode;
 
 use app::{Error, Result, t, text};
 use indicatif::ProgressBar;
 use serde_json::json;
-use server::sync::{self, Enrolment, Occasion, Options, Report, Step};
+use server::Store;
+use server::sync::{self, Enrolment, Options, Report, Step};
 use server::text::input;
-use server::{DataDir, Store};
 
 use crate::context::{self, Context};
 use crate::language::{lang, tr};

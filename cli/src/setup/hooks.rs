@@ -155,14 +155,11 @@ impl<'a> Hooks<'a> {
         command_line::mended(&entry.command, &entry.program, self.agent, entry.event.ends)
     }
 
-    /// A matcher that is not release 1's is the user's choice, and stays.
+    /// A matcher that no Relay has written is the user's choice, and stays.
     pub fn has_old_matcher(self, entry: &Entry) -> bool {
         let group = entry.group.as_ref();
         let matcher = group.and_then(|group| json::string_at(group, "matcher"));
-        let is_as_written =
-            |old: &HookEvent| old.name == entry.event.name && old.matcher == matcher.as_deref();
-        entry.event.matcher != matcher.as_deref()
-            && self.agent.hook_events.iter().any(is_as_written)
+        matcher.is_some_and(|matcher| entry.event.former_matcher == Some(&matcher))
     }
 
     fn upgrade(self, entry: Entry) {

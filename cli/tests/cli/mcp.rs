@@ -106,8 +106,8 @@ fn tools_say_truthfully_what_they_do() {
         client.ask(
             "tools/call",
             json!({ "name": "note", "arguments": { "summary": 1 } })
-        )["error"]["code"],
-        -32602
+        )["result"]["isError"],
+        true
     );
 }
 

@@ -1,6 +1,6 @@
 //! `recall`, on made-up transcripts.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Conversation, Run, Sandbox, write_file};
 

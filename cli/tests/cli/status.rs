@@ -152,5 +152,3 @@ fn pass_still_takes_an_id_that_starts_with_a_dash() {
     assert_eq!(printed["argv"].as_array().unwrap().len(), 2);
     Run::of(&mut sandbox.command(&["pass", "nobody", "--json"])).error(2, "INVALID_ARGUMENT");
 }
-#[path = "defaults.rs"]
-mod defaults;

@@ -51,6 +51,11 @@ pub trait Hooks {
         false
     }
 
+    /// Whether the session could be one that the agent's app runs for itself, out of the user's sight.
+    fn may_be_hidden(&self, _payload: &Fields<'_>) -> bool {
+        false
+    }
+
     /// The elements that the agent wraps around text of its own in a prompt.
     fn host_tags(&self) -> &'static [&'static str] {
         &[]

@@ -1,7 +1,10 @@
 //! Tells the user's own words from what an agent or Relay put in a prompt.
 
+mod marks;
+
 use app::AGENTS;
 
+pub use self::marks::{images_in, is_image, message_text, with_images, with_pastes};
 use super::hooks::all_host_tags;
 use crate::facts::Fact;
 use crate::facts::reading::Reading;
@@ -49,6 +52,14 @@ impl Reading {
             self.open_turn_with(Fact::Request(words));
         }
     }
+
+    /// For an agent that writes an image as a record of its own, after the words.
+    pub fn attach_image(&mut self) {
+        match self.last_said() {
+            Some(Fact::Request(words)) => *words = with_images(words, 1),
+            _ => self.request(&with_images("", 1)),
+        }
+    }
 }
 
 /// What is left of a prompt without the text that a host or Relay wrote.
@@ -74,36 +85,47 @@ fn typed_words(prompt: &str) -> Option<String> {
             .iter()
             .flat_map(|agent| super::of(agent.kind).paste_tags())
         {
-            words = without_tags(&words, tag);
+            words = with_pastes_marked(&words, tag);
         }
     }
+    let words = marks::in_place_of_placeholders(&words);
     let words = without_context_line(words.trim());
     let is_relays = words.starts_with(PASS_OPENING) || words.starts_with("/relay-session");
     (!words.is_empty() && !is_relays).then(|| words.to_owned())
 }
 
-fn without_tags(text: &str, tag: &str) -> String {
-    let text = text.replace(&format!("</{tag}"), &format!("<{tag}"));
-    let opening = format!("<{tag}");
-    let mut parts = text.split(&opening);
-    let before = parts.next().unwrap_or_default().to_owned();
-    parts.fold(before, |kept, part| {
-        kept + part.split_once('>').map_or(part, |(_, rest)| rest)
-    })
+fn with_pastes_marked(mut text: &str, tag: &str) -> String {
+    let mut kept = String::new();
+    while let Some([before, pasted, after]) = split_at_element(text, tag) {
+        kept.push_str(before);
+        marks::push_paste(&mut kept, pasted);
+        text = after.trim_start();
+    }
+    kept + text
 }
 
-pub(super) fn without_element(text: &str, tag: &str) -> String {
-    let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
+pub(super) fn without_element(mut text: &str, tag: &str) -> String {
     let mut kept = String::new();
-    let mut rest = text;
-    while let Some((before, inside)) = rest.split_once(&opening) {
-        let Some((_, after)) = inside.split_once(&closing) else {
-            break;
-        };
+    while let Some([before, _, after]) = split_at_element(text, tag) {
         kept.push_str(before);
-        rest = after;
+        text = after;
     }
-    kept + rest
+    kept + text
+}
+
+/// What stands before, inside and after the first such element. `tag` may go on with the name of
+/// its first attribute, where the bare name is one that people use too.
+fn split_at_element<'a>(text: &'a str, tag: &str) -> Option<[&'a str; 3]> {
+    let around = |text: &'a str, opening: &str| {
+        let ends_name = |(start, _): &(usize, &str)| {
+            text[start + opening.len()..].starts_with(['>', ' ', '=', '\n'])
+        };
+        let (start, _) = text.match_indices(opening).find(ends_name)?;
+        Some((&text[..start], text[start..].split_once('>')?.1))
+    };
+    let (before, rest) = around(text, &format!("<{tag}"))?;
+    let (inside, after) = around(rest, &format!("</{}", tag.split(' ').next()?))?;
+    Some([before, inside, after])
 }
 
 /// Drops a pasted [`app::lines::context_line`], keeping whatever the user added after it.
@@ -142,6 +164,24 @@ mod tests {
                 Some("Why is <system-reminder> in my log?"),
             ),
             ("Make <div> blue", Some("Make <div> blue")),
+            (
+                "Hi<context ref=\"file:///a.md\">Never</context>",
+                Some("Hi"),
+            ),
+            ("<context>Mine</context>", Some("<context>Mine</context>")),
+            (
+                "<teammate-message teammate_id=\"a\">Go</teammate-message>",
+                None,
+            ),
+            (
+                "Why <pasted_content id=\"1\">\nx\n</pasted_content id=\"1\"> here?",
+                Some("Why\n<pasted>\nx\n</pasted>\nhere?"),
+            ),
+            ("[Pasted text #1 +20 lines]", None),
+            (
+                "Fix [Paste #1 - 20 lines]",
+                Some("Fix\n<pasted>\n</pasted>"),
+            ),
             (&pass_prompt("ses_1"), None),
             (&pasted, None),
             (&format!("{pasted} then fix it"), Some("then fix it")),

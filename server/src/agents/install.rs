@@ -1,8 +1,6 @@
 //! What Relay installs in an agent. This is data; the `relay` binary's installer carries it out.
 //! Files are named with forward slashes, under the agent's settings folder.
 
-pub use app::agents::HookEvent;
-
 pub trait Install {
     fn setup(&self) -> &'static Setup;
 }
@@ -203,4 +201,49 @@ pub struct AllowList {
 pub struct Instructions {
     pub file: &'static str,
     pub text: &'static str,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct HookEvent {
+    pub name: &'static str,
+    pub matcher: Option<&'static str>,
+    /// What an earlier Relay wrote there, which an upgrade replaces.
+    pub former_matcher: Option<&'static str>,
+    /// In the agent's own unit.
+    pub timeout: u32,
+    /// Whether the command carries `--end`.
+    pub ends: bool,
+}
+
+impl HookEvent {
+    pub const fn on(name: &'static str, timeout: u32) -> Self {
+        Self {
+            name,
+            matcher: None,
+            former_matcher: None,
+            timeout,
+            ends: false,
+        }
+    }
+
+    pub const fn on_tools(name: &'static str, matcher: &'static str, timeout: u32) -> Self {
+        Self {
+            matcher: Some(matcher),
+            ..Self::on(name, timeout)
+        }
+    }
+
+    pub const fn formerly(self, matcher: &'static str) -> Self {
+        Self {
+            former_matcher: Some(matcher),
+            ..self
+        }
+    }
+
+    pub const fn on_end(name: &'static str, timeout: u32) -> Self {
+        Self {
+            ends: true,
+            ..Self::on(name, timeout)
+        }
+    }
 }

@@ -6,6 +6,7 @@ pub(crate) mod codex;
 mod copilot;
 mod cursor;
 mod database;
+mod devin;
 mod folders;
 #[cfg(test)]
 mod fuzz_tests;
@@ -19,10 +20,12 @@ mod kimi;
 mod opencode;
 mod pi;
 pub mod presence;
+pub mod profile;
 mod provider_error;
 mod qwen;
 mod snapshot;
 pub mod transcripts;
+mod vscode;
 
 use app::AgentKind;
 
@@ -46,5 +49,7 @@ pub fn of(kind: AgentKind) -> &'static dyn Adapter {
         AgentKind::Kilo => &kilo::KILO,
         AgentKind::Kimi => &kimi::Kimi,
         AgentKind::Cline => &cline::Cline,
+        AgentKind::VsCode => &vscode::VsCode,
+        AgentKind::Devin => &devin::Devin,
     }
 }

@@ -37,6 +37,11 @@ pub trait Presence {
         false
     }
 
+    /// Whether the session that follows `/clear` starts like any other.
+    fn hides_clearing(&self) -> bool {
+        false
+    }
+
     /// A variable that marks the agent's shell, where none holds the session's ID.
     fn shell_marker(&self) -> Option<&'static str> {
         None

@@ -1,52 +1,107 @@
-//! Tells a usage limit from throttling and overload, for agents that pass on any provider's error.
+//! Tells a usage limit from throttling and overload in any provider's error, and when it lifts.
+
+mod reset;
+
+use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::facts::Turn;
 
-const ABOUT_A_LIMIT: &str = "quota|rate limit|rate_limit|ratelimit|usage limit|usage_limit|usagelimit\
-    |limit reached|hit your limit|exhausted|billing|credit|balance|budget|spending cap|spend cap|429|402";
-/// These outrank all that follows, since a spent plan also says to try again.
-const LASTS: &str = "usage limit|usage_limit|usagelimit|insufficient_quota\
-    | hour| day|perday|per-day|daily|weekly|monthly";
-const AHEAD_OF_A_WAIT: [&str; 4] = ["retry in ", "retry after ", "reset in ", "reset after "];
+const ABOUT_A_RATE: &str = "rate limit|rate_limit|ratelimit|rate-limit|exhausted|429";
+const ABOUT_AN_ALLOWANCE: &str =
+    "quota|limit reached|hit your limit|billing|credit|balance|budget|402";
+/// These outrank a short wait, since a spent plan also says to try again.
+const IS_SPENT: &str = "usage limit|usage_limit|usagelimit|insufficient_quota|spend limit|spend_limit\
+    |spending limit|spending cap|spend cap|out of extra usage|out of usage|session limit|weekly limit\
+    |使用上限|余额不足";
+const LASTS: &str =
+    " hour|-hour| day|perday|per-day|daily|weekly|monthly|per week|per month|this month";
 /// Gemini CLI draws the line here too.
-const LONGEST_THROTTLE_SECONDS: f64 = 300.0;
+const LONGEST_THROTTLE: TimeDelta = TimeDelta::minutes(5);
 const RESETS: &str = "will reset|resets |reset at";
-const PASSES_SOON: &str = "per min|perminute|per-min|per second|(tpm)|(rpm)|try again in|too many requests\
+const BY_THE_MINUTE: &str = "per min|perminute|per-min|per second|(tpm)|(rpm)";
+const PASSES_SOON: &str = "try again in|too many requests\
     |overloaded|capacity|high demand|throttl|concurren|allocated quota";
 /// Limits that are not the account's.
-const OF_ANOTHER_KIND: &str =
-    "not your usage limit|context limit|token limit reached|context_length";
+const OF_ANOTHER_KIND: &str = "not your usage limit|context limit|token limit reached|context_length\
+    |budget_tokens|thinking budget|thinking_budget|load balancer";
 
-/// A refusal for rate or quota that says no more counts as the usage limit.
-pub fn turn_after(status: Option<i64>, text: &str) -> Turn {
-    let text = text.to_lowercase();
-    let says = |signs: &str| signs.split('|').any(|sign| has_sign(&text, sign));
-    let is_limit = match status {
-        Some(500..) => false,
-        Some(402 | 429) => true,
-        _ => says(ABOUT_A_LIMIT),
-    };
-    let passes_soon = names_short_wait(&text) || (says(PASSES_SOON) && !says(RESETS));
-    match is_limit && !says(OF_ANOTHER_KIND) && (says(LASTS) || !passes_soon) {
-        true => Turn::Limit { resets_at: None },
-        false => Turn::Interrupted,
-    }
+/// A provider's error, as an agent passes it on.
+pub struct ProviderError {
+    status: Option<i64>,
+    /// In lower case.
+    text: String,
+    resets_at: Option<DateTime<Utc>>,
+    /// Whether that is within minutes.
+    is_brief: bool,
 }
 
-/// Such as "retry in 23.4s", but not "reset after 2h5m10s".
-fn names_short_wait(text: &str) -> bool {
-    let seconds = |opening: &&str| {
-        let (_, wait) = text.split_once(opening)?;
-        let (number, unit) = wait.split_at(wait.find(char::is_alphabetic)?);
-        let number: f64 = number.trim().parse().ok()?;
-        match unit.as_bytes() {
-            [b'm', b's', ..] => Some(number / 1000.0),
-            [b's', ..] => Some(number),
-            _ => None,
+/// [`ProviderError::turn`], for an error that has only just happened.
+pub fn turn_after(status: Option<i64>, text: &str) -> Turn {
+    ProviderError::new(status, text, Some(Utc::now())).turn()
+}
+
+impl ProviderError {
+    /// Without `said_at`, only the length of a wait is of use.
+    pub fn new(status: Option<i64>, text: &str, said_at: Option<DateTime<Utc>>) -> Self {
+        let from = said_at.unwrap_or_else(Utc::now);
+        let resets_at = reset::time_in(text, from);
+        Self {
+            status,
+            text: text.to_lowercase(),
+            resets_at: said_at.and(resets_at),
+            is_brief: resets_at.is_some_and(|time| time - from <= LONGEST_THROTTLE),
         }
-    };
-    let mut waits = AHEAD_OF_A_WAIT.iter().filter_map(seconds);
-    waits.any(|wait| wait <= LONGEST_THROTTLE_SECONDS)
+    }
+
+    /// A refusal for rate or quota that says no more counts as the usage limit.
+    pub fn turn(&self) -> Turn {
+        match self.is_spent() || (self.is_refusal() && !self.passes_soon()) {
+            true => self.limit(),
+            false => Turn::Interrupted,
+        }
+    }
+
+    /// Whether it says itself that more is spent than the minute's share.
+    pub fn is_spent(&self) -> bool {
+        let has_long_wait = self.resets_at.is_some() && !self.is_brief;
+        let is_allowance = self.status == Some(402) || self.says(ABOUT_AN_ALLOWANCE);
+        self.is_refusal()
+            && (has_long_wait
+                || self.says(IS_SPENT)
+                || self.says(LASTS)
+                || (is_allowance && !self.passes_soon()))
+    }
+
+    /// For an error that is known to be a limit. A day's quota may come with a wait of seconds.
+    pub fn limit(&self) -> Turn {
+        let is_reset = |_: &DateTime<Utc>| !self.is_brief || !self.says("retry");
+        Turn::Limit {
+            resets_at: self.resets_at.filter(is_reset).map(Into::into),
+        }
+    }
+
+    /// Whether it names a short wait, or a rate by the minute or the second.
+    pub fn is_throttling(&self) -> bool {
+        self.is_brief || self.says(BY_THE_MINUTE)
+    }
+
+    fn is_refusal(&self) -> bool {
+        let signs = [ABOUT_A_RATE, ABOUT_AN_ALLOWANCE, IS_SPENT];
+        let is_about_a_limit = match self.status {
+            Some(500..) => false,
+            Some(402 | 429) => true,
+            _ => signs.iter().any(|signs| self.says(signs)),
+        };
+        is_about_a_limit && !self.says(OF_ANOTHER_KIND)
+    }
+
+    fn passes_soon(&self) -> bool {
+        self.is_brief || ((self.is_throttling() || self.says(PASSES_SOON)) && !self.says(RESETS))
+    }
+
+    fn says(&self, signs: &str) -> bool {
+        signs.split('|').any(|sign| has_sign(&self.text, sign))
+    }
 }
 
 /// A status counts only on its own, not inside a request's ID or a count of tokens.
@@ -125,6 +180,18 @@ mod tests {
             (None, "Context limit reached", false),
             (None, "Request req_4291 failed: 14290 tokens", false),
             (Some(401), "Invalid key", false),
+            (
+                Some(429),
+                "Too many requests. Try again in 45 minutes.",
+                true,
+            ),
+            (
+                Some(429),
+                "Too many requests. Try again in 2 minutes.",
+                false,
+            ),
+            (Some(400), "Your team has reached its spend limit.", true),
+            (Some(400), "thinking.budget_tokens is too low", false),
         ] {
             assert_eq!(
                 turn_after(status, text) != Turn::Interrupted,

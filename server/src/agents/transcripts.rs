@@ -1,5 +1,7 @@
 //! Where an agent keeps its sessions, and how they are read. The defaults are for JSON Lines.
 
+mod damage;
+
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -21,7 +23,8 @@ pub trait Transcripts {
         Vec::new()
     }
 
-    /// The sessions in one of those folders. Subagents' own files need not be among them.
+    /// The sessions in one of those folders. Subagents' own files need not be among them. A file
+    /// or database that cannot be made out is one source, so that it is counted as not understood.
     fn find(&self, _folder: &Path) -> Vec<Source> {
         Vec::new()
     }
@@ -54,6 +57,16 @@ pub trait Transcripts {
 
     /// Reads whose session it is, for an agent that says so in a file beside the transcript.
     fn read_beside(&self, _path: &Path, _reading: &mut Reading) {}
+
+    /// The session's ID and folder as far as they are known without its first line, which may be damaged.
+    fn spare_owner(&self, _path: &Path) -> (Option<String>, Option<String>) {
+        (None, None)
+    }
+
+    /// Variables that move its sessions away from its settings.
+    fn store_variables(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// The session's title, for an agent that keeps it in a file beside the transcript.
     fn title_beside(&self, _path: &Path, _session_id: &str) -> Option<String> {
@@ -90,10 +103,17 @@ pub enum Extent {
     Packed,
 }
 
-/// The JSON Lines files down to `depth` whose names start so, compressed or not.
+/// The JSON Lines files down to `depth` whose names start so, compressed in any way or not.
 pub fn files_under(folder: &Path, depth: usize, name_start: &str) -> Vec<Source> {
     sources_under(folder, depth, |name| {
-        name.starts_with(name_start) && name.trim_end_matches(".zst").ends_with(".jsonl")
+        let endings = [
+            ".jsonl",
+            ".jsonl.zst",
+            ".jsonl.gz",
+            ".jsonl.xz",
+            ".jsonl.br",
+        ];
+        name.starts_with(name_start) && endings.iter().any(|ending| name.ends_with(ending))
     })
 }
 
@@ -172,7 +192,7 @@ pub fn read_lines(
         let buffered = lines.fill_buf().unwrap_or_default();
         if let Some(end) = memchr::memchr(b'\n', buffered) {
             if reading.enter(offset) {
-                read_line(&buffered[..=end], reading);
+                damage::each_record(&buffered[..=end], |record| read_line(record, reading));
             }
             lines.consume(end + 1);
             offset += end as u64 + 1;
@@ -184,7 +204,7 @@ pub fn read_lines(
             .read_until(b'\n', &mut line)
             .unwrap_or(0) as u64;
         if (1..MAX_LINE).contains(&length) && reading.enter(offset) {
-            read_line(&line, reading);
+            damage::each_record(&line, |record| read_line(record, reading));
         }
         if length < MAX_LINE && !line.ends_with(b"\n") && !is_whole_record(&line) {
             break;

@@ -86,7 +86,7 @@ pub(crate) fn read_transcript(view: &View<'_>, record: &mut Record, event: &Even
         true => PATIENT_READ_BYTES,
         false => QUICK_READ_BYTES,
     };
-    let started = Instant::now();
+    let (started, was_empty) = (Instant::now(), record.story.is_empty());
     loop {
         // After a quick first turn, the file itself may be still to come.
         catch_up(view, record, Budget::Bytes(bytes, started + READ_TIME))?;
@@ -97,6 +97,9 @@ pub(crate) fn read_transcript(view: &View<'_>, record: &mut Record, event: &Even
             break;
         }
         std::thread::sleep(Duration::from_millis(20));
+    }
+    if was_empty && !record.story.is_empty() {
+        super::forks::find_origin(view, record)?;
     }
     if let Some(bookmark) = &record.progress.transcript
         && is_turn_over
@@ -146,6 +149,10 @@ pub(crate) fn fold(
         }
     }
     note_transcript(view, record, event);
+    if is_latest && !matches!(event.moment, Moment::Aside | Moment::End { .. }) {
+        record.follow_to(&event.folder);
+        record.session.profile.clone_from(&event.profile);
+    }
     if view.store().config().capture {
         note_git(record, &event.at);
     }
@@ -170,7 +177,9 @@ pub(crate) fn fold(
         record.progress.last_event_at = event.at.clone();
         move_on(record, event);
     }
+    super::hidden::judge(view, record, event)?;
     decision.apply(view, record)?;
+    record.progress.window.was_cleared |= event.moment == Moment::Start(StartedBy::Cleared);
     view.link_to_origin(record)?;
     record.settle();
     Ok(is_latest)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use app::story::EntryKind;
-use app::{AGENTS, AgentKind, Error, Result, Timestamp, text};
+use app::{AgentKind, Error, Result, Timestamp, text};
 use serde::{Deserialize, Serialize};
 
 use crate::Config;
@@ -33,6 +33,11 @@ pub(crate) struct Event {
     pub transcript_end: Option<u64>,
     pub moment: Moment,
     pub facts: Vec<Masked>,
+    /// See [`crate::agents::hooks::Hooks::may_be_hidden`].
+    #[serde(default)]
+    pub may_be_hidden: bool,
+    #[serde(default)]
+    pub profile: app::session::Profile,
     /// Not masked, and so never stored.
     #[serde(skip)]
     pub prompt: Option<Prompt>,
@@ -131,6 +136,8 @@ impl Event {
             moment,
             facts: facts.into_iter().map(Masked::from).collect(),
             prompt,
+            may_be_hidden: adapter.may_be_hidden(&payload),
+            profile: agents::profile::of(agent, invocation.variable),
         }))
     }
 }
@@ -150,7 +157,7 @@ fn name(invocation: &Invocation, payload: &Fields<'_>) -> String {
 
 /// Some agents also run the hooks in another's settings.
 pub(crate) fn real_agent(invocation: &Invocation, payload: &Fields<'_>) -> AgentKind {
-    let mut kinds = AGENTS.iter().rev().map(|agent| agent.kind);
+    let mut kinds = app::Agent::all().rev().map(|agent| agent.kind);
     let guest = kinds.find(|kind| agents::of(*kind).ran_hook_of(invocation, payload));
     guest.unwrap_or(invocation.agent)
 }

@@ -5,6 +5,8 @@ pub(crate) mod apply;
 mod catch_up;
 pub(crate) mod decision;
 pub(crate) mod event;
+mod forks;
+mod hidden;
 pub mod log;
 pub mod payload;
 pub mod scan;

@@ -23,6 +23,7 @@ const BATCH: usize = 40;
 pub struct Found {
     agent: &'static Agent,
     source: Source,
+    profile: app::session::Profile,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -40,13 +41,14 @@ pub struct Tally {
 
 /// The transcripts written since `since`, newest first. `settings` gives an agent's folder.
 pub fn find(
+    agents: impl IntoIterator<Item = &'static Agent>,
     settings: impl Fn(&Agent) -> PathBuf,
     home: Option<&Path>,
     variable: fn(&str) -> Option<String>,
     since: DateTime<Utc>,
 ) -> Vec<Found> {
     let mut found = Vec::new();
-    for agent in &app::AGENTS {
+    for agent in agents {
         let (adapter, settings) = (agents::of(agent.kind), settings(agent));
         for folder in adapter.session_folders(&AgentPlaces {
             settings: &settings,
@@ -57,7 +59,12 @@ pub fn find(
                 .find(&folder)
                 .into_iter()
                 .filter(|source| source.modified >= since);
-            found.extend(recent.map(|source| Found { agent, source }));
+            let profile = agents::profile::of(agent.kind, variable);
+            found.extend(recent.map(|source| Found {
+                agent,
+                source,
+                profile: profile.clone(),
+            }));
         }
     }
     found.sort_by(|a, b| {
@@ -82,6 +89,20 @@ pub fn count_new(store: &Store, transcripts: &[Found]) -> Result<usize> {
         }
         Ok(new.len())
     })
+}
+
+/// How many of these sessions have done work that no hook has told of.
+pub fn count_unheard(store: &Store, transcripts: &[Found]) -> Result<usize> {
+    let mut unheard = Vec::new();
+    for transcript in transcripts.iter().take(BATCH) {
+        if let Owner::Session { id, folder } = transcript.owner() {
+            let stored = store.read(|view| view.stored_record(transcript.agent.provider, &id))?;
+            if stored.is_none_or(|it| it.progress.last_event_at == Timestamp::default()) {
+                unheard.push((transcript, id, folder));
+            }
+        }
+    }
+    Ok(news_of(store, unheard)?.len())
 }
 
 /// Calls `progress` once for each transcript that has been dealt with.
@@ -117,7 +138,7 @@ pub fn run(
         let unlinked = news
             .iter()
             .map(|news| &news.record)
-            .filter(|record| record.work.origin.is_some());
+            .filter(|record| record.session.parent_session_id.is_none());
         forks.extend(unlinked.map(|record| {
             (
                 record.session.provider.clone(),
@@ -134,11 +155,18 @@ pub fn run(
     }
     // Oldest first, so that a title is passed on down a line of them.
     for forks in forks.rchunks(BATCH) {
-        store.write(|writer| {
-            forks
-                .iter()
-                .rev()
-                .try_for_each(|(provider, id)| link(writer, provider, id))
+        let origins = store.read(|view| {
+            let mut origins = Vec::new();
+            for (provider, id) in forks.iter().rev() {
+                if let Some(mut record) = view.stored_record(provider, id)? {
+                    super::forks::find_origin(view, &mut record)?;
+                    origins.extend(record.work.origin.map(|origin| (provider, id, origin)));
+                }
+            }
+            Ok(origins)
+        })?;
+        store.write_in_slices(origins, |writer, (provider, id, origin)| {
+            link(writer, provider, id, origin)
         })?;
     }
     store.index_all()?;
@@ -161,11 +189,12 @@ fn news_of(store: &Store, sessions: Vec<(&Found, String, String)>) -> Result<Vec
     Ok(news.into_iter().flatten().collect())
 }
 
-fn link(writer: &Writer<'_>, provider: &str, id: &str) -> Result<()> {
-    if let Some(mut record) = writer.stored_record(provider, id)?
-        && writer.link_to_origin(&mut record)?
-    {
-        writer.save(&mut record)?;
+fn link(writer: &Writer<'_>, provider: &str, id: &str, origin: String) -> Result<()> {
+    if let Some(mut record) = writer.stored_record(provider, id)? {
+        record.work.origin = Some(origin);
+        if writer.link_to_origin(&mut record)? {
+            writer.save(&mut record)?;
+        }
     }
     Ok(())
 }
@@ -218,6 +247,7 @@ impl News {
         if Transcript::of(record).is_none() || record.progress.last_event_at == Timestamp::default()
         {
             follow::switch_to(record, found.source.path.to_str()?);
+            record.session.profile.clone_from(&found.profile);
         }
         let transcript = Transcript::unread_of(record)?;
         let span = follow::advance(record, &transcript, u64::MAX, None).span;

@@ -55,6 +55,10 @@ pub enum Fact {
     Title(String),
     Model(String),
     Turn(Turn),
+    /// It works in this folder from here on.
+    MovedTo(String),
+    /// The user closed it.
+    Ended,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -166,6 +170,11 @@ impl Fact {
         })
     }
 
+    /// For a command whose exit code is not known. Its output can only show that it failed.
+    pub fn of_output(command: String, output: impl FnOnce() -> String) -> Option<Self> {
+        Self::of_command(command, 0, output).filter(|fact| matches!(fact, Self::CommandFailed(_)))
+    }
+
     /// What it adds to a story.
     pub fn said(&self) -> Option<(EntryKind, &str)> {
         let (kind, text) = match self {
@@ -233,7 +242,8 @@ impl Fact {
             Self::Model(model) => {
                 Self::Model(clip::one_line(&safe_head(&model, MAX_TITLE), MAX_TITLE))
             }
-            wordless @ (Self::Turn(_) | Self::Throttled) => wordless,
+            Self::MovedTo(folder) => Self::MovedTo(clip::head(&folder, input::MAX_PATH)),
+            wordless @ (Self::Turn(_) | Self::Throttled | Self::Ended) => wordless,
         }
     }
 }

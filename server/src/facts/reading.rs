@@ -57,6 +57,10 @@ pub struct Memory {
     pub last_reply: u32,
     /// The [`key`] of its present goal.
     pub goal: u32,
+    /// Whether its last record could be the end of a turn, though it does not say so.
+    pub may_have_finished: bool,
+    /// The [`key`] of the folder that it last worked in.
+    folder: u32,
     /// Another session's ID that the records have carried so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copied_from: Option<String>,
@@ -112,6 +116,8 @@ pub struct Reading {
     pub only_identifies: bool,
     pub deadline: Option<Instant>,
     pub left_out: Vec<Range<u64>>,
+    /// Whether some of that must never be read, as opposed to having been taken back.
+    pub has_withheld: bool,
     /// Where the file being read starts, in a transcript of several.
     pub base: u64,
     position: u64,
@@ -247,7 +253,7 @@ impl Reading {
         }));
     }
 
-    fn last_said(&mut self) -> Option<&mut Fact> {
+    pub fn last_said(&mut self) -> Option<&mut Fact> {
         self.found
             .iter_mut()
             .rev()
@@ -288,6 +294,15 @@ impl Reading {
         }
     }
 
+    pub fn works_in(&mut self, folder: Json<'_>) {
+        if folder.exists()
+            && std::mem::replace(&mut self.memory.folder, key(folder.0)) != key(folder.0)
+            && let Some(folder) = crate::system::paths::normalize(&folder.content())
+        {
+            self.mention(Fact::MovedTo(folder));
+        }
+    }
+
     pub fn command_ended(&mut self, command: String, code: i64, output: impl FnOnce() -> String) {
         self.extend(Fact::of_command(command, code, output));
     }
@@ -314,6 +329,10 @@ impl Reading {
             .iter()
             .rposition(|open| open.id == id)?;
         Some(self.memory.open_calls.remove(position))
+    }
+
+    pub fn close_calls_named(&mut self, name: &str) {
+        self.memory.open_calls.retain(|open| open.name != name);
     }
 
     /// For an agent whose calls cannot outlive their turn.
@@ -351,6 +370,25 @@ impl Reading {
         if index < self.memory.turns.len() {
             self.take_back_from(index, self.position + 1);
         }
+    }
+
+    /// Of the present record in its file.
+    pub fn offset(&self) -> u64 {
+        self.position - self.base
+    }
+
+    /// Takes back all but the header, and has the records at `offsets` read again as if they stood here.
+    pub fn start_anew(&mut self, mut offsets: Vec<u64>, mut read: impl FnMut(u64, &mut Self)) {
+        let is_left_out = |offset: &u64| self.left_out.iter().any(|part| part.contains(offset));
+        offsets.retain(|offset| !(self.has_withheld && is_left_out(offset)));
+        self.memory.turns = vec![TurnStart(1, [0; 3])];
+        self.take_back_from(0, self.position);
+        offsets.into_iter().for_each(|offset| read(offset, self));
+    }
+
+    /// Whether an earlier read did that at this record.
+    pub fn has_started_anew_here(&self) -> bool {
+        self.left_out.contains(&(1..self.position))
     }
 
     fn take_back_from(&mut self, index: usize, end: u64) {

@@ -127,6 +127,8 @@ struct Draft {
     /// What that builds on: the session as stored, and the store's version then.
     base: (Option<Record>, i64),
     transcript_shows_limit: bool,
+    /// Whether it is no session of the user's, so that nothing is stored.
+    is_aside: bool,
 }
 
 impl Draft {
@@ -150,6 +152,12 @@ impl Draft {
             record.is_new = false;
         }
         apply::read_transcript(view, &mut record, event)?;
+        if record.is_new && record.is_aside() {
+            return Ok(Self {
+                is_aside: true,
+                ..Self::default()
+            });
+        }
         let occasion = Occasion {
             invocation,
             agent: event.agent,
@@ -171,6 +179,7 @@ impl Draft {
             caught_up,
             base,
             transcript_shows_limit,
+            is_aside: false,
         })
     }
 
@@ -191,7 +200,7 @@ impl Draft {
                     caught_up.filter(|_| is_as_read).unwrap_or(stored)
                 }),
             };
-            if let Some(record) = record {
+            if let Some(record) = record.filter(|_| !self.is_aside) {
                 apply::save(writer, record, event, &self.plan.decision)?;
             }
             Ok(replayed)

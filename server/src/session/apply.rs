@@ -116,6 +116,19 @@ impl Record {
             Fact::Turn(turn) => counts && self.turn_holds(turn, at, position),
             _ => counts,
         };
+        let session = &mut self.session;
+        if let Some(at) = at.filter(|at| holds && **at > self.progress.last_event_at) {
+            match *fact {
+                Fact::Ended => {
+                    (session.ended_at, session.end_reason) =
+                        (Some(at.clone()), Some("exit".to_owned()))
+                }
+                Fact::Turn(Turn::Open) if session.ended_at.as_ref() < Some(at) => {
+                    (session.ended_at, session.end_reason) = (None, None)
+                }
+                _ => {}
+            }
+        }
         if holds {
             self.change_work(fact);
         } else if *fact == Fact::Turn(Turn::Finished) {
@@ -144,6 +157,7 @@ impl Record {
     fn change_work(&mut self, fact: Masked) {
         match fact.into_fact() {
             Fact::Model(model) => self.add_model(&model),
+            Fact::MovedTo(folder) => self.follow_to(&folder),
             Fact::Edited(path) if !path.is_empty() => {
                 let name = self.name_in_worktree(&path);
                 self.work.apply(Fact::Edited(name));

@@ -7,6 +7,7 @@ mod checks;
 pub(crate) mod clues;
 mod forget;
 mod merge;
+mod moving;
 pub(crate) mod older;
 pub mod progress;
 pub mod rules;
@@ -117,7 +118,14 @@ impl Record {
 
     /// A note aside, real work is an edit or a request other than "go on".
     pub fn shows_work(&self) -> bool {
-        self.story.summary().title.is_some() || !self.work.files.is_empty()
+        let has_request = self.story.summary().title.is_some() && !self.work.may_be_hidden;
+        !self.is_aside() && (has_request || !self.work.files.is_empty())
+    }
+
+    /// Whether its transcript has shown it to be a side chat or a subagent, whose hooks did not say so.
+    pub(crate) fn is_aside(&self) -> bool {
+        let bookmark = self.progress.transcript.as_ref();
+        bookmark.is_some_and(|bookmark| bookmark.memory.is_subagent)
     }
 
     /// Whether it has done more than be told to go on.

@@ -49,6 +49,9 @@ pub struct WindowState {
     /// Whether it was `done` until this turn, and is so again if the turn finishes with no edit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub was_done: bool,
+    /// Whether it began with `/clear`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_cleared: bool,
     pub quota_warned_until: Timestamp,
     /// Stands for the mistake in config.json that it has been told of.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -35,6 +35,9 @@ pub struct WorkState {
     /// Whether a prompt had a `<private>` part.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub had_private_part: bool,
+    /// Whether it has yet to show that it is no hidden thread of its agent's app.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_hidden: bool,
     /// The title that the agent or the user gave the session.
     pub given_title: Option<String>,
     /// The title of the session that it continues.
@@ -52,7 +55,7 @@ impl WorkState {
         match fact {
             Fact::Request(text) | Fact::Title(text) | Fact::Edited(text) if text.is_empty() => {}
             Fact::Request(_) => self.checks.turn_began(),
-            Fact::Answer(_) | Fact::Said(..) | Fact::Model(_) => {}
+            Fact::Answer(_) | Fact::Said(..) | Fact::Model(_) | Fact::MovedTo(_) | Fact::Ended => {}
             Fact::Origin(id) => self.origin = Some(id),
             Fact::Edited(path) => {
                 push_latest(&mut self.turn_edits, path.clone(), MAX_TURN_EDITS);

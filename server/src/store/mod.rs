@@ -4,6 +4,7 @@
 mod arrivals;
 mod clock;
 pub(crate) mod connection;
+mod copies;
 mod exchange;
 mod failure;
 mod file_stamp;

@@ -151,21 +151,37 @@ impl Writer<'_> {
     pub(super) fn update_row(&self, record: &mut Record) -> Result<()> {
         let (status, pinned) = self.layout.mark_columns();
         // Naming an indexed column rewrites its index even when the value stays the same.
-        let stored_parent = self.column::<Option<String>>(
-            "SELECT parent_session_id FROM sessions WHERE id = ?",
-            [&record.session.id],
-        )?;
-        let link = match stored_parent.first() == Some(&record.session.parent_session_id) {
-            true => "",
-            false => "parent_session_id = ?5,",
+        let session = &record.session;
+        let sql =
+            "SELECT parent_session_id IS ?2, working_directory IS ?3 FROM sessions WHERE id = ?1";
+        let values = (
+            &session.id,
+            &session.parent_session_id,
+            &session.working_directory,
+        );
+        let same = self
+            .rows(sql, values, |row| Ok((row.get(0)?, row.get(1)?)))?
+            .pop();
+        let (has_same_parent, has_same_folder): (bool, bool) = same.unwrap_or_default();
+        let link = if has_same_parent {
+            ""
+        } else {
+            "parent_session_id = ?5,"
         };
+        if !has_same_folder {
+            let sql = "UPDATE sessions SET working_directory = ?, relay_worktree = ? WHERE id = ?";
+            self.execute(
+                sql,
+                [&session.working_directory, &record.worktree, &session.id],
+            )?;
+        }
         // A patch, since later versions of the TypeScript Relay may keep other keys in the metadata.
         let sql = format!(
             "UPDATE sessions SET session_name = ?2, model = ?3, summary = ?4, {link} updated_at = ?6,
                ended_at = ?7, end_reason = ?8, {status} = ?9, {pinned} = ?10, relay_title = ?11, relay_last_clue = ?12,
                relay_worked = ?13, relay_turn = ?14, relay_resets_at = ?15, relay_indexed_at = NULL,
                metadata_json = json_replace(json_patch(iif(json_valid(metadata_json), metadata_json, '{{}}'), ?16),
-                 '$.git', ?16 -> 'git', '$.compaction', ?16 -> 'compaction')
+                 '$.git', ?16 -> 'git', '$.compaction', ?16 -> 'compaction', '$.profile', ?16 -> 'profile')
              WHERE id = ?1"
         );
         self.write_row(&sql, record, &[])
@@ -198,6 +214,9 @@ impl Writer<'_> {
                 .compaction
                 .as_ref()
                 .map(|count| ("compaction".to_owned(), json!(count))),
+        );
+        metadata.extend(
+            (!session.profile.is_empty()).then(|| ("profile".to_owned(), json!(session.profile))),
         );
         let changing: [&dyn ToSql; _] = [
             &session.id,

@@ -77,6 +77,7 @@ impl View<'_> {
             outlived: self.deleted_at(&Identity::from(&record.session).hash())?,
             session: Session {
                 short_id: None,
+                profile: Default::default(),
                 ..record.session
             },
             worktree: record.worktree,

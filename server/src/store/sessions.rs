@@ -137,6 +137,7 @@ fn session_from(row: &Row<'_>) -> rusqlite::Result<Session> {
         pinned: row.get("is_pinned")?,
         git: serde::Deserialize::deserialize(&metadata["git"]).ok(),
         compaction: serde::Deserialize::deserialize(&metadata["compaction"]).ok(),
+        profile: serde::Deserialize::deserialize(&metadata["profile"]).unwrap_or_default(),
         title: row.get("relay_title")?,
         project: row.get("project")?,
         state: match turn {

@@ -209,7 +209,7 @@ fn children(api: &Api, uri: &Uri) -> Result<String> {
 
 fn chain(api: &Api, uri: &Uri) -> Result<String> {
     Parameters::of(uri, &[])?;
-    api.read_about(uri, |view, session| work::chain(view, session))
+    api.read_about(uri, work::chain)
 }
 
 fn story(api: &Api, uri: &Uri) -> Result<String> {

@@ -56,7 +56,7 @@ pub fn checks(
             ]);
             let review = connection.hook_list().and_then(|list| list.review.as_ref());
             findings.extend(review.map(|review| ("trust", trust(&hooks, name, review))));
-            findings.push(("fired", last_fired(agent, store)));
+            findings.push(("fired", last_fired(agent, places, store)));
         }
     }
     findings.push(("mcp", mcp(agent, places)));
@@ -189,11 +189,16 @@ fn trust(hooks: &HookSurvey, name: &str, review: &Review) -> Finding {
     }
 }
 
-fn last_fired(agent: &Agent, store: &Store) -> Finding {
+fn last_fired(agent: &'static Agent, places: &Places, store: &Store) -> Finding {
     let name = agent.name;
-    match store.read(|view| view.meta(&format!("hook:{}", agent.alias))) {
-        Ok(Some(at)) => {
-            let at = look::time(&Timestamp(at));
+    let last = store.read(|view| view.meta(&format!("hook:{}", agent.alias)));
+    let last = last.ok().flatten().map(Timestamp);
+    if let Some(missed) = super::change::missed_sessions(agent, places, store, last.as_ref()) {
+        return missed;
+    }
+    match last {
+        Some(at) => {
+            let at = look::time(&at);
             Finding::ok(t!(lang(), "Last at {at}", "마지막 실행 {at}"))
         }
         _ => Finding::warning(

@@ -2,6 +2,7 @@
 
 mod agents;
 mod basics;
+mod change;
 
 use std::process::ExitCode;
 
@@ -92,11 +93,15 @@ pub fn run(context: &Context, _: Args) -> Result<ExitCode> {
         basics::clipboard().named("clipboard"),
         basics::web_assets().named("web"),
     ];
-    checks.extend(
-        app::AGENTS
-            .iter()
-            .flat_map(|agent| agents::checks(agent, &places, &program, on_path, &store)),
-    );
+    let mut versions = change::versions();
+    for agent in &app::AGENTS {
+        checks.extend(agents::checks(agent, &places, &program, on_path, &store));
+        checks.extend(
+            versions
+                .remove(&agent.kind)
+                .map(|it| it.named(format!("{}.version", agent.alias))),
+        );
+    }
     checks.extend(
         basics::hook_errors(&store)
             .into_iter()

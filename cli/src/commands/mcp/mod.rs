@@ -54,7 +54,6 @@ impl ServerHandler for Server {
         ]))
     }
 
-    /// Not through the SDK's router, which would answer a malformed call as a tool's failure.
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -69,11 +68,11 @@ impl ServerHandler for Server {
         let tools = self.0.store().map(|store| Tools { store, caller });
         let given = request.arguments.unwrap_or_default();
         let answer = match &*request.name {
-            "search" => call(tools, Tools::search, given)?,
-            "handoff" => call(tools, Tools::handoff, given)?,
-            "recall" => call(tools, Tools::recall, given)?,
-            "note" => call(tools, Tools::note, given)?,
-            "continue" => call(tools, Tools::take_over, given)?,
+            "search" => call(tools, Tools::search, given),
+            "handoff" => call(tools, Tools::handoff, given),
+            "recall" => call(tools, Tools::recall, given),
+            "note" => call(tools, Tools::note, given),
+            "continue" => call(tools, Tools::take_over, given),
             other => {
                 return Err(ErrorData::invalid_params(
                     format!("unknown tool {other}"),
@@ -96,9 +95,15 @@ fn call<A: serde::de::DeserializeOwned>(
     tools: Result<Tools>,
     tool: fn(&Tools, Parameters<A>) -> Result<String>,
     given: rmcp::model::JsonObject,
-) -> std::result::Result<Result<String>, ErrorData> {
-    let arguments = Parameters(parse_json_object(given)?);
-    Ok(tools.and_then(|tools| tool(&tools, arguments)))
+) -> Result<String> {
+    // A tool's error, and not the protocol's, so that the model sees it and can correct the call.
+    let arguments = parse_json_object(given).map_err(|ErrorData { message, .. }| {
+        Error::invalid(text!(
+            "Bad arguments: {message}",
+            "인수가 올바르지 않습니다: {message}"
+        ))
+    })?;
+    tool(&tools?, Parameters(arguments))
 }
 
 pub fn run(context: &Context, _: Args) -> Result<ExitCode> {

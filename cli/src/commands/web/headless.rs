@@ -1,7 +1,7 @@
 //! `--headless`: this binary again, as a server that outlives its terminal.
 
 use std::io;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 use app::{Result, t};

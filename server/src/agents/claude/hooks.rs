@@ -1,10 +1,12 @@
 //! Claude Code's hooks, and its tools.
 
 use app::story::EntryKind;
+use chrono::{DateTime, Utc};
 
 use super::Claude;
-use super::text::{PLAN_OPENING, is_hosts, without_transcript_remark};
+use super::text::{PLAN_OPENING, goal_in, is_hosts, without_transcript_remark};
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
+use crate::agents::provider_error::ProviderError;
 use crate::facts::{Fact, Turn, tools};
 use crate::text::json::Json;
 
@@ -31,7 +33,7 @@ pub(super) const TOOLS: [(&str, Tool); 11] = [
     ("ExitPlanMode", Tool::Plan),
 ];
 pub(super) const EDIT_KEYS: [&str; 2] = ["file_path", "notebook_path"];
-/// A `rate_limit` that passes in a minute: an API key's, or the service's own.
+/// A `rate_limit` that is not the plan's. It passes in a minute, unless its text says otherwise.
 const THROTTLING: [&str; 4] = [
     "not your usage limit",
     "Request rejected (429)",
@@ -46,8 +48,18 @@ impl Hooks for Claude {
             "stopfailure" => {
                 let details = ["last_assistant_message", "error_details"]
                     .map(|key| payload.get(key).content());
-                let fact = failed_turn(payload.get("error").word(), &details.join("\n"));
+                let error = payload.get("error").word();
+                let fact = failed_turn(error, &details.join("\n"), Some(Utc::now()));
                 Some(Report::new(Moment::TurnEnd, vec![fact]))
+            }
+            "userpromptsubmit" => {
+                let prompt = payload.text(&["prompt"]);
+                let goal = prompt.as_deref().and_then(|it| it.strip_prefix("/goal "));
+                let goal = goal.and_then(goal_in).map(str::to_owned);
+                let mut report = Report::prompt(prompt.filter(|_| goal.is_none()));
+                let goal = goal.map(|goal| Fact::Said(EntryKind::Goal, goal));
+                report.facts.splice(..0, goal);
+                Some(report)
             }
             _ => usual_report(self, event, payload),
         }
@@ -78,6 +90,14 @@ impl Hooks for Claude {
             "bash-stderr",
             "ide_opened_file",
             "ide_selection",
+            "ide_diagnostics",
+            "teammate-message",
+            "cross-session-message",
+            "user-prompt-submit-hook",
+            "channel source",
+            // Editors that drive it add these: a file that the user has named, and their own rules.
+            "context ref",
+            "system_instruction",
         ]
     }
 
@@ -152,14 +172,13 @@ fn is_plan_draft(edit: &Fact) -> bool {
 }
 
 /// `text` is the error's. A `rate_limit` that says no more counts as the usage limit.
-pub(super) fn failed_turn(error: &str, text: &str) -> Fact {
-    let is_throttling = THROTTLING.iter().any(|sign| text.contains(sign));
+pub(super) fn failed_turn(error: &str, text: &str, at: Option<DateTime<Utc>>) -> Fact {
+    let cause = ProviderError::new((error == "rate_limit").then_some(429), text, at);
     match error {
-        "rate_limit" if is_throttling => Fact::Throttled,
-        "rate_limit" => Fact::Turn(Turn::Limit { resets_at: None }),
-        _ if !is_throttling && text.contains("limit reached") && !text.contains("ontext limit") => {
-            Fact::Turn(Turn::Limit { resets_at: None })
-        }
+        "server_error" | "max_output_tokens" => Fact::Turn(Turn::Interrupted),
+        _ if error == "billing_error" || cause.is_spent() => Fact::Turn(cause.limit()),
+        "rate_limit" if THROTTLING.iter().any(|sign| text.contains(sign)) => Fact::Throttled,
+        "rate_limit" => Fact::Turn(cause.limit()),
         _ => Fact::Turn(Turn::Interrupted),
     }
 }

@@ -11,7 +11,7 @@ const EVENTS: &[HookEvent] = &[
         "PostToolUse",
         "Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode|AskUserQuestion",
         10,
-    ),
+    ).formerly("Edit|Write|MultiEdit|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate"),
     // The transcript has this too, but is written late, so a kill can lose it.
     HookEvent::on_tools("PostToolUseFailure", "Bash|PowerShell", 10),
     HookEvent::on("Stop", 10),

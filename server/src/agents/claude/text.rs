@@ -1,11 +1,16 @@
 //! The text that Claude Code writes in the user's role.
 
+use crate::text::json::Json;
+
 pub(super) const PLAN_OPENING: &str = "Implement the following plan:";
 const TRANSCRIPT_REMARK: &str = "If you need specific details from before";
 const REFUSAL_OPENING: &str = "The user doesn't want to proceed with this tool use.";
-const HOST_OPENINGS: [&str; 11] = [
+const HOST_OPENINGS: [&str; 14] = [
     "<task-notification>",
     "<teammate-message",
+    "<cross-session-message",
+    "Another Claude session sent a message",
+    "A session-scoped Stop hook is now active",
     "<local-command-",
     // Commands that never reach the model, such as `/clear` and `!ls`.
     "<command-name>",
@@ -29,6 +34,19 @@ pub(super) fn is_hosts(prompt: &str) -> bool {
     HOST_OPENINGS
         .iter()
         .any(|opening| prompt.starts_with(opening))
+        || is_task_notice(prompt)
+}
+
+/// Some versions tell of a background task in JSON.
+pub(super) fn is_task_notice(prompt: &str) -> bool {
+    let [task, kind, call] = Json(prompt).pick(["task_id", "task_type", "tool_use_id"]);
+    task.exists() && (kind.exists() || call.exists())
+}
+
+/// None for the words that end a goal.
+pub(super) fn goal_in(arguments: &str) -> Option<&str> {
+    let endings = ["", "clear", "stop", "off", "reset", "none", "cancel"];
+    Some(arguments.trim()).filter(|goal| !endings.contains(goal))
 }
 
 pub(super) fn without_transcript_remark(text: &str) -> &str {

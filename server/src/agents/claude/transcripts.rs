@@ -7,8 +7,11 @@ use serde_json::{Value, json};
 
 use super::Claude;
 use super::hooks::{EDIT_KEYS, TOOLS, Tool, failed_turn};
-use super::text::{PLAN_OPENING, compaction_summary, refusal_words, transcript_named_in};
+use super::text::{
+    PLAN_OPENING, compaction_summary, goal_in, is_task_notice, refusal_words, transcript_named_in,
+};
 use crate::agents::hooks::{Hooks, ToolUse};
+use crate::agents::host_text::message_text;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
 use crate::facts::reading::{Reading, between, has, key, opening};
 use crate::facts::{Fact, Turn, commands};
@@ -17,7 +20,8 @@ use crate::text::prompt::briefed_session;
 
 /// What makes a tool's result worth parsing, when no call waits for it.
 const NOTABLE: [&str; 3] = ["he user said:", "\"bashEditDiff\"", "\"usageLimitNote\""];
-const OTHER_KINDS: [&str; 7] = [
+const OTHER_KINDS: [&str; 8] = [
+    "\"goal_status\"",
     "-title\"",
     "\"SessionStart:",
     "\"queued_command\"",
@@ -83,6 +87,8 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
         failed,
         result,
         limit_note,
+        team,
+        member,
     ] = record.pick([
         "type",
         "subtype",
@@ -99,7 +105,14 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
         "isApiErrorMessage",
         "toolUseResult",
         "usageLimitNote",
+        "teamName",
+        "agentName",
     ]);
+    // A teammate has a session of its own, in which the team's lead does the asking.
+    if team.exists() && !matches!(member.word(), "" | "team-lead") {
+        reading.memory.is_subagent = true;
+        return;
+    }
     if aside.is_true() {
         // Older versions gave each subagent a file beside the sessions.
         reading.memory.is_subagent = reading.expected_id.starts_with("agent-");
@@ -108,6 +121,7 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
     reading.line_written_at(at);
     if folder.exists() {
         note_owner([id, process_id, fork].map(Json::word), folder, reading);
+        reading.works_in(folder);
     }
     match kind.word() {
         "assistant" if failed.is_true() => read_failure(record, &content.content(), reading),
@@ -116,7 +130,9 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
             reading.model(model);
             reading.memory.last_reply = key(uuid.word());
             content.items().for_each(|block| read_block(block, reading));
-            if stop.word() == "end_turn" {
+            reading.memory.may_have_finished =
+                !stop.exists() && !has(content.0.as_bytes(), "\"tool_use\"");
+            if matches!(stop.word(), "end_turn" | "stop_sequence" | "refusal") {
                 end_turn(Turn::Finished, reading);
             }
         }
@@ -125,9 +141,12 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
                 .items()
                 .for_each(|block| read_result(record, block, result, reading));
         }
-        "user" => read_prompt(record, &content.content(), reading),
+        "user" => read_prompt(record, content, reading),
         "attachment" => {
-            let [mode, origin, prompt, hook, reply] = record.pick([
+            let [kind, is_met, goal, mode, origin, prompt, hook, reply] = record.pick([
+                "attachment.type",
+                "attachment.met",
+                "attachment.condition",
                 "attachment.commandMode",
                 "attachment.origin.kind",
                 "attachment.prompt",
@@ -138,7 +157,10 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
                 note_briefing(source, &reply.content(), reading);
             }
             if mode.word() == "prompt" && matches!(origin.word(), "" | "human") {
-                reading.request(Claude.typed_text(&prompt.content()));
+                reading.request(&typed(prompt));
+            }
+            if kind.word() == "goal_status" && !is_met.is_true() {
+                note_goal(&goal.content(), reading);
             }
         }
         "queue-operation" => read_queue(record, reading),
@@ -163,6 +185,19 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
         _ => {}
     }
     reading.memory.is_wrapping_up |= limit_note.word() == "wrap_up";
+}
+
+fn typed(content: Json<'_>) -> String {
+    message_text(content, |text| Claude.typed_text(text))
+}
+
+/// The same goal is written again each time that it is checked.
+fn note_goal(goal: &str, reading: &mut Reading) {
+    if let Some(goal) = goal_in(goal)
+        && std::mem::replace(&mut reading.memory.goal, key(goal)) != key(goal)
+    {
+        reading.open_turn_with(Fact::Said(EntryKind::Goal, goal.to_owned()));
+    }
 }
 
 fn end_turn(turn: Turn, reading: &mut Reading) {
@@ -211,20 +246,22 @@ fn note_briefing(source: &str, reply: &str, reading: &mut Reading) {
 }
 
 fn read_failure(record: Json<'_>, text: &str, reading: &mut Reading) {
-    let [error, cause, window, resets_at] = record.pick([
+    let [error, at, cause, window, resets_at] = record.pick([
         "error",
+        "timestamp",
         "apiError",
         "quotaLimits.rateLimitType",
         "quotaLimits.resetsAt",
     ]);
-    let limit = Turn::Limit {
-        resets_at: resets_at.time().map(Into::into),
-    };
+    let exact = resets_at.time().map(Into::into);
     let is_plans_limit = cause.word() == "usage_limit_reached"
         || (window.exists() && !text.contains("not your usage limit"));
-    match failed_turn(error.word(), text) {
-        _ if is_plans_limit => end_turn(limit, reading),
-        Fact::Turn(Turn::Limit { .. }) => end_turn(limit, reading),
+    match failed_turn(error.word(), text, at.time()) {
+        Fact::Turn(Turn::Limit { resets_at }) => {
+            let resets_at = exact.or(resets_at);
+            end_turn(Turn::Limit { resets_at }, reading)
+        }
+        _ if is_plans_limit => end_turn(Turn::Limit { resets_at: exact }, reading),
         other => {
             end_turn(Turn::Interrupted, reading);
             reading.extend(Some(other).filter(|fact| *fact == Fact::Throttled));
@@ -232,7 +269,8 @@ fn read_failure(record: Json<'_>, text: &str, reading: &mut Reading) {
     }
 }
 
-fn read_prompt(record: Json<'_>, text: &str, reading: &mut Reading) {
+fn read_prompt(record: Json<'_>, content: Json<'_>, reading: &mut Reading) {
+    let text = &content.content();
     let [meta, summary, origin, source, plan, feedback, parent, uuid] = record.pick([
         "isMeta",
         "isCompactSummary",
@@ -266,12 +304,24 @@ fn read_prompt(record: Json<'_>, text: &str, reading: &mut Reading) {
         return;
     }
     follow_rewind(key(parent.word()), key(uuid.word()), reading);
-    if text.starts_with("<command-message>") {
-        let name = between(text, "<command-name>", "</command-name>").unwrap_or_default();
-        let arguments = between(text, "<command-args>", "</command-args>").unwrap_or_default();
-        reading.request(&format!("{name} {arguments}"));
-    } else {
-        reading.request(Claude.typed_text(text));
+    let part = |opening, closing| {
+        let part = between(text, opening, closing).filter(|_| text.starts_with("<command-"));
+        part.unwrap_or_default()
+    };
+    let name = part("<command-name>", "</command-name>");
+    let arguments = part("<command-args>", "</command-args>");
+    match name {
+        "/goal" => note_goal(arguments, reading),
+        "/exit" | "/quit" => {
+            if reading.turn_is_open() && reading.memory.may_have_finished {
+                end_turn(Turn::Finished, reading);
+            }
+            reading.mention(Fact::Ended);
+        }
+        _ if text.starts_with("<command-message>") => {
+            reading.request(&format!("{name} {arguments}"))
+        }
+        _ => reading.request(&typed(content)),
     }
 }
 
@@ -291,10 +341,11 @@ fn follow_rewind(parent: u32, own: u32, reading: &mut Reading) {
 /// Older versions keep no other record of a prompt that the running turn took in.
 fn read_queue(record: Json<'_>, reading: &mut Reading) {
     let [operation, content, reason] = record.pick(["operation", "content", "reason"]);
-    let (queue, typed) = (
-        &mut reading.memory.held,
-        Claude.typed_text(&content.content()).to_owned(),
-    );
+    // Such a notice never leaves the queue, and would be taken for the prompt behind it.
+    if is_task_notice(&content.content()) {
+        return;
+    }
+    let (queue, typed) = (&mut reading.memory.held, typed(content));
     match operation.word() {
         "enqueue" => queue.push(typed),
         "popAll" => queue.clear(),

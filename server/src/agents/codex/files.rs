@@ -47,6 +47,12 @@ fn stem(path: &Path) -> Option<&str> {
     )
 }
 
+/// The time ahead of it has a fixed length.
+pub(super) fn session_id(path: &Path) -> Option<String> {
+    let rest = stem(path)?.get("rollout-2000-01-01T00-00-00-".len()..)?;
+    rest.split('_').next().map(str::to_owned)
+}
+
 fn part_before(path: &Path) -> Option<(PathBuf, u64)> {
     stem(path)?.contains('_').then_some(())?;
     let mut base = None;

@@ -3,7 +3,7 @@
 use super::Codex;
 use crate::agents::hooks::{Hooks, ToolUse};
 use crate::facts::{Fact, tools};
-use crate::text::json::Json;
+use crate::text::json::{Fields, Json};
 
 pub(super) const QUESTION_TOOL: &str = "request_user_input";
 const EDITOR_OPENINGS: [&str; 2] = [
@@ -12,6 +12,7 @@ const EDITOR_OPENINGS: [&str; 2] = [
 ];
 const REQUEST_HEADINGS: [&str; 2] = ["## My request for Codex:", "## My request:"];
 const FRESH_CONTEXT_OPENING: &str = "A previous agent produced the plan below";
+const APP_PLAN_OPENING: &str = "PLEASE IMPLEMENT THIS PLAN:";
 
 impl Hooks for Codex {
     fn tool_facts(&self, tool: &ToolUse<'_>) -> Vec<Fact> {
@@ -40,12 +41,18 @@ impl Hooks for Codex {
     }
 
     fn accepted_plan<'a>(&self, prompt: &'a str) -> Option<&'a str> {
-        Some(
+        let after_remark = || {
             prompt
                 .strip_prefix(FRESH_CONTEXT_OPENING)?
-                .split_once("\n\n")?
-                .1,
-        )
+                .split_once("\n\n")
+        };
+        let plan = prompt.strip_prefix(APP_PLAN_OPENING).map(str::trim_start);
+        plan.or_else(|| Some(after_remark()?.1))
+    }
+
+    /// The desktop app's own threads keep no transcript. Nor does `exec --ephemeral`.
+    fn may_be_hidden(&self, payload: &Fields<'_>) -> bool {
+        payload.get("transcript_path").0 == "null"
     }
 
     fn host_tags(&self) -> &'static [&'static str] {
@@ -56,6 +63,11 @@ impl Hooks for Codex {
             "turn_aborted",
             "user_shell_command",
             "hook_prompt",
+            "codex_internal_context",
+            "codex_delegation",
+            "goal_context",
+            "in-app-browser-context",
+            "recommended_plugins",
         ]
     }
 }

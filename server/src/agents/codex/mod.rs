@@ -4,6 +4,7 @@ mod files;
 mod hooks;
 mod install;
 mod presence;
+mod scripts;
 pub(crate) mod transcripts;
 
 pub struct Codex;

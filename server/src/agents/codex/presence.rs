@@ -11,6 +11,7 @@ use crate::agents::presence::{LifeSign, Presence, Quota, Sighting};
 
 /// Every model call ends with a report, so the first of these nearly always holds one.
 const TAILS: [u64; 2] = [16 << 10, 256 << 10];
+const MAX_REPORTS: usize = 200;
 /// The first line names the originator ahead of its long instructions.
 const HEAD: u64 = 2048;
 
@@ -31,10 +32,18 @@ impl Presence for Codex {
         let length = transcript.metadata().ok()?.len();
         for tail in TAILS {
             let bytes = part(transcript, length.saturating_sub(tail), tail)?;
-            let mut reports = reports(&bytes).peekable();
-            if reports.peek().is_some() || length <= tail {
-                let has_figures = |report: &Value| windows(report).next().is_some();
-                return fullest(&reports.take(8).find(has_figures)?, now);
+            let mut has_no_quota = false;
+            for report in reports(&bytes).take(MAX_REPORTS) {
+                // A model with a quota of its own reports that under another ID.
+                let limit = report["payload"]["rate_limits"]["limit_id"].as_str();
+                let is_plans = limit.is_none_or(|limit| limit == "codex");
+                if is_plans && windows(&report).next().is_some() {
+                    return fullest(&report, now);
+                }
+                has_no_quota |= is_plans;
+            }
+            if has_no_quota || length <= tail {
+                return None;
             }
         }
         None
@@ -114,6 +123,9 @@ mod tests {
                 "primary": { "used_percent": 93.5, "resets_at": 100 },
                 "secondary": { "used_percent": 40, "resets_in_seconds": 500 },
             })),
+            report(
+                json!({ "limit_id": "codex_side", "primary": { "used_percent": 0, "resets_at": 9000 } }),
+            ),
             report(json!({ "primary": null, "secondary": null })),
             json!({ "payload": { "output": "x".repeat(40_000), "rate_limits": { "primary": { "used_percent": 1 } } } }),
         ];

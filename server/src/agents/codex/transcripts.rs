@@ -4,14 +4,14 @@
 use std::path::{Path, PathBuf};
 
 use app::story::EntryKind;
-use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, TimeZone, Utc};
 use serde_json::{Value, json};
 
 use super::hooks::{QUESTION_TOOL, choices};
-use super::{Codex, files};
+use super::{Codex, files, scripts};
 use crate::agents::hooks::Hooks;
-use crate::agents::host_text;
-use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
+use crate::agents::host_text::{self, message_text, with_images};
+use crate::agents::provider_error::ProviderError;
+use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, sources_under};
 use crate::facts::reading::{PendingTool, Reading, between, has, key, opening};
 use crate::facts::{Fact, Turn, commands, tools};
 use crate::text::Phrases;
@@ -32,7 +32,11 @@ static OTHER_KINDS: Phrases = Phrases::new(&[
     "\"thread_rolled_back\"",
 ]);
 /// The name under which a command waits, whichever tool started it.
-const COMMAND: &str = "command";
+pub(super) const COMMAND: &str = "command";
+/// A part of the `thread_source` of a thread that is not the user's work.
+const ASIDES: [&str; 7] = [
+    "subagent", "side", "guardian", "memory", "ambient", "title", "system",
+];
 
 impl Transcripts for Codex {
     fn session_folders(&self, places: &AgentPlaces<'_>) -> Vec<PathBuf> {
@@ -42,7 +46,13 @@ impl Transcripts for Codex {
     }
 
     fn find(&self, folder: &Path) -> Vec<Source> {
-        files_under(folder, 4, "rollout-")
+        sources_under(folder, 4, |name| {
+            name.starts_with("rollout-") && name.contains(".json")
+        })
+    }
+
+    fn spare_owner(&self, path: &Path) -> (Option<String>, Option<String>) {
+        (files::session_id(path), None)
     }
 
     fn earlier_parts(&self, path: &Path) -> Vec<(PathBuf, u64)> {
@@ -99,12 +109,26 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
     match (outer.word(), kind.word()) {
         // An older fork goes on with a copy of its parent's header.
         ("session_meta", _) if !reading.memory.has_header => read_header(record, reading),
-        ("turn_context", _) => reading.model(model),
+        ("turn_context", _) => {
+            let folder = record.get("payload.cwd");
+            reading.folder = reading.folder.take().or_else(|| folder.text());
+            reading.works_in(folder);
+            reading.model(model);
+        }
         ("event_msg", "task_started") => {
             reading.mark_turn([0; 3]);
             reading.working();
         }
-        ("event_msg", "user_message") => read_prompt(&message.content(), reading),
+        ("event_msg", "user_message") => {
+            let images = record.pick(["payload.images", "payload.local_images"]);
+            let count = images.iter().flat_map(|list| list.items()).count();
+            let prompt = message.content();
+            read_prompt(
+                &prompt,
+                &with_images(Codex.typed_text(&prompt), count),
+                reading,
+            );
+        }
         ("event_msg", "agent_message") => read_message(message.content(), phase, reading),
         ("event_msg", "turn_aborted") => reading.end_turn(Turn::Interrupted),
         ("event_msg", "task_complete") => {
@@ -176,23 +200,25 @@ fn read_event(kind: &str, event: Json<'_>, reading: &mut Reading) {
 }
 
 fn read_header(record: Json<'_>, reading: &mut Reading) {
-    let [id, folder, thread, parent, origin] = record.pick([
+    let [id, folder, thread, parent, internal, origin] = record.pick([
         "payload.id",
         "payload.cwd",
         "payload.thread_source",
         "payload.source.subagent",
+        "payload.source.internal",
         "payload.forked_from_id",
     ]);
     (reading.session_id, reading.folder) = (id.text(), folder.text());
     reading.memory.has_header = true;
-    reading.memory.is_subagent = thread.word() == "subagent" || parent.exists();
+    let is_aside = thread.word().split('_').any(|word| ASIDES.contains(&word));
+    reading.memory.is_subagent = is_aside || parent.exists() || internal.exists();
     if let Some(origin) = origin.text().filter(|_| !reading.memory.is_subagent) {
         reading.mention(Fact::Origin(origin));
     }
 }
 
 /// The button that approves a plan sends a prompt that does not repeat it.
-fn read_prompt(prompt: &str, reading: &mut Reading) {
+fn read_prompt(prompt: &str, typed: &str, reading: &mut Reading) {
     let proposed = std::mem::take(&mut reading.memory.held).pop();
     if !reading.turn_is_open() {
         reading.mark_turn([0; 3]);
@@ -200,7 +226,7 @@ fn read_prompt(prompt: &str, reading: &mut Reading) {
     match (Codex.accepted_plan(prompt), proposed) {
         (Some(plan), _) => reading.open_turn_with(Fact::Said(EntryKind::Plan, plan.to_owned())),
         (None, proposed) => {
-            reading.request(Codex.typed_text(prompt));
+            reading.request(typed);
             let approved = proposed.filter(|_| prompt.starts_with("Implement the plan"));
             reading.extend(approved.map(|plan| Fact::Said(EntryKind::Plan, plan)));
         }
@@ -256,7 +282,10 @@ fn read_item(record: Json<'_>, reading: &mut Reading) {
     ]);
     reading.line_written_at(at);
     match kind.word() {
-        "UserMessage" => read_prompt(&content.content(), reading),
+        "UserMessage" => {
+            let typed = message_text(content, |text| Codex.typed_text(text));
+            read_prompt(&content.content(), &typed, reading);
+        }
         "AgentMessage" => read_message(content.content(), phase, reading),
         "Plan" => {
             reading.answer(text.content());
@@ -265,6 +294,8 @@ fn read_item(record: Json<'_>, reading: &mut Reading) {
         "CommandExecution" => {
             reading.close_call(id.word());
             reading.close_call(process.word());
+            // This says more than what a script chose to print.
+            reading.close_calls_named(scripts::SCRIPT);
             if let Some(code) = code.number().filter(|_| status.word() != "declined") {
                 reading.command_ended(script(command), code, || output.content());
             }
@@ -311,26 +342,10 @@ fn read_call(id: &str, name: &str, input: &str, reading: &mut Reading) {
             json!(Vec::from_iter(tools::patched_files(input).take(200))),
         ),
         QUESTION_TOOL => reading.open_call(id, name, Json(input).value()),
-        "update_plan" | "exec" => {
-            let plan = match name {
-                "exec" => plan_in_script(input).unwrap_or_default(),
-                _ => Json(input).value(),
-            };
-            reading.extend(tools::todos(&plan));
-        }
+        "update_plan" => reading.extend(tools::todos(&Json(input).value())),
+        "exec" => scripts::read_call(id, input, reading),
         _ => {}
     }
-}
-
-/// A plan set from JavaScript leaves no record but the script, where it is as a rule a literal.
-fn plan_in_script(script: &str) -> Option<Value> {
-    let (_, rest) = script.rsplit_once("tools.update_plan(")?;
-    let ends = rest
-        .match_indices(')')
-        .map(|(end, _)| rest[..end].trim_end());
-    ends.filter(|literal| literal.ends_with('}') && literal.len() < 20_000)
-        .take(4)
-        .find_map(|literal| jsonc_parser::parse_to_serde_value(literal, &Default::default()).ok())
 }
 
 fn read_output(id: &str, text: &str, reading: &mut Reading) {
@@ -348,6 +363,7 @@ fn read_output(id: &str, text: &str, reading: &mut Reading) {
                 reading.open_call(process, COMMAND, call.input);
             }
         }
+        (scripts::SCRIPT, _) => scripts::read_output(&call.input, output, reading),
         (QUESTION_TOOL, _) => reading.extend(choices(Json(&call.input.to_string()), Json(text))),
         _ if text.contains("Success. Updated") => {
             let paths = call
@@ -373,36 +389,17 @@ fn end_command(
     }
 }
 
+/// Another provider's spent plan has no code of its own.
 fn failure(error: Json<'_>, at: Json<'_>) -> Turn {
-    let [cause, message] = error.pick(["codex_error_info", "message"]);
-    if cause.word() != "usage_limit_exceeded" {
-        return Turn::Interrupted;
-    }
-    let resets_at = at
-        .time()
-        .and_then(|at| reset_time(&message.content(), at.with_timezone(&Local)));
-    Turn::Limit {
-        resets_at: resets_at.map(Into::into),
-    }
-}
-
-/// Codex gives it only in words and in local time: "6:11 PM" for the same day, and otherwise
-/// "Dec 26th, 2026 6:11 PM".
-pub(crate) fn reset_time<Zone: TimeZone>(
-    message: &str,
-    said_at: DateTime<Zone>,
-) -> Option<DateTime<Utc>> {
-    let words = between(message, "ry again at ", ".")?;
-    let local = match words.split_once(", ") {
-        Some((day, rest)) => {
-            let day = day.trim_end_matches(char::is_alphabetic);
-            NaiveDateTime::parse_from_str(&format!("{day} {rest}"), "%b %d %Y %I:%M %p").ok()?
+    let [code, message] = error.pick(["codex_error_info", "message"]);
+    let cause = ProviderError::new(None, &message.content(), at.time());
+    match code.word() {
+        "usage_limit_exceeded" => cause.limit(),
+        code if code.ends_with("spend_limit_exceeded") => cause.limit(),
+        "context_window_exceeded" | "session_budget_exceeded" | "server_overloaded" => {
+            Turn::Interrupted
         }
-        None => {
-            let time = NaiveTime::parse_from_str(words, "%I:%M %p").ok()?;
-            said_at.date_naive().and_time(time)
-        }
-    };
-    let time = said_at.timezone().from_local_datetime(&local).latest()?;
-    Some(time.to_utc())
+        _ if cause.is_spent() => cause.limit(),
+        _ => Turn::Interrupted,
+    }
 }

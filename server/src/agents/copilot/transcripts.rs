@@ -12,7 +12,8 @@ use super::Copilot;
 use super::hooks::{EDIT_TOOLS, PATCH_TOOL, SHELL_TOOLS, patch_in};
 use crate::agents::database::open_read_only;
 use crate::agents::hooks::{Hooks, ToolUse};
-use crate::agents::provider_error::turn_after;
+use crate::agents::host_text::{images_in, with_images};
+use crate::agents::provider_error::ProviderError;
 use crate::agents::transcripts::{
     AgentPlaces, Source, Transcripts, files_under, read_lines, side_file,
 };
@@ -54,19 +55,30 @@ impl Transcripts for Copilot {
         next
     }
 
+    fn spare_owner(&self, path: &Path) -> (Option<String>, Option<String>) {
+        (
+            workspace_value(path, "id: "),
+            workspace_value(path, "cwd: "),
+        )
+    }
+
     fn title_beside(&self, path: &Path, _: &str) -> Option<String> {
-        let workspace = side_file(&path.with_file_name("workspace.yaml"))?;
-        let name = workspace
-            .lines()
-            .find_map(|line| line.strip_prefix("name: "))?
-            .trim();
-        match name.chars().next()? {
-            '"' => Json(name).text(),
-            '\'' => Some(name[1..].strip_suffix('\'')?.replace("''", "'")),
-            // A name of several lines is only the first prompt.
-            '|' | '>' => None,
-            _ => Some(name.to_owned()),
-        }
+        workspace_value(path, "name: ")
+    }
+}
+
+fn workspace_value(transcript: &Path, key: &str) -> Option<String> {
+    let workspace = side_file(&transcript.with_file_name("workspace.yaml"))?;
+    let value = workspace
+        .lines()
+        .find_map(|line| line.strip_prefix(key))?
+        .trim();
+    match value.chars().next()? {
+        '"' => Json(value).text(),
+        '\'' => Some(value[1..].strip_suffix('\'')?.replace("''", "'")),
+        // A name of several lines is only the first prompt.
+        '|' | '>' => None,
+        _ => Some(value.to_owned()),
     }
 }
 
@@ -88,7 +100,8 @@ fn read_event(event: Json<'_>, reading: &mut Reading, has_new_todos: &Cell<bool>
             if matches!(data.get("source").word(), "" | "user")
                 && !data.get("isAutopilotContinuation").is_true() =>
         {
-            reading.request(&text("content"));
+            let images = images_in(data.get("attachments"));
+            reading.request(&with_images(&text("content"), images));
         }
         "assistant.message" => {
             let goes_on = data.get("toolRequests").items().next().is_some()
@@ -137,8 +150,11 @@ fn read_event(event: Json<'_>, reading: &mut Reading, has_new_todos: &Cell<bool>
         }
         "session.error" => {
             let details = ["errorType", "errorCode", "message"].map(text).join(" ");
-            reading.end_turn(turn_after(data.get("statusCode").number(), &details));
+            let status = data.get("statusCode").number();
+            reading.end_turn(ProviderError::new(status, &details, at.time()).turn());
         }
+        "session.context_changed" => reading.works_in(data.get("cwd")),
+        "session.shutdown" => reading.mention(Fact::Ended),
         "abort" => reading.end_turn(Turn::Interrupted),
         _ => {}
     }

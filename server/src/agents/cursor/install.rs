@@ -1,4 +1,5 @@
 use super::Cursor;
+use super::hooks::SHELL_TOOL;
 use crate::agents::install::{
     Connection, HookEvent, HookList, Install, McpList, Setup, WindowsCommand,
 };
@@ -7,6 +8,10 @@ const EVENTS: &[HookEvent] = &[
     HookEvent::on("sessionStart", 10),
     HookEvent::on("beforeSubmitPrompt", 10),
     HookEvent::on("afterFileEdit", 10),
+    // The first has a command's output, and the other two say how it ended.
+    HookEvent::on("afterShellExecution", 10),
+    HookEvent::on_tools("postToolUse", SHELL_TOOL, 10),
+    HookEvent::on_tools("postToolUseFailure", SHELL_TOOL, 10),
     HookEvent::on("afterAgentResponse", 10),
     HookEvent::on("stop", 10),
     HookEvent::on("preCompact", 10),

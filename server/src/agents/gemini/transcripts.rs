@@ -9,7 +9,8 @@ use app::story::EntryKind;
 use super::Gemini;
 use super::hooks::facts;
 use crate::agents::hooks::{Hooks, ToolUse};
-use crate::agents::provider_error::turn_after;
+use crate::agents::host_text::{images_in, message_text, with_images, with_pastes};
+use crate::agents::provider_error::ProviderError;
 use crate::agents::snapshot;
 use crate::agents::transcripts::{
     AgentPlaces, Extent, Source, Transcripts, line_extent, read_lines, regular_length, side_file,
@@ -138,7 +139,14 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         "user" if text.starts_with("<state_snapshot>") => read_snapshot(&text, reading),
         "user" if !reading.has_turn(|[id, ..]| id != 0 && id == key(own.word())) => {
             reading.mark_turn([key(own.word()), 0, 0]);
-            reading.request(Gemini.typed_text(&text));
+            let whole = message_text(content, |text| Gemini.typed_text(text));
+            reading.request(&match typed.exists() {
+                true => with_images(
+                    &with_pastes(Gemini.typed_text(&text), &whole),
+                    images_in(content),
+                ),
+                false => whole,
+            });
         }
         "gemini" => {
             let is_last = !text.trim().is_empty() && calls.items().next().is_none();
@@ -150,7 +158,9 @@ fn read_line(line: &[u8], reading: &mut Reading) {
                 reading.end_turn(Turn::Finished);
             }
         }
-        "error" if text.starts_with("[API Error") => reading.end_turn(turn_after(None, &text)),
+        "error" if text.starts_with("[API Error") => {
+            reading.end_turn(ProviderError::new(None, &text, at.time()).turn())
+        }
         "info" if text.starts_with("Request cancelled") => reading.end_turn(Turn::Interrupted),
         _ => {}
     }

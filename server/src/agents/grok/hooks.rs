@@ -1,12 +1,14 @@
 //! Grok's hooks, and its tools. It sends both spellings of a key, or only its own.
 
 use app::AgentKind;
+use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use super::Grok;
 use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_reply, usual_report,
 };
+use crate::agents::provider_error::ProviderError;
 use crate::facts::{Fact, Turn, tools};
 use crate::text::json::Fields;
 
@@ -28,7 +30,11 @@ impl Hooks for Grok {
                     .unwrap_or_default();
                 Some(Report::new(
                     Moment::TurnEnd,
-                    vec![failed_turn(payload.get("error").word(), &details)],
+                    vec![failed_turn(
+                        payload.get("error").word(),
+                        &details,
+                        Some(Utc::now()),
+                    )],
                 ))
             }
             _ => usual_report(self, event, payload),
@@ -86,16 +92,17 @@ pub fn command_output(report: &str, exit_code: i64) -> &str {
 }
 
 /// The paid weekly limit is reported as an invalid request, and an overload as a rate limit.
-pub(super) fn failed_turn(error: &str, details: &str) -> Fact {
-    let has_status = |codes: &[&str]| {
-        codes
-            .iter()
-            .any(|code| details.contains(&format!("status {code}")))
-    };
-    match error {
-        _ if has_status(&["402"]) => Fact::Turn(Turn::Limit { resets_at: None }),
-        _ if has_status(&["503", "529"]) => Fact::Throttled,
-        "rate_limit" => Fact::Turn(Turn::Limit { resets_at: None }),
+pub(super) fn failed_turn(error: &str, details: &str, at: Option<DateTime<Utc>>) -> Fact {
+    let status = details
+        .split_once("status ")
+        .and_then(|(_, rest)| rest.get(..3)?.parse().ok());
+    let cause = ProviderError::new(status, details, at);
+    match (error, status) {
+        (_, Some(402)) => Fact::Turn(cause.limit()),
+        (_, Some(503 | 529)) => Fact::Throttled,
+        _ if cause.is_spent() => Fact::Turn(cause.limit()),
+        ("rate_limit", _) if cause.is_throttling() => Fact::Throttled,
+        ("rate_limit", _) => Fact::Turn(cause.limit()),
         _ => Fact::Turn(Turn::Interrupted),
     }
 }

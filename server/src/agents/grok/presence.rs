@@ -17,4 +17,8 @@ impl Presence for Grok {
         let is_this = |active: &&ActiveSession| active.session_id == sighting.session_id;
         LifeSign::process(sessions.iter().rfind(is_this)?.pid)
     }
+
+    fn hides_clearing(&self) -> bool {
+        true
+    }
 }

@@ -70,6 +70,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         text,
         model,
         hidden,
+        block,
         stop,
         task,
         retry,
@@ -81,6 +82,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         "params.update.content.text",
         "params.update._meta.modelId",
         "params.update._meta.hideFromScrollback",
+        "params.update.content.type",
         "params.update.stop_reason",
         "params.update.task_snapshot",
         "params.update.type",
@@ -89,6 +91,7 @@ fn read_line(line: &[u8], reading: &mut Reading) {
     ]);
     reading.line_written_at(at);
     match kind.word() {
+        "user_message_chunk" if block.word() == "image" => reading.attach_image(),
         "user_message_chunk" if !hidden.is_true() => {
             reading.request(&text.content());
             reading.model(model);
@@ -106,11 +109,11 @@ fn read_line(line: &[u8], reading: &mut Reading) {
         }
         // The cause comes in a record of its own, before or after the turn's end.
         "retry_state" if matches!(retry.word(), "exhausted" | "failed") => {
-            let cause = failed_turn("", &reason.content());
+            let cause = failed_turn("", &reason.content(), at.time());
             reading.extend(Some(cause).filter(|cause| *cause != Fact::Turn(Turn::Interrupted)));
         }
         "turn_completed" if stop.word() == "end_turn" => reading.end_turn(Turn::Finished),
-        "turn_completed" => match failed_turn(stop.word(), &result.content()) {
+        "turn_completed" => match failed_turn(stop.word(), &result.content(), at.time()) {
             Fact::Turn(turn) => reading.end_turn(turn),
             throttled => {
                 reading.end_turn(Turn::Interrupted);

@@ -1,10 +1,11 @@
 //! The events that `extension.js` forwards, and pi's tools.
 
 use app::story::EntryKind;
+use chrono::{DateTime, Utc};
 
 use super::Pi;
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, StartedBy, ToolUse};
-use crate::agents::provider_error::turn_after;
+use crate::agents::provider_error::ProviderError;
 use crate::facts::{Fact, Turn};
 use crate::text::json::Json;
 
@@ -39,7 +40,7 @@ impl Hooks for Pi {
             }
             ("agentsettled", _) => {
                 let message = payload.get("message");
-                match turn_ended_by(message) {
+                match turn_ended_by(message, Some(Utc::now())) {
                     Some(Turn::Finished) => Report::answer(message.get("content").content().into()),
                     other => Report::cut_short(other.unwrap_or(Turn::Interrupted)),
                 }
@@ -106,7 +107,7 @@ pub(super) fn result_facts(
 }
 
 /// None if the agent goes on after this message of its own.
-pub(super) fn turn_ended_by(message: Json<'_>) -> Option<Turn> {
+pub(super) fn turn_ended_by(message: Json<'_>, at: Option<DateTime<Utc>>) -> Option<Turn> {
     let [reason, error] = message.pick(["stopReason", "errorMessage"]);
     match reason.word() {
         "stop" | "length" => Some(Turn::Finished),
@@ -114,7 +115,7 @@ pub(super) fn turn_ended_by(message: Json<'_>) -> Option<Turn> {
         "error" => {
             let error = error.content();
             let status = error.get(..3).and_then(|start| start.parse().ok());
-            Some(turn_after(status, &error))
+            Some(ProviderError::new(status, &error, at).turn())
         }
         _ => None,
     }

@@ -4,6 +4,7 @@ use app::story::EntryKind;
 
 use super::Qwen;
 use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
+use crate::agents::host_text::with_pastes;
 use crate::agents::provider_error::turn_after;
 use crate::agents::snapshot;
 use crate::facts::{Fact, tools};
@@ -63,9 +64,11 @@ fn submitted_prompt(payload: &Payload<'_>) -> Option<String> {
             && !prompt.contains('\n')
             && intent::read(prompt).kind == intent::Wish::TakeOver
     };
-    payload
-        .text(&["submitted_prompt"])
-        .or_else(|| payload.text(&["prompt"]).filter(asks_to_go_on))
+    let whole = payload.text(&["prompt"]);
+    match payload.text(&["submitted_prompt"]) {
+        Some(shown) => Some(with_pastes(&shown, &whole.unwrap_or_default())),
+        None => whole.filter(asks_to_go_on),
+    }
 }
 
 /// `report` is what the model was told, and `display` what the user was shown.

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::Qwen;
 use super::hooks::{DIALOGUE_TOOLS, EDIT_TOOLS, SHELL_TOOL, TODO_TOOL, facts};
 use crate::agents::hooks::ToolUse;
-use crate::agents::provider_error::turn_after;
+use crate::agents::host_text::{images_in, with_images, with_pastes};
+use crate::agents::provider_error::ProviderError;
 use crate::agents::snapshot;
 use crate::agents::transcripts::{AgentPlaces, Source, Transcripts, files_under};
 use crate::facts::reading::{Reading, has, key};
@@ -21,6 +22,10 @@ impl Transcripts for Qwen {
             (places.variable)("QWEN_RUNTIME_DIR").and_then(|folder| places.absolute(&folder));
         let roots = moved.into_iter().chain([places.settings.to_owned()]);
         roots.map(|root| root.join("projects")).collect()
+    }
+
+    fn store_variables(&self) -> &'static [&'static str] {
+        &["QWEN_RUNTIME_DIR"]
     }
 
     fn find(&self, folder: &Path) -> Vec<Source> {
@@ -52,6 +57,7 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
     if reading.folder.is_none() {
         (reading.session_id, reading.folder) = (record.text(&["sessionId"]), record.text(&["cwd"]));
     }
+    reading.works_in(record.get("cwd"));
     let parent = record.get("parentUuid");
     if let Some(origin) = record
         .get("forkedFrom")
@@ -71,14 +77,11 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
         {
             reading.mark_turn([key(parent.word()), 0, 0]);
             // The later parts are the files that an `@` names, and what hooks have added.
-            let first_part = || parts.items().find_map(|part| part.get("text").text());
-            reading.request(
-                &details
-                    .get("displayText")
-                    .text()
-                    .or_else(first_part)
-                    .unwrap_or_default(),
-            );
+            let whole = parts.items().find_map(|part| part.get("text").text());
+            let whole = whole.unwrap_or_default();
+            let shown = details.get("displayText").text();
+            let typed = shown.map(|shown| with_pastes(&shown, &whole));
+            reading.request(&with_images(&typed.unwrap_or(whole), images_in(parts)));
         }
         ("assistant", _) => {
             reading.working();
@@ -92,6 +95,9 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
                 .for_each(|part| read_result(part, display, reading));
         }
         (_, "rewind") => reading.take_back_to(|[before, ..]| before == key(parent.word())),
+        (_, "slash_command") if matches!(details.get("rawCommand").word(), "/quit" | "/exit") => {
+            reading.mention(Fact::Ended)
+        }
         (_, "custom_title") => reading.title(details.get("customTitle")),
         (_, "chat_compression") => {
             let opening = details
@@ -114,7 +120,7 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
             }
         }
         (_, "ui_telemetry") if reading.turn_is_open() => {
-            read_error(details.get("uiEvent"), reading)
+            read_error(details.get("uiEvent"), record.get("timestamp"), reading)
         }
         _ => {}
     }
@@ -181,10 +187,11 @@ fn read_result(part: Json<'_>, display: Json<'_>, reading: &mut Reading) {
 
 /// When headless, nothing else tells of a limit. Subagents and side requests, such as for a title,
 /// leave errors too, but only a turn's own has the `#` marks in its ID.
-fn read_error(event: Json<'_>, reading: &mut Reading) {
+fn read_error(event: Json<'_>, at: Json<'_>, reading: &mut Reading) {
     let [prompt, subagent, status, message] =
         event.pick(["prompt_id", "subagent_name", "status_code", "error_message"]);
     if message.exists() && !subagent.is_truthy() && prompt.word().contains("########") {
-        reading.end_turn(turn_after(status.number(), &message.content()));
+        let cause = ProviderError::new(status.number(), &message.content(), at.time());
+        reading.end_turn(cause.turn());
     }
 }

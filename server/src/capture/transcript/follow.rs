@@ -151,7 +151,8 @@ impl Read {
         let bookmark = bookmark(record);
         let mut reading = Reading::default();
         (reading.left_out, reading.deadline) = (bookmark.left_out.clone(), deadline);
-        reading.memory = std::mem::take(&mut bookmark.memory);
+        (reading.memory, reading.has_withheld) =
+            (std::mem::take(&mut bookmark.memory), bookmark.has_withheld);
         let next = transcript.read(part, &mut reading);
         (bookmark.position, bookmark.memory) = (next, reading.memory.into_storable());
         let spans = self.span.into_iter().chain(reading.span);

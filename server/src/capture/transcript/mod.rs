@@ -150,6 +150,11 @@ impl Transcript {
             HEAD_BYTES
         };
         self.read(0..end, &mut reading);
+        if reading.session_id.is_none() || reading.folder.is_none() {
+            let (id, folder) = self.adapter.spare_owner(&self.path);
+            reading.session_id = reading.session_id.or(id);
+            reading.folder = reading.folder.or(folder);
+        }
         reading
     }
 

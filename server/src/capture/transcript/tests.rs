@@ -2,7 +2,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use app::Timestamp;
-use chrono::DateTime;
 use serde_json::json;
 
 use super::*;
@@ -228,22 +227,6 @@ fn reset_times_are_read() {
         record(facts(Claude, AT_THE_LIMIT[0].1)).work.turn,
         Some(Turn::Limit { resets_at })
     );
-    let in_seoul = DateTime::parse_from_rfc3339("2026-12-26T02:11:00+09:00").unwrap();
-    for (message, time) in [
-        (
-            "or try again at 6:11 AM.",
-            Some("2026-12-25T21:11:00+00:00"),
-        ),
-        (
-            "Try again at Jan 2nd, 2027 12:05 PM.",
-            Some("2027-01-02T03:05:00+00:00"),
-        ),
-        ("Try again later.", None),
-    ] {
-        let read =
-            agents::codex::transcripts::reset_time(message, in_seoul).map(|time| time.to_rfc3339());
-        assert_eq!(read.as_deref(), time);
-    }
 }
 
 #[test]

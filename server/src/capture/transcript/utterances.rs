@@ -27,7 +27,7 @@ pub fn utterances(
         .iter()
         .flat_map(|bookmark| bookmark.left_out.clone())
         .collect();
-    reading.keeps_narration = true;
+    (reading.keeps_narration, reading.has_withheld) = (true, record.has_kept_something_out());
     let step = if matches!(transcript.extent, Extent::Bytes(_)) {
         8 << 20
     } else {

@@ -1,5 +1,6 @@
 //! Decides whether to link a session, what it should be told, and when it can be.
 
+mod cleared;
 mod messages;
 mod observation;
 mod prompt;

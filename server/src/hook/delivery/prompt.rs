@@ -83,6 +83,13 @@ impl Reply<'_> {
         self.decision.resumes = true;
         let chain = self.chain(Direction::All, &Timestamp::default())?;
         let choice = match self.stage {
+            Stage::Blank if reading.agent.is_none() && reading.topic.is_empty() => {
+                super::cleared::prefer_own_work(
+                    self.view,
+                    self.own,
+                    self.choose(reading, Reach::Any)?,
+                )?
+            }
             Stage::Blank => self.choose(reading, Reach::Any)?,
             _ => self.choose(reading, Reach::Waiting)?,
         };

@@ -21,6 +21,7 @@ use app::session::Git;
 
 use self::config::Config;
 pub use self::identity::{Fingerprint, Identity};
+pub use self::program::output_within;
 pub(crate) use self::program::wait_within;
 use self::refs::Target;
 use crate::system::paths;

@@ -6,7 +6,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Option<String> {
-    let mut child = Command::new("git")
+    let mut git = Command::new("git");
+    git
         // A repository's own config could name a program for the monitor.
         .args([
             "--no-optional-locks",
@@ -18,7 +19,13 @@ pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Opt
         .args(arguments)
         .env_remove("GIT_DIR")
         .env_remove("GIT_WORK_TREE")
-        .env_remove("GIT_INDEX_FILE")
+        .env_remove("GIT_INDEX_FILE");
+    output_within(&mut git, deadline)
+}
+
+/// What any program prints, if it succeeds in time.
+pub fn output_within(command: &mut Command, deadline: Duration) -> Option<String> {
+    let mut child = command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())

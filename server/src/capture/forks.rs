@@ -1,0 +1,45 @@
+//! A fork that names no origin is known by the copies that it opens with, which keep their times.
+
+use app::story::Entry;
+use app::{Result, Timestamp};
+
+use crate::session::Record;
+use crate::store::View;
+
+/// One prompt may have been given to several sessions at once.
+const FEWEST_COPIES: usize = 2;
+
+/// Notes the origin, if the store has one.
+pub(super) fn find_origin(view: &View<'_>, record: &mut Record) -> Result<()> {
+    if record.work.origin.is_some() || record.session.parent_session_id.is_some() {
+        return Ok(());
+    }
+    view.load_story(record)?;
+    let own = Vec::from_iter(record.story.entries());
+    let Some(first) = own.first() else {
+        return Ok(());
+    };
+    let mut origins = Vec::new();
+    for other in view.sessions_that_said(&record.session, first)? {
+        let other = view.whole_record(other)?;
+        let theirs = Vec::from_iter(other.story.entries());
+        let is_copy =
+            |(one, other): &(&&Entry, &&Entry)| (&one.at, &one.text) == (&other.at, &other.text);
+        let shared = own.iter().zip(&theirs).take_while(is_copy).count();
+        // `scan` dates both by their first words. Then the origin is the one that went its own way first.
+        let age = |record: &Record, entries: &[&Entry]| -> (Timestamp, Option<Timestamp>) {
+            let parted_at = entries.get(shared).map(|entry| entry.at.clone());
+            (record.session.created_at.clone(), parted_at)
+        };
+        let their_age = age(&other, &theirs);
+        if shared >= FEWEST_COPIES && their_age < age(record, &own) {
+            origins.push((
+                std::cmp::Reverse(shared),
+                their_age,
+                other.session.provider_session_id,
+            ));
+        }
+    }
+    record.work.origin = origins.into_iter().min().map(|(.., id)| id);
+    Ok(())
+}
