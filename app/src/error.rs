@@ -31,6 +31,7 @@ pub enum ErrorCode {
     ServerStopFailed,
     AgentStartFailed,
     SyncFailed,
+    ApplyConflict,
 }
 
 impl ErrorCode {
@@ -51,7 +52,9 @@ impl ErrorCode {
             NotFound => (1, 404),
             InternalError => (1, 500),
             SessionNotFound => (3, 404),
-            AmbiguousSessionId | SessionExists | ParentConflict | SessionLinked => (4, 409),
+            AmbiguousSessionId | SessionExists | ParentConflict | SessionLinked | ApplyConflict => {
+                (4, 409)
+            }
             DbBusy | SchemaMismatch | StorageError => (5, 503),
             PortInUse | ServerStartFailed | ServerForeign | ServerLegacy | ServerStopFailed
             | AgentStartFailed | SyncFailed => (6, 500),

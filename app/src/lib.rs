@@ -6,6 +6,7 @@
 pub mod agents;
 pub mod api;
 pub mod clues;
+pub mod code;
 pub mod error;
 pub mod lang;
 pub mod lines;

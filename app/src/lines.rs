@@ -17,7 +17,7 @@ fn command_in_full(verb: &str, session: &Session, flags: &str, shell: Shell) -> 
 }
 
 /// An ID that starts with a dash goes last, after `--`.
-fn command(verb: &str, id: &str, flags: &str, shell: Shell) -> String {
+pub fn command(verb: &str, id: &str, flags: &str, shell: Shell) -> String {
     match id.starts_with('-') {
         true => format!("relay {verb}{flags} -- {}", shell.quote(id)),
         false => format!("relay {verb} {}{flags}", shell.quote(id)),

@@ -69,6 +69,9 @@ pub struct Session {
     pub short_id: Option<String>,
     #[serde(default, skip_serializing_if = "Profile::is_empty")]
     pub profile: Profile,
+    /// Only in a status: what it left on another machine, or sent from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<crate::code::Code>,
     /// The line that a search found.
     #[serde(rename = "match", default, skip_serializing_if = "Option::is_none")]
     pub matched_line: Option<String>,

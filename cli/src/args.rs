@@ -88,13 +88,63 @@ pub fn command() -> clap::Command {
         .propagate_version(true)
         .arg(flag("help", 'h', ArgAction::Help, tr("Show help", "도움말 보기")))
         .arg(flag("version", 'V', ArgAction::Version, tr("Show the version", "버전 보기")))
-        .subcommand_help_heading(tr("Commands", "명령"))
-        .disable_help_subcommand(true)
+                .disable_help_subcommand(true)
         .after_help(tr(
             "Start with `relay install`, then work in your agents as usual.\nTo move on, open another agent in the same folder and type \"continue\".",
             "`relay install`을 실행한 뒤 평소처럼 에이전트로 작업하세요.\n넘길 때는 같은 폴더에서 다른 에이전트를 열고 \"이어서 해줘\"라고 입력하세요.",
         ));
     with_conventions(root).mut_subcommands(with_conventions)
+}
+
+/// Clap has only one heading for commands.
+fn with_grouped_commands(root: clap::Command) -> clap::Command {
+    let groups = [
+        (
+            tr("Every day", "매일 쓰는 명령"),
+            "status pass done rules apply web",
+        ),
+        (
+            tr("Look back", "돌아보기"),
+            "list search show latest handoff recall chain",
+        ),
+        (
+            tr("Keep or remove", "보관과 삭제"),
+            "pin unpin forget delete scan",
+        ),
+        (
+            tr("Other machines and backups", "다른 컴퓨터와 백업"),
+            "sync export import backup restore",
+        ),
+        (
+            tr("Set up", "설정"),
+            "install doctor demo uninstall install-hooks install-skills completions",
+        ),
+        (
+            tr("For agents and scripts", "에이전트와 스크립트용"),
+            "record update continue mcp hook",
+        ),
+    ];
+    let (heading, name_style) = (
+        *root.get_styles().get_header(),
+        *root.get_styles().get_literal(),
+    );
+    let mut listing = String::new();
+    for (title, names) in groups {
+        listing += &format!("{heading}{title}:{heading:#}\n");
+        for command in names
+            .split(' ')
+            .filter_map(|name| root.find_subcommand(name))
+        {
+            let (name, about) = (
+                command.get_name(),
+                command.get_about().cloned().unwrap_or_default(),
+            );
+            listing += &format!("  {name_style}{name:14}{name_style:#}  {about}\n");
+        }
+        listing.push('\n');
+    }
+    let (usage, options) = (tr("Usage", "사용법"), tr("Options", "옵션"));
+    root.help_template(format!("{{about-with-newline}}\n{usage}: {{usage}}\n\n{listing}{heading}{options}:{heading:#}\n{{options}}{{after-help}}"))
 }
 
 /// The last repeat of a flag wins, and a flag's value may start with a dash.
@@ -124,7 +174,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Option<Cli>> {
         arguments.remove(1);
         arguments.push("--help".into());
     }
-    let mut root = command();
+    let mut root = with_grouped_commands(command());
     let parsed = root
         .try_get_matches_from_mut(&arguments)
         .and_then(|matches| {

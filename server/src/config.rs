@@ -18,13 +18,14 @@ const MAX_BYTES: u64 = 1 << 20;
 const MAX_SHOWN_KEY: usize = 60;
 const MIN_LIKENESS: f64 = 0.8;
 /// Those worth suggesting. A few more are accepted for the TypeScript Relay's sake.
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 9] = [
     "retentionDays",
     "language",
     "capture",
     "context",
     "ignore",
     "autoSync",
+    "syncCode",
     "webPort",
     "webOtherAccounts",
 ];
@@ -55,6 +56,8 @@ pub struct Config {
     pub ignore: Vec<String>,
     /// Whether hooks start a sync, once that is set up.
     pub auto_sync: bool,
+    /// Whether the unfinished code of work that waits is sent too.
+    pub sync_code: bool,
     /// What is wrong with the file, if that could be worked round. See [`Self::for_hooks`].
     pub mistake: Option<Text>,
 }
@@ -70,6 +73,7 @@ impl Default for Config {
             context: true,
             ignore: Vec::new(),
             auto_sync: true,
+            sync_code: false,
             mistake: None,
         }
     }
@@ -168,6 +172,7 @@ impl Config {
             "capture" => self.capture &= switch()?,
             "context" => self.context = switch()?,
             "autoSync" => self.auto_sync = switch()?,
+            "syncCode" => self.sync_code = switch()?,
             "ignore" => {
                 let wanted = || {
                     needs(text!(

@@ -2,8 +2,8 @@
 //! environment from its caller, so the CLI, hooks, MCP and the web server all share it.
 
 pub mod agents;
-
 pub mod capture;
+pub mod code;
 pub mod config;
 pub mod demo;
 pub mod facts;

@@ -5,6 +5,7 @@ mod caller;
 mod forget;
 mod pass;
 mod recall;
+pub mod waiting;
 
 use app::api::Handoff;
 use app::session::Git;

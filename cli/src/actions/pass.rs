@@ -9,7 +9,6 @@ use server::text::prompt;
 use server::{Store, agents, work};
 
 use crate::language::lang;
-use crate::setup::places::has_program;
 use crate::{context, env, render};
 
 pub fn pass(store: &Store, agent: &'static Agent, session: &Session) -> Result<ExitCode> {
@@ -23,6 +22,8 @@ pub struct Launch<'a> {
     pub argv: Vec<String>,
     /// Says that the agent is at its limit.
     pub warning: Option<String>,
+    /// Whether it reopens the session itself.
+    resumes: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -33,15 +34,7 @@ impl<'a> Launch<'a> {
         agent: Option<&'static Agent>,
         arguments: &[String],
     ) -> Result<Self> {
-        let is_possible =
-            |other: &&Agent| agent.map_or_else(|| has_program(other), |it| it == *other);
-        let kinds: Vec<_> = AGENTS
-            .iter()
-            .filter(is_possible)
-            .map(|it| it.kind)
-            .collect();
-        let mut statuses = store.read(|view| work::agent_statuses(view, &kinds))?;
-        statuses.retain(|status| status.agent().is_some_and(|it| kinds.contains(&it.kind)));
+        let statuses = statuses(store, agent)?;
         let chosen = agent.or_else(|| AgentStatus::best_for(session, &statuses));
         let chosen = chosen.ok_or_else(|| nobody_is_free(session, &statuses))?;
         let at_limit = statuses.iter().find(|it| agent.is_some() && it.at_limit);
@@ -50,11 +43,31 @@ impl<'a> Launch<'a> {
             session,
             agent: chosen,
             argv: argv(chosen, session, arguments)?,
+            resumes: false,
             warning: at_limit.map(|status| {
                 let limit = limit_of(status);
                 t!(lang(), "Warning: {limit}", "주의: {limit}")
             }),
         })
+    }
+
+    /// Reopens the session in its own agent, and tells that to go on. It stays a new session for an ID
+    /// that no command line is safe with.
+    pub fn resuming(mut self, arguments: &[String]) -> Self {
+        let (agent, id) = (self.agent, self.session.provider_session_id.as_str());
+        if is_plain(id) {
+            let own = agent
+                .resume_args
+                .iter()
+                .chain([&id])
+                .chain(agent.prompt_args)
+                .chain([&"continue"]);
+            let ahead = std::iter::once(agent.program)
+                .chain(own.copied())
+                .map(str::to_owned);
+            (self.argv, self.resumes) = (ahead.chain(arguments.iter().cloned()).collect(), true);
+        }
+        self
     }
 
     /// A message goes through the store, where no shell reads it and no other account sees it.
@@ -105,6 +118,9 @@ impl<'a> Launch<'a> {
                 command.env_remove(variable);
             }
         }
+        if self.resumes {
+            command.envs(&self.session.profile);
+        }
         self.warning.iter().for_each(|text| context::remark(text));
         let what = render::mention(self.session);
         context::remark(&t!(
@@ -112,11 +128,26 @@ impl<'a> Launch<'a> {
             "Passing {what} to {name}",
             "{what} 세션을 {name}에 넘깁니다"
         ));
+        self.prompt_to_type()
+            .iter()
+            .for_each(|text| context::remark(text));
         hand_over_terminal(command).map_err(|error| {
             failed(text!(
                 "Cannot start {name}: {error}",
                 "{name}을(를) 실행할 수 없습니다: {error}"
             ))
+        })
+    }
+
+    /// For an agent that cannot be given one when it starts.
+    pub fn prompt_to_type(&self) -> Option<String> {
+        let (name, prompt) = (self.agent.name, prompt::pass_prompt(&self.session.id));
+        (!agents::of(self.agent.kind).takes_first_prompt()).then(|| {
+            t!(
+                lang(),
+                "{name} takes no first prompt, so paste this there:\n{prompt}",
+                "{name}에는 첫 프롬프트를 넘길 수 없으니 다음을 붙여 넣으세요:\n{prompt}"
+            )
         })
     }
 
@@ -144,6 +175,27 @@ impl<'a> Launch<'a> {
     }
 }
 
+/// Of that agent, or of all that can be started.
+pub(super) fn statuses(store: &Store, agent: Option<&Agent>) -> Result<Vec<AgentStatus>> {
+    let kinds = agent.map_or_else(super::installed_agents, |agent| vec![agent.kind]);
+    let mut statuses = store.read(|view| work::agent_statuses(view, &kinds))?;
+    statuses.retain(|status| status.can_start);
+    Ok(statuses)
+}
+
+pub(super) fn first_free(statuses: &[AgentStatus]) -> Option<&AgentStatus> {
+    statuses
+        .iter()
+        .min_by_key(|it| (it.limit_resets_at.is_none(), &it.limit_resets_at))
+}
+
+fn is_plain(id: &str) -> bool {
+    !id.starts_with('-')
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
 fn cannot_start(session: &Session, message: app::Text) -> Error {
     let handoff = lines::command_on("handoff", session, "", Shell::NATIVE);
     Error::new(ErrorCode::AgentStartFailed, message).try_command(handoff)
@@ -165,19 +217,32 @@ fn limit_of(status: &AgentStatus) -> String {
     }
 }
 
-fn nobody_is_free(session: &Session, statuses: &[AgentStatus]) -> Error {
+pub(super) fn nobody_is_free(session: &Session, statuses: &[AgentStatus]) -> Error {
+    let Some(first) = first_free(statuses) else {
+        return cannot_start(
+            session,
+            text!(
+                "No agent is installed: none of their programs is on PATH",
+                "설치된 에이전트가 없습니다. PATH에 에이전트 프로그램이 하나도 없습니다"
+            ),
+        );
+    };
     let limits = statuses.iter().map(limit_of).collect::<Vec<_>>().join("; ");
-    let message = match statuses {
-        [] => text!(
-            "No agent is installed: none of their programs is on PATH",
-            "설치된 에이전트가 없습니다. PATH에 에이전트 프로그램이 하나도 없습니다"
+    let (name, reset) = (
+        first.agent().map_or("", |it| it.name),
+        first.limit_resets_at.as_ref().map(render::look::time),
+    );
+    let message = match reset {
+        Some(reset) => text!(
+            "No installed agent is free. {name} is free first, at {reset}. Name one to start it anyway. {limits}",
+            "여유가 있는 에이전트가 없습니다. {name}이(가) {reset}에 가장 먼저 풀립니다. 그래도 실행하려면 하나를 지정하세요. {limits}"
         ),
-        _ => text!(
+        None => text!(
             "No installed agent is free; name one to start it anyway. {limits}",
             "여유가 있는 에이전트가 없습니다. 그래도 실행하려면 하나를 지정하세요. {limits}"
         ),
     };
-    cannot_start(session, message)
+    Error::new(ErrorCode::AgentStartFailed, message).try_command("relay pass --wait")
 }
 
 #[cfg(unix)]
@@ -203,10 +268,7 @@ fn hand_over_terminal(mut command: Command) -> std::io::Result<ExitCode> {
 /// an agent that npm installed, and stored text is not safe there.
 fn argv(agent: &Agent, session: &Session, arguments: &[String]) -> Result<Vec<String>> {
     let id = &session.id;
-    if !id
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
-    {
+    if !is_plain(id) {
         return Err(Error::new(
             ErrorCode::StorageError,
             text!(
@@ -223,6 +285,10 @@ fn argv(agent: &Agent, session: &Session, arguments: &[String]) -> Result<Vec<St
         .chain(arguments.iter().map(String::as_str))
         .chain(end_of_options.map(|_| "--"))
         .chain(agent.prompt_args.iter().copied())
-        .chain([prompt.as_str()]);
+        .chain(
+            agents::of(agent.kind)
+                .takes_first_prompt()
+                .then_some(prompt.as_str()),
+        );
     Ok(words.map(str::to_owned).collect())
 }

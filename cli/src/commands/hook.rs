@@ -27,6 +27,8 @@ const LOG_WAIT: Duration = Duration::from_millis(100);
 
 static INPUT_BEGAN: AtomicBool = AtomicBool::new(false);
 static REPLY: Once = Once::new();
+/// For an agent that would show even `{}`.
+static IS_TERSE: AtomicBool = AtomicBool::new(false);
 
 /// Only for the help. [`run_guarded`] reads the arguments itself.
 #[derive(clap::Args)]
@@ -38,10 +40,17 @@ pub struct Args {
     event: Option<String>,
     #[arg(long, help = tr("The session has ended", "세션이 종료됨"))]
     end: bool,
+    #[arg(long, help = tr("It is called as a status line", "상태 표시줄로 호출됨"))]
+    quota: bool,
 }
 
 pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ! {
     let started = Instant::now();
+    let agent = preview.operand.as_deref().and_then(app::Agent::by_alias);
+    IS_TERSE.store(
+        agent.is_some_and(|it| server::agents::of(it.kind).shows_empty_reply()),
+        Ordering::Relaxed,
+    );
     if let Ok(dir) = env::data_dir(preview.data_dir.as_deref()) {
         let alias = preview.operand.clone().unwrap_or_default();
         let job = Job {
@@ -52,7 +61,13 @@ pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ! {
             names_store: preview.data_dir.is_some(),
             started,
         };
-        job.run_in_time(Job::handle);
+        let is_status_line = arguments.iter().any(|word| word == "--quota");
+        IS_TERSE.fetch_or(is_status_line, Ordering::Relaxed);
+        job.run_in_time(if is_status_line {
+            Job::show_quota
+        } else {
+            Job::handle
+        });
     }
     finish()
 }
@@ -60,6 +75,9 @@ pub fn run_guarded(preview: &Preview, arguments: &[OsString]) -> ! {
 /// Whichever thread gets here first has the only word.
 fn answer(reply: Value) {
     REPLY.call_once_force(|_| {
+        if IS_TERSE.load(Ordering::Relaxed) && reply == json!({}) {
+            return;
+        }
         // On Windows the reply passes through PowerShell, which may read it in another code page.
         let reply = app::api::to_ascii_json(&reply);
         let mut stdout = std::io::stdout().lock();
@@ -170,6 +188,18 @@ impl Job {
         let store = Store::new(self.dir.clone(), config).for_hook(self.started + LOCK_WAIT);
         let start_sync = |occasion| crate::actions::sync_in_background(&store, occasion);
         hook::handle(&store, &invocation, &payload, answer, start_sync)
+    }
+
+    fn show_quota(&self) -> Result<()> {
+        let input = payload::read(Noticed(std::io::stdin().lock()))?;
+        let lang = language::resolve(Config::valid_part(&self.dir, None).language);
+        let agent = server::agents::of(input::alias("ALIAS", &self.alias)?.kind);
+        let _ = writeln!(
+            std::io::stdout(),
+            "{}",
+            agent.status_line(&self.dir, &input, lang)
+        );
+        Ok(())
     }
 
     fn log(&self, message: &str) {

@@ -21,6 +21,8 @@ pub struct Args {
     dry_run: bool,
     #[arg(long, help = tr("Also let agents run Relay's read and note commands without asking", "에이전트가 Relay의 조회, 메모 명령을 묻지 않고 실행하도록 허용"))]
     allow: bool,
+    #[arg(long, help = tr("Also read Claude Code's quota, through its status line; yours stays as it looks", "상태 표시줄을 통해 Claude Code의 사용량도 읽음 (쓰던 표시줄은 그대로 보임)"))]
+    quota: bool,
 }
 
 pub fn dry_run_help() -> &'static str {
@@ -46,11 +48,22 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         .iter()
         .filter(|agent| places.is_found(agent))
         .collect();
-    let mut steps = Vec::new();
+    let (mut steps, mut offer) = (Vec::new(), String::new());
     for agent in &agents {
         steps.extend(plan::hooks(&places, &program, agent));
         steps.push(plan::mcp(&places, agent));
         steps.extend(plan::permissions(&places, agent).filter(|_| args.allow));
+        match (plan::status_line(&places, agent), agent.name) {
+            (Some((step, is_ours)), _) if is_ours || args.quota => steps.push(step),
+            (Some(_), name) => {
+                offer = t!(
+                    lang(),
+                    "\n\nTo be warned before {name}'s usage limit: relay install --quota",
+                    "\n\n{name}의 사용 한도를 미리 알려면: relay install --quota"
+                )
+            }
+            (None, _) => {}
+        }
     }
     steps.extend(plan::skills(&places, &agents, None, false));
     let outcomes = Installer::open(&context.data_dir()?, args.dry_run)?.install(program, steps)?;
@@ -69,7 +82,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     };
     context.emit(&body, || match agents.is_empty() {
         true => none_found(),
-        false => report::lines(&outcomes, args.dry_run) + &scan_offer(earlier_sessions),
+        false => report::lines(&outcomes, args.dry_run) + &offer + &scan_offer(earlier_sessions),
     })
 }
 

@@ -1,5 +1,6 @@
 //! One file per command, each with its arguments and a `run` that resolves, acts and renders.
 
+mod apply;
 mod backup;
 mod chain;
 mod completions;
@@ -7,6 +8,7 @@ mod continue_;
 mod delete;
 mod demo;
 mod doctor;
+mod done;
 mod export;
 pub mod flags;
 mod forget;
@@ -41,7 +43,6 @@ use crate::args::Cli;
 use crate::context::Context;
 use crate::language::tr;
 
-/// In the order of the help: daily use first.
 #[derive(clap::Subcommand)]
 pub enum Command {
     Status(status::Args),
@@ -53,6 +54,8 @@ pub enum Command {
     #[command(flatten)]
     Recall(recall::Command),
     Pass(pass::Args),
+    Apply(apply::Args),
+    Done(done::Args),
     Rules(rules::Args),
     Chain(chain::Args),
     Web(web::Args),
@@ -105,6 +108,8 @@ pub fn run(context: &Context, cli: Cli) -> Result<ExitCode> {
         Command::Handoff(args) => handoff::run(context, args),
         Command::Recall(command) => recall::run(context, command),
         Command::Pass(args) => pass::run(context, args),
+        Command::Apply(args) => apply::run(context, args),
+        Command::Done(args) => done::run(context, args),
         Command::Rules(args) => rules::run(context, args),
         Command::Forget(args) => forget::run(context, args),
         Command::Chain(args) => chain::run(context, args),

@@ -9,21 +9,30 @@ use server::text::input::{self, optional};
 use super::flags;
 use super::handoff::WorkTarget;
 use crate::actions::Launch;
+use crate::actions::waiting::{Outcome, Wait};
 use crate::context::{self, Context};
+use crate::language::lang;
 use crate::language::tr;
 use crate::render;
+use app::t;
+use server::work;
 
 #[derive(clap::Args)]
-#[command(about = tr("Start another agent on a session's work", "다른 에이전트를 실행해 세션의 작업을 넘깁니다"))]
+#[command(about = tr("Start another agent on the work that waits, or that an ID or a topic names", "대기 중인 작업이나 ID, 주제로 지정한 작업을 다른 에이전트에 넘깁니다"))]
 pub struct Args {
     #[arg(help = flags::alias_help() + tr(" (default: one that is not at its limit)", " (기본값: 한도에 걸리지 않은 에이전트)"))]
     alias: Option<String>,
     #[command(flatten)]
     target: WorkTarget,
+    /// Words in the place of an ID.
+    #[arg(skip)]
+    topic: Vec<String>,
     #[arg(long, value_name = "TEXT", help = tr("An instruction to add for that agent", "그 에이전트에 덧붙일 지시"))]
     message: Option<String>,
     #[arg(long, help = tr("Show the command instead of running it", "실행하지 않고 명령만 표시"))]
     print: bool,
+    #[arg(long, conflicts_with = "print", help = tr("Stay until work waits here and an agent is free, then pass it on", "대기 중인 작업과 여유 있는 에이전트가 생길 때까지 기다렸다가 넘김"))]
+    wait: bool,
     #[arg(index = 3, last = true, value_name = "ARGUMENTS", help = tr("Given to the agent as they are", "에이전트에 그대로 전달할 인수"))]
     arguments: Vec<String>,
 }
@@ -53,14 +62,25 @@ pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
         let command = format!("relay pass{} --print --json", alias.unwrap_or_default());
         return Err(Error::invalid(message).try_command(command));
     }
-    let session = args.target.find(context, &store, &[])?;
+    if args.wait {
+        return wait(context, &store, agent, &args, message.as_deref());
+    }
+    let session = match args.topic.is_empty() {
+        true => args.target.find(context, &store, &[])?,
+        false => store.read(|view| work::work_about(view, &context.cwd()?, &args.topic))?,
+    };
     let launch = Launch::new(&store, &session, agent, &args.arguments)?;
     if !args.print {
         return launch.start(message.as_deref());
     }
     launch.leave_message(message.as_deref())?;
-    if let Some(warning) = launch.warning.as_ref().filter(|_| !context.json) {
-        context::remark(warning);
+    for remark in launch
+        .warning
+        .iter()
+        .chain(&launch.prompt_to_type())
+        .filter(|_| !context.json)
+    {
+        context::remark(remark);
     }
     let body = Body {
         session_id: &session.id,
@@ -72,6 +92,47 @@ pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
         warning: launch.warning.as_deref(),
     };
     context.emit_whole(&body, || render::harmless(&body.command))
+}
+
+fn wait(
+    context: &Context,
+    store: &Store,
+    agent: Option<&'static Agent>,
+    args: &Args,
+    message: Option<&str>,
+) -> Result<ExitCode> {
+    let named = args
+        .target
+        .id
+        .as_ref()
+        .map(|_| args.target.find(context, store, &[]))
+        .transpose()?;
+    let wait = Wait {
+        store,
+        folder: &context.cwd()?,
+        agent,
+        session: named.map(|it| it.id),
+        topic: args.topic.clone(),
+    };
+    match wait.run()? {
+        // A message reaches only a session that is passed the work.
+        Outcome::Resume(session, agent) if message.is_none() => {
+            Launch::new(store, &session, Some(agent), &[])?
+                .resuming(&args.arguments)
+                .start(None)
+        }
+        Outcome::Resume(session, agent) | Outcome::Pass(session, agent) => {
+            Launch::new(store, &session, Some(agent), &args.arguments)?.start(message)
+        }
+        Outcome::Nothing(why) => {
+            context::print(&t!(
+                lang(),
+                "{why} Nothing was started.",
+                "{why} 아무것도 실행하지 않았습니다."
+            ));
+            Ok(ExitCode::SUCCESS)
+        }
+    }
 }
 
 fn instruction(name: &str, value: &str) -> Result<String> {
@@ -104,6 +165,19 @@ impl Args {
         if self.target.id.is_none() && self.arguments.first().is_some_and(is_session) {
             self.target.id = Some(self.arguments.remove(0));
         }
+        let words = |text: String| Vec::from_iter(text.split_whitespace().map(str::to_lowercase));
+        let names_work = |word: &String| {
+            store
+                .read(|view| work::work_about(view, &context.cwd()?, &words(word.clone())))
+                .is_ok()
+        };
+        let topic = match self.target.id {
+            Some(_) => self.target.id.take_if(|word| !is_session(word)),
+            None => self
+                .alias
+                .take_if(|word| input::alias("ALIAS", word).is_err() && names_work(word)),
+        };
+        self.topic = topic.map(words).unwrap_or_default();
         optional("ALIAS", self.alias.as_deref(), input::alias)
     }
 }

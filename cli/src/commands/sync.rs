@@ -169,8 +169,8 @@ fn show(context: &Context, bar: &ProgressBar, step: Step) {
 fn what_is_sent(sessions: usize) -> String {
     t!(
         lang(),
-        "This machine's sessions ({sessions} now) will be sent, encrypted: their names, notes, stories and clues, folders, branches, the names of uncommitted files, and this machine's name. Code, transcripts and folders under \"ignore\" stay here.",
-        "이 컴퓨터의 세션(현재 {sessions}개)을 암호화해서 보냅니다: 이름, 메모, 이야기와 단서, 폴더, 브랜치, 커밋하지 않은 파일의 이름, 이 컴퓨터의 이름. 코드와 대화 기록, \"ignore\" 폴더의 세션은 보내지 않습니다."
+        "This machine's sessions ({sessions} now) will be sent, encrypted: their names, notes, stories and clues, folders, branches, the names of uncommitted files, and this machine's name. Transcripts and folders under \"ignore\" stay here. So does your code, unless you set \"syncCode\": true in config.json to have unfinished changes follow work that waits.",
+        "이 컴퓨터의 세션(현재 {sessions}개)을 암호화해서 보냅니다: 이름, 메모, 이야기와 단서, 폴더, 브랜치, 커밋하지 않은 파일의 이름, 이 컴퓨터의 이름. 대화 기록과 \"ignore\" 폴더의 세션은 보내지 않습니다. 코드도 보내지 않지만, config.json에 \"syncCode\": true를 넣으면 대기 중인 작업의 끝나지 않은 변경이 함께 갑니다."
     )
 }
 
@@ -187,6 +187,7 @@ fn summary(report: &Report) -> String {
         ignored,
         expired,
         unsendable,
+        code,
     } = report;
     let mut lines = vec![t!(
         lang(),
@@ -209,6 +210,26 @@ fn summary(report: &Report) -> String {
     }
     if !unsendable.is_empty() {
         lines.push(sync::unsendable(unsendable, lang()));
+    }
+    for sent in code {
+        let names = sent.left_out.join(", ");
+        lines.push(match sent.withheld.as_ref().map(|why| why.reason(lang())) {
+            Some(why) => t!(
+                lang(),
+                "The code of waiting work was not sent: {why}",
+                "대기 중인 작업의 코드를 보내지 않았습니다: {why}"
+            ),
+            None if names.is_empty() => t!(
+                lang(),
+                "The code of waiting work is on the remote.",
+                "대기 중인 작업의 코드가 원격 저장소에 있습니다."
+            ),
+            None => t!(
+                lang(),
+                "The code of waiting work is on the remote, apart from: {names}",
+                "대기 중인 작업의 코드가 원격 저장소에 있습니다. 보내지 않은 파일: {names}"
+            ),
+        });
     }
     lines.join("\n")
 }

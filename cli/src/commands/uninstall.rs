@@ -1,4 +1,3 @@
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use app::{Error, Result, t, text};
@@ -13,7 +12,7 @@ use crate::setup::places::Places;
 use crate::setup::report::{self, Change};
 
 /// Only these are deleted, since `--data-dir` may name a folder that holds other things too.
-const OWN_FILES: [&str; 12] = [
+const OWN_FILES: [&str; 13] = [
     "relay.db",
     "relay.db-wal",
     "relay.db-shm",
@@ -21,6 +20,7 @@ const OWN_FILES: [&str; 12] = [
     "config.json",
     "hooks.log",
     "spool",
+    "quotas",
     "installed.json",
     "install.lock",
     "replaced",
@@ -97,25 +97,19 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
 }
 
 fn confirm(dir: &DataDir) -> Result<()> {
-    let mut answer = String::new();
-    if std::io::stdin().is_terminal() {
-        let folder = harmless(dir.normalized());
-        context::remark(&t!(
-            lang(),
-            "This deletes every session in {folder} for good. Type yes to go on:",
-            "{folder}의 모든 세션을 영구히 삭제합니다. 계속하려면 yes를 입력하세요:"
-        ));
-        // An answer that cannot be read is no yes.
-        let _ = std::io::stdin().read_line(&mut answer);
+    let folder = harmless(dir.normalized());
+    if context::is_confirmed(&t!(
+        lang(),
+        "This deletes every session in {folder} for good. Type yes to go on:",
+        "{folder}의 모든 세션을 영구히 삭제합니다. 계속하려면 yes를 입력하세요:"
+    )) {
+        return Ok(());
     }
-    match answer.trim().to_lowercase().as_str() {
-        "yes" | "y" | "예" | "네" => Ok(()),
-        _ => Err(Error::invalid(text!(
-            "--purge was not confirmed, so nothing was changed",
-            "--purge가 확인되지 않아 아무것도 바꾸지 않았습니다"
-        ))
-        .try_command("relay uninstall --purge --yes")),
-    }
+    Err(Error::invalid(text!(
+        "--purge was not confirmed, so nothing was changed",
+        "--purge가 확인되지 않아 아무것도 바꾸지 않았습니다"
+    ))
+    .try_command("relay uninstall --purge --yes"))
 }
 
 fn purge(dir: &DataDir) -> Result<()> {

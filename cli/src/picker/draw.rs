@@ -173,7 +173,7 @@ fn preview_lines(picker: &Picker, cells: usize) -> Vec<Line<'static>> {
             Span::styled(one_line(session.display_name()), STRONG),
             cells,
         ),
-        clip(look::standing(session, lang), cells),
+        clip(look::state_line(session, lang), cells),
     ];
     lines.extend(facts.into_iter().filter_map(|(label, value)| {
         let mut line = fit(Span::styled(label, QUIET), 9);

@@ -55,7 +55,16 @@ pub fn open_table(
     paging: Paging,
 ) -> Result<ExitCode> {
     let here = context.cwd().ok().map(|folder| Place::of(&folder));
-    run(store, Picker::new(filter, paging.offset, here, lang()))
+    let is_plain = filter == Filter::default() && paging.offset == 0;
+    let is_project = |place: &Place| {
+        store
+            .read(|view| view.has_sessions_in(&place.project))
+            .unwrap_or(false)
+    };
+    let opens_here = is_plain && here.as_ref().is_some_and(is_project);
+    let mut picker = Picker::new(filter, paging.offset, here, lang());
+    picker.only_here |= opens_here;
+    run(store, picker)
 }
 
 pub fn open_detail(context: &Context, store: Store, session: &Session) -> Result<ExitCode> {

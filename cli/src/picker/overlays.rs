@@ -26,7 +26,13 @@ pub fn draw(frame: &mut Frame<'_>, picker: &mut Picker) {
             let widest = agents.iter().map(|agent| width(agent.name)).max();
             let cells = widest.unwrap_or(0) + 3;
             let lines = agents.iter().enumerate().map(|(index, agent)| {
-                let number = Span::styled(format!("{} ", index + 1), ACCENT);
+                let number = Span::styled(
+                    match index {
+                        ..10 => format!("{} ", (index + 1) % 10),
+                        _ => "  ".to_owned(),
+                    },
+                    ACCENT,
+                );
                 let line = fit(
                     Line::from(vec![number, look::agent(agent.provider, agent.agent)]),
                     cells,

@@ -439,7 +439,7 @@ impl Picker {
             }
             Key::Escape | Key::Back => return self.overlay = None,
             Key::Confirm | Key::Pass => agents.get(*selected),
-            Key::Digit(number) => agents.get(number.wrapping_sub(1)),
+            Key::Digit(number) => agents.get((number + 9) % 10),
             _ => None,
         };
         self.exit = chosen.map(|agent| Exit::Choose(session.clone(), Choice::Pass(agent)));

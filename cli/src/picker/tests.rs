@@ -98,7 +98,9 @@ fn loaded(items: Vec<Session>, paging: Paging, total: u64) -> Loaded {
         created_at: at(9),
         status: None,
     };
-    let entry = |kind, hour, text: &str| Entry::new(text.into(), at(hour), kind, text.into());
+    let entry = |kind, hour, text: &str| {
+        Entry::new(format!("0123456789{hour:02}"), at(hour), kind, text.into())
+    };
     let full = Full {
         story: Some(vec![
             entry(
@@ -299,20 +301,28 @@ fn the_end_of_a_long_list_is_one_read_away() {
 }
 
 #[test]
-fn every_agent_has_a_digit_and_its_whole_name() {
+fn every_agent_has_a_key_and_its_whole_name() {
     for (index, _) in AGENTS.iter().enumerate() {
         let mut picker = picker(Lang::En);
         picker.is_installed = |_| true;
         type_keys(&mut picker, "p");
         let menu = screen(&mut picker, 40, 16);
-        type_keys(&mut picker, &(index + 1).to_string());
+        // Past the ten digits, there are the arrows.
+        let digit = if index < 10 {
+            ((index + 1) % 10).to_string()
+        } else {
+            " ".to_owned()
+        };
+        let steps = if index < 10 {
+            digit.clone()
+        } else {
+            "j".repeat(index) + "p"
+        };
+        type_keys(&mut picker, &steps);
         let Some(Exit::Choose(_, Choice::Pass(agent))) = picker.exit else {
             panic!("no agent for {}", index + 1);
         };
-        assert!(
-            menu.contains(&format!("{} {}", index + 1, agent.name)),
-            "{menu}"
-        );
+        assert!(menu.contains(&format!("{digit} {}", agent.name)), "{menu}");
     }
 }
 

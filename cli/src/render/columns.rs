@@ -39,7 +39,7 @@ const STEPS: [(Column, usize); 16] = [
     (Branch, 10),
     (Machine, 8),
     (Name, 36),
-    (Updated, 14),
+    (Updated, 16),
     (Name, 48),
     (Branch, 24),
     (Project, 24),
@@ -47,7 +47,7 @@ const STEPS: [(Column, usize); 16] = [
     (Machine, 16),
     (Name, 60),
     (Id, 40),
-    (Created, 14),
+    (Created, 16),
     (Summary, 16),
 ];
 

@@ -45,7 +45,7 @@ pub fn sheet(
 pub fn titled(session: &Session, cells: usize, lang: Lang) -> Sheet {
     let mut sheet = Sheet::new(cells);
     sheet.text("", &one_line(session.display_name()), STRONG);
-    sheet.parts("", look::standing(session, lang));
+    sheet.parts("", look::state_line(session, lang));
     sheet
 }
 

@@ -15,6 +15,8 @@ pub const FOUND: Style = Style::new().fg(Color::Yellow).bold().underlined();
 pub const BAD: Style = Style::new().fg(Color::Red);
 pub const PIN: &str = "★";
 const DONE: &str = "✓";
+const TAKEN_UP: &str = "→";
+const HANDED_OFF: &str = "◇";
 
 pub fn agent(provider: &str, agent: &str) -> Span<'static> {
     let of_provider = || AGENTS.iter().find(|row| row.provider == provider);
@@ -35,10 +37,14 @@ pub fn mark(state: State) -> Span<'static> {
     }
 }
 
-/// A session's mark in a table, where work that is done must not look as if it waited.
+/// A session's mark in a table, where work that is done or taken up must not look as if it waited.
 pub fn row_mark(session: &Session) -> Span<'static> {
     match session.status {
         Some(Status::Done) => Span::styled(DONE, PLAIN.fg(Color::Green)),
+        _ if session.taken_up => Span::styled(TAKEN_UP, QUIET),
+        _ if session.waiting && !session.state.is_cut_short() => {
+            Span::styled(HANDED_OFF, PLAIN.fg(Color::Yellow))
+        }
         _ => mark(session.state),
     }
 }
@@ -48,26 +54,37 @@ pub fn state(state: State, lang: Lang) -> Span<'static> {
     Span::styled(format!("{mark} {}", state.label(lang)), mark.style)
 }
 
-pub fn done(lang: Lang) -> Span<'static> {
-    Span::styled(
-        format!("{DONE} {}", Status::Done.label(lang)),
-        PLAIN.fg(Color::Green),
-    )
+/// The marks that a row has in place of its state's, with what they mean.
+pub fn other_marks(lang: Lang) -> [Span<'static>; 3] {
+    [
+        Span::styled(
+            format!("{HANDED_OFF} {}", Status::Handoff.label(lang)),
+            PLAIN.fg(Color::Yellow),
+        ),
+        Span::styled(
+            t!(lang, "{TAKEN_UP} Taken up", "{TAKEN_UP} 이어받음"),
+            QUIET,
+        ),
+        Span::styled(
+            format!("{DONE} {}", Status::Done.label(lang)),
+            PLAIN.fg(Color::Green),
+        ),
+    ]
 }
 
-/// Local time, as `26.09.17 18:00`.
+/// Local time, as `2026-09-17 18:00`.
 pub fn time(at: &Timestamp) -> String {
     match at.datetime() {
         Some(at) => at
             .with_timezone(&Local)
-            .format("%y.%m.%d %H:%M")
+            .format("%Y-%m-%d %H:%M")
             .to_string(),
         None => one_line(at.as_str()),
     }
 }
 
 /// Whose session it is and how it stands.
-pub fn standing(session: &Session, lang: Lang) -> Line<'static> {
+pub fn state_line(session: &Session, lang: Lang) -> Line<'static> {
     let resets = session
         .limit_resets_at
         .as_ref()

@@ -159,11 +159,25 @@ impl Screen<'_> {
 
     fn sessions(&self, sessions: &[Session], shown: usize) -> Vec<Line<'static>> {
         let lines = |session: &Session| {
-            [
+            let mut lines = vec![
                 indented(2, self.title(session)),
-                indented(4, self.standing(session)),
-                indented(4, Span::styled(self.command(session), QUIET).into()),
-            ]
+                indented(4, self.state(session)),
+            ];
+            let code = session
+                .code
+                .iter()
+                .flat_map(|code| wrap(&code.line(lang()), self.cells - 4));
+            lines.extend(code.map(|line| indented(4, line.into())));
+            let apply = session
+                .code
+                .as_ref()
+                .and_then(|code| code.command(Shell::NATIVE));
+            let commands = apply
+                .map(|it| harmless(&it))
+                .into_iter()
+                .chain([self.command(session)]);
+            lines.extend(commands.map(|command| indented(4, Span::styled(command, QUIET).into())));
+            lines
         };
         sessions.iter().take(shown).flat_map(lines).collect()
     }
@@ -199,7 +213,7 @@ impl Screen<'_> {
         }
     }
 
-    fn standing(&self, session: &Session) -> Line<'static> {
+    fn state(&self, session: &Session) -> Line<'static> {
         let worked = session.updated_at.datetime().unwrap_or(self.now);
         let machine = session.machine.as_deref().map(one_line);
         let parts = [

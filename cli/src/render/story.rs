@@ -37,7 +37,7 @@ pub fn add_story(sheet: &mut Sheet, entries: &[Entry], lang: Lang) {
             Span::styled(speaker.label(lang), style),
             Span::raw(entry.kind.label(lang)),
             Span::styled(look::time(&entry.at), QUIET),
-            Span::styled(entry.id.clone(), QUIET),
+            Span::styled(super::text::one_line(&entry.id), QUIET),
         ];
         sheet.parts("  ", dotted(about));
         let is_aside = entry.kind == EntryKind::Narration;

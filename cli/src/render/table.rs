@@ -50,7 +50,7 @@ pub fn lines(
 /// Each mark that a row can have, with what it means.
 pub fn meanings(lang: Lang) -> impl Iterator<Item = Span<'static>> {
     let states = State::ALL.map(|state| look::state(state, lang));
-    states.into_iter().chain([look::done(lang)])
+    states.into_iter().chain(look::other_marks(lang))
 }
 
 /// Those meanings on as few lines as fit.

@@ -92,8 +92,13 @@ fn arguments(agent: &Agent, ends: bool) -> String {
 /// It names no folder, since `cmd` would read Hangul in the console's code page.
 pub fn wrapper_text(agent: &Agent, ends: bool) -> String {
     let arguments = arguments(agent, ends);
+    let nothing = if server::agents::of(agent.kind).shows_empty_reply() {
+        ""
+    } else {
+        "echo {}\r\n"
+    };
     format!(
-        "@echo off\r\nif not exist \"%~dp0relay.exe\" goto missing\r\n\"%~dp0relay.exe\"{arguments}\r\nexit /b 0\r\n:missing\r\necho {{}}\r\nexit /b 0\r\n"
+        "@echo off\r\nif not exist \"%~dp0relay.exe\" goto missing\r\n\"%~dp0relay.exe\"{arguments}\r\nexit /b 0\r\n:missing\r\n{nothing}exit /b 0\r\n"
     )
 }
 
@@ -107,7 +112,7 @@ pub(super) fn command(path: &str, agent: &Agent, ends: bool, windows: bool) -> S
     }
 }
 
-/// As release 1 wrote it for every agent.
+/// As it stands with version 1 of `installed.json`, for every agent.
 fn ungrouped_command(path: &str, agent: &Agent, ends: bool, windows: bool) -> String {
     let arguments = arguments(agent, ends);
     let guard = match server::agents::of(agent.kind).shows_empty_reply() {
@@ -119,6 +124,14 @@ fn ungrouped_command(path: &str, agent: &Agent, ends: bool, windows: bool) -> St
         WindowsCommand::Wrapper => windows_word(path),
         WindowsCommand::Bare => format!("{}{arguments}", windows_word(path)),
         WindowsCommand::Guarded => format!("{}{arguments}{WINDOWS_GUARD}", windows_word(path)),
+    }
+}
+
+pub(super) fn word(path: &str) -> String {
+    if cfg!(windows) {
+        windows_word(path)
+    } else {
+        unix_word(path)
     }
 }
 
@@ -226,7 +239,7 @@ pub fn is_own(text: &str, program: &str, agent: &Agent) -> bool {
     })
 }
 
-/// What should replace a command of release 1 that its agent's payloads never reach.
+/// What should replace an ungrouped command that its agent's payloads never reach.
 pub fn mended(text: &str, program: &str, agent: &Agent, ends: bool) -> Option<String> {
     let right = command(program, agent, ends, cfg!(windows));
     (text != right && text == ungrouped_command(program, agent, ends, cfg!(windows)))

@@ -205,6 +205,14 @@ impl Installer {
                 let after = mcp::add(agent.kind, old, &program.executable, is_ours)?;
                 (after, Part::Mcp(agent.kind), is_ours)
             }
+            Content::StatusLine => {
+                let after = super::status_line::add(agent, old, &program.executable)?;
+                (
+                    after,
+                    Part::StatusLine(agent.kind),
+                    super::status_line::is_in(agent, old),
+                )
+            }
             Content::PermissionList => {
                 let (after, added) = permissions::add(agent.kind, old)?;
                 (after, Part::Rules(agent.kind, added), false)
@@ -250,6 +258,15 @@ impl Installer {
                 if let Some(part) = unlisted_connection(agent, &path) {
                     files.entry(path).or_insert(Addition::of(vec![part]));
                 }
+            }
+        }
+        for agent in &AGENTS {
+            if let Some((step, true)) = plan::status_line(places, agent) {
+                let (parts, part) = (
+                    &mut files.entry(step.path).or_default().parts,
+                    Part::StatusLine(agent.kind),
+                );
+                parts.extend((!parts.contains(&part)).then_some(part));
             }
         }
         let mut outcomes = Vec::new();

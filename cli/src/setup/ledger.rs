@@ -12,7 +12,7 @@ use super::hooks::Hooks;
 use super::restoration::{CopiedSpan, Restoration};
 use super::{Edit, file, mcp, permissions};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,6 +40,7 @@ pub enum Part {
     Hooks(AgentKind),
     Mcp(AgentKind),
     Rules(AgentKind, Vec<String>),
+    StatusLine(AgentKind),
     /// The whole file, as long as it has this fingerprint.
     Whole(String),
     /// Likewise, and it is repaired like hooks.
@@ -98,6 +99,7 @@ impl Addition {
             .try_fold(text.to_owned(), |text, part| match part {
                 Part::Hooks(agent) => Hooks::of(agent.agent(), program)?.remove(&text),
                 Part::Mcp(agent) => mcp::remove(*agent, &text, &program.executable),
+                Part::StatusLine(agent) => super::status_line::remove(agent.agent(), &text),
                 Part::Rules(agent, rules) => permissions::remove(*agent, &text, rules),
                 Part::Whole(written) | Part::Plugin(_, written) => {
                     let is_unedited = *written == fingerprint_of_words(&text);
@@ -128,7 +130,7 @@ impl Addition {
     ) -> Edit<Self> {
         let mut known = self.clone();
         // Entries of ours may be there from an install whose ledger is gone.
-        if matches!(part, Part::Hooks(_)) && !known.parts.contains(&part) {
+        if matches!(part, Part::Hooks(_) | Part::StatusLine(_)) && !known.parts.contains(&part) {
             known.parts.push(part.clone());
         }
         let original = before
@@ -183,9 +185,9 @@ impl Ledger {
         Ok(ledger)
     }
 
-    /// Whether the file on disk is, until the next save.
+    /// Whether the file on disk has format 1, until the next save. Later ones only add to format 2.
     pub fn is_of_older_format(&self) -> bool {
-        (1..VERSION).contains(&self.version)
+        self.version == 1
     }
 
     /// What format 1 copied from the agents' settings may hold another program's token.

@@ -16,6 +16,7 @@ pub mod places;
 pub mod plan;
 pub mod report;
 mod restoration;
+mod status_line;
 pub mod survey;
 #[cfg(test)]
 mod tests;

@@ -21,6 +21,7 @@ pub enum Purpose {
     Skill,
     Mcp,
     Permissions,
+    Quota,
 }
 
 /// What a step puts into its file.
@@ -36,6 +37,7 @@ pub enum Content {
     },
     Mcp,
     PermissionList,
+    StatusLine,
     /// A file of Relay's own. With `force` it replaces one that Relay did not write.
     Whole {
         text: String,
@@ -172,6 +174,19 @@ pub fn permissions(places: &Places, agent: &'static Agent) -> Option<Step> {
         path: places.file(agent, file),
         content,
     })
+}
+
+/// The step, and whether the status line is Relay's already.
+pub fn status_line(places: &Places, agent: &'static Agent) -> Option<(Step, bool)> {
+    let path = places.file(agent, super::of(agent).status_line?);
+    let text = super::file::read(&path).ok().flatten().unwrap_or_default();
+    let step = Step {
+        agent,
+        purpose: Purpose::Quota,
+        path,
+        content: Content::StatusLine,
+    };
+    Some((step, super::status_line::is_in(agent, &text)))
 }
 
 /// The hook files that the user had Relay install into, where the agent and the binary are still there.

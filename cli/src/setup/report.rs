@@ -56,6 +56,7 @@ fn subject_label(outcome: &Outcome) -> String {
         Purpose::Hooks => t!(lang(), "{name} hooks", "{name} 훅"),
         Purpose::Wrapper => t!(lang(), "{name} wrapper", "{name} 래퍼"),
         Purpose::Rules => t!(lang(), "{name} rules", "{name} 규칙"),
+        Purpose::Quota => t!(lang(), "{name} status line", "{name} 상태 표시줄"),
         Purpose::Mcp => format!("{name} MCP"),
         Purpose::Permissions => t!(lang(), "{name} permissions", "{name} 권한"),
     };

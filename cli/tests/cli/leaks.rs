@@ -20,9 +20,12 @@ fn store_with(text: &str) -> Sandbox {
     hook("PostToolUse", tool("TodoWrite", todos));
     let command = json!({ "command": format!("npm test {STAND_IN}") });
     hook("PostToolUseFailure", tool("Bash", command));
-    hook("Stop", json!({ "last_assistant_message": said }));
+    hook(
+        "Stop",
+        json!({ "last_assistant_message": said, "model": STAND_IN }),
+    );
     let note = ["--summary", &said, "--session-name", STAND_IN];
-    let more = ["--model", STAND_IN, "--status", "handoff"];
+    let more = ["--status", "handoff"];
     let target = ["update", "--session-id", "old"];
     sandbox.json(&[&target[..], &note, &more].concat());
 

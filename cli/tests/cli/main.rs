@@ -2,6 +2,8 @@
 
 mod agents;
 mod backup;
+mod choosing;
+mod code;
 mod contract;
 mod defaults;
 mod delivery;
@@ -15,6 +17,7 @@ mod leaks;
 mod listing;
 mod mcp;
 mod picker;
+mod quota;
 mod recall;
 mod rules;
 mod scan;
@@ -26,4 +29,6 @@ mod story;
 mod support;
 mod sync;
 mod transfer;
+#[cfg(unix)]
+mod waiting;
 mod web;

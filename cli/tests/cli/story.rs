@@ -242,7 +242,7 @@ fn only_what_the_user_and_the_agent_said_is_kept() {
     log.say("Reading the schema.", "tool_use");
     sandbox.json(&SCAN);
     let expected = [
-        "request Move the sessions, with [masked]",
+        "request Move the sessions, with\n<pasted>\n[masked]\n</pasted>",
         "choice Which store? → Postgres",
         "refusal use src/",
         "plan # Move them",

@@ -291,7 +291,7 @@ fn continue_links_nothing_until_the_fetch_has_told_what_is_newest() {
     for (agent, id) in [("codex", "third"), ("claude", "first")] {
         let told = laptop.prompt(agent, id, "continue").to_string();
         assert!(
-            told.contains("still fetching") && !told.contains("Migrate"),
+            told.contains("still fetching") && !told.contains("<relay-handoff>"),
             "{told}"
         );
         assert_eq!(laptop.session(id)["parentSessionId"], Value::Null);

@@ -36,7 +36,10 @@ fn assert_holds(sandbox: &Sandbox, file: &str) {
         line["schemaVersion"] = json!(server::transfer::VERSION);
         // Versions 1 and 2 have the work and a few of the words together.
         if let Some(older) = line.as_object_mut().unwrap().remove("notebook") {
-            let shown = sandbox.json(&["show", line["session"]["id"].as_str().unwrap()]);
+            let shown = sandbox.json(&[
+                "show",
+                line["session"]["providerSessionId"].as_str().unwrap(),
+            ]);
             assert_covers(&shown["clues"], &older["clues"], "clues");
             for key in [
                 "turn",

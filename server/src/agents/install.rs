@@ -14,6 +14,8 @@ pub struct Setup {
     pub instructions: Option<Instructions>,
     /// Whether it reads skills only from its own folder, and not from the shared `.agents`.
     pub has_own_skills: bool,
+    /// The file with its status line, if nothing else is told its quota.
+    pub status_line: Option<&'static str>,
     /// Where other programs bear the name of its own: another one that only this agent installs.
     pub distinct_program: Option<&'static str>,
     /// Scripts written for the TypeScript Relay expect its hosts from `install-hooks`, found or not.
@@ -28,6 +30,7 @@ impl Setup {
             permissions: None,
             instructions: None,
             has_own_skills: false,
+            status_line: None,
             distinct_program: None,
             is_always_hooked: false,
         }

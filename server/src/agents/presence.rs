@@ -22,8 +22,18 @@ pub trait Presence {
     }
 
     /// The fullest of the quotas that the transcript last reported and that still run.
-    fn quota(&self, _transcript: &Path, _now: DateTime<Utc>) -> Option<Quota> {
+    fn quota(
+        &self,
+        _dir: &crate::DataDir,
+        _transcript: &Path,
+        _now: DateTime<Utc>,
+    ) -> Option<Quota> {
         None
+    }
+
+    /// Takes note of what its status line is given, and returns the quota as a line.
+    fn status_line(&self, _dir: &crate::DataDir, _input: &str, _lang: app::Lang) -> String {
+        String::new()
     }
 
     /// Whether the user is known to have opened the session, whatever variables it has inherited.
@@ -54,6 +64,11 @@ pub trait Presence {
 
     /// Whether an MCP server outlives the session that its ID variable names.
     fn mcp_id_goes_stale(&self) -> bool {
+        false
+    }
+
+    /// Whether it can reopen a session and take a prompt in one command.
+    fn resumes_with_prompt(&self) -> bool {
         false
     }
 

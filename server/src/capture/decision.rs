@@ -15,6 +15,9 @@ use crate::store::{View, Writer};
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Decision {
     pub(crate) link_to: Option<String>,
+    /// The parent that a hook had linked by mistake.
+    pub(crate) unlinks: Option<String>,
+    pub(crate) chosen: Option<crate::session::story::Chosen>,
     pub(crate) told_until: Timestamp,
     #[serde(alias = "stillOwed")]
     pub(crate) pending: Vec<PendingMessage>,
@@ -84,6 +87,18 @@ impl Decision {
             progress.window = window.clone();
         }
         self.change_status(record);
+        if self.chosen.is_some() {
+            view.load_story(record)?;
+            record.work.chosen.clone_from(&self.chosen);
+        }
+        if record
+            .session
+            .parent_session_id
+            .take_if(|it| Some(&*it) == self.unlinks.as_ref())
+            .is_some()
+        {
+            (record.work.todos, record.work.kept_todos) = Default::default();
+        }
         if let Some(parent) = &self.link_to
             && record.session.parent_session_id.is_none()
             && let Some(parent) = view.try_get(parent)?
@@ -113,6 +128,9 @@ impl Decision {
     /// Writes what lies outside the session's own record, once that is stored.
     pub fn save(&self, writer: &Writer<'_>, record: &Record) -> Result<()> {
         let session = &record.session;
+        if let Some(mistaken) = &self.unlinks {
+            writer.remove_takeover(mistaken, &session.id)?;
+        }
         for takeover in &self.takeovers {
             writer.add_takeover(&takeover.from, &session.id, &takeover.at)?;
         }

@@ -32,7 +32,8 @@ pub(super) fn find_origin(view: &View<'_>, record: &mut Record) -> Result<()> {
             (record.session.created_at.clone(), parted_at)
         };
         let their_age = age(&other, &theirs);
-        if shared >= FEWEST_COPIES && their_age < age(record, &own) {
+        let is_its_fork = other.work.origin.as_ref() == Some(&record.session.provider_session_id);
+        if !is_its_fork && shared >= FEWEST_COPIES && their_age < age(record, &own) {
             origins.push((
                 std::cmp::Reverse(shared),
                 their_age,

@@ -83,7 +83,10 @@ impl Memory {
             .for_each(|call| mask_strings(&mut call.input));
         self.held.truncate(MAX_OPEN_CALLS);
         for text in &mut self.held {
-            let masked = Masked::from(Fact::Said(EntryKind::Plan, std::mem::take(text)));
+            let masked = Masked::from(Fact::Said(
+                EntryKind::Plan,
+                crate::text::private::strip(text, true).into_owned(),
+            ));
             masked.said().map_or("", |(_, safe)| safe).clone_into(text);
         }
         self
@@ -158,6 +161,10 @@ impl Reading {
 
     pub fn line_written_at(&mut self, time: Json<'_>) {
         self.written_at(time.time());
+    }
+
+    pub fn line_time(&self) -> Option<DateTime<Utc>> {
+        self.line_time
     }
 
     pub fn written_at(&mut self, time: Option<DateTime<Utc>>) {

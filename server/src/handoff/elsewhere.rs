@@ -1,4 +1,4 @@
-//! What the reader has to know of work that was done on another machine, since Relay moves no code.
+//! What the reader has to know of work that was done on another machine.
 
 use std::time::Duration;
 
@@ -23,10 +23,45 @@ pub(super) fn section(
         return Ok(Section { heading, passages });
     };
     let (machine, left) = (quoting::inline(machine, 60), view.left_behind(&session.id)?);
+    if left
+        .as_ref()
+        .and_then(|it| it.code.as_ref())
+        .is_some_and(|it| it.withheld.is_none())
+    {
+        let command =
+            crate::work::waiting_code(view, session)?.and_then(|it| it.command(app::Shell::NATIVE));
+        let remark = match command.map(|command| quoting::inert(&command)) {
+            Some(command) => t!(
+                lang,
+                "It ran on \"{machine}\". Its unfinished code has been sent, but is not in this checkout until the user runs `{command}`.",
+                "\"{machine}\"에서 한 작업입니다. 끝나지 않은 코드가 도착했지만, 사용자가 `{command}`를 실행해야 이 체크아웃에 들어옵니다."
+            ),
+            None => t!(
+                lang,
+                "It ran on \"{machine}\". Its unfinished code has been applied on this machine.",
+                "\"{machine}\"에서 한 작업입니다. 끝나지 않은 코드는 이 컴퓨터에 적용되었습니다."
+            ),
+        };
+        let names = left.and_then(|it| it.code).unwrap_or_default().left_out;
+        let label = t!(
+            lang,
+            "Files that never travel, and stayed there:",
+            "보내지 않아 그곳에 남은 파일:"
+        );
+        let left_out = Passage::list(
+            label,
+            names.iter().map(|it| quoting::inline(it, 160)),
+            crate::text::cues::part::LEFT_BEHIND,
+        );
+        return Ok(Section {
+            heading,
+            passages: vec![Passage::remark(remark), left_out],
+        });
+    }
     let mut remark = t!(
         lang,
-        "It ran on \"{machine}\", and Relay moves no code: what was not committed and pushed is still there.",
-        "\"{machine}\"에서 한 작업입니다. Relay는 코드를 옮기지 않으므로 커밋해서 푸시하지 않은 변경은 그곳에 남아 있습니다."
+        "It ran on \"{machine}\", and no code came with it: what was not committed and pushed is still there.",
+        "\"{machine}\"에서 한 작업입니다. 코드는 함께 오지 않았으므로 커밋해서 푸시하지 않은 변경은 그곳에 남아 있습니다."
     );
     let commit = left.as_ref().and_then(|left| left.commit.as_deref());
     if let Some(commit) = commit

@@ -193,7 +193,7 @@ impl<'a> Author<'a> {
         );
         let line = Line::of(view, record, self.reading_deadline)?;
         let (record, mut said) = (&line.records[0], line.said());
-        let (session, mut rules) = (&record.session, line.rules(view, &said)?);
+        let (session, mut rules) = (&record.session, line.rules(view, &mut said)?);
         let told = match reader {
             Reader::Since(_) => &line.records[..1],
             Reader::Successor | Reader::Itself => &line.records[..],

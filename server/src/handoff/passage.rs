@@ -60,7 +60,10 @@ pub(super) fn sentences(text: &str, voice: Voice) -> Vec<Sentence> {
         } else if is_fence(line) {
             let code = Vec::from_iter(lines.by_ref().take_while(|line| !is_fence(line)));
             let is_shown = code.len() <= SHORT_CODE_LINES || voice == Voice::Pasted;
-            let pieces = code.iter().flat_map(|line| sentences::of(line));
+            let pieces = code
+                .iter()
+                .flat_map(|line| sentences::of(line))
+                .filter(|piece| *piece != "…");
             found.extend(
                 pieces.map(|piece| whole(piece, if is_shown { sentence::SHORT_CODE } else { 0.0 })),
             );

@@ -261,7 +261,7 @@ fn the_option_that_was_picked_outlasts_the_code_around_it() {
     desk.turn("a", "The cart's total is a cent off", &options);
     desk.turn("a", "let's do b", "");
     let document = desk.handoff("a", Lang::En);
-    assert_in_order(&document, &["let's do b", "Option B: round only the total"]);
+    assert_in_order(&document, &["Option B: round only the total", "let's do b"]);
     assert!(!document.contains("reduce"), "{document}");
 }
 

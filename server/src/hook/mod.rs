@@ -65,9 +65,8 @@ pub fn handle(
         let _ = spool::drain(&hasty);
     }
     let (mut store, mut is_behind) = (store.clone(), false);
-    if let Some(deadline) = store.hook_deadline()
-        && awaits_fetch(&store, invocation, &event)
-    {
+    if awaits_fetch(&store, invocation, &event) {
+        let deadline = store.hook_deadline().unwrap_or_else(Instant::now);
         start_sync(sync::Occasion::Choice);
         is_behind = !sync::wait_for_fetch_until(store.dir(), deadline - AFTER_FETCH / 2);
         store = store.for_hook(deadline + AFTER_FETCH / 2);

@@ -28,7 +28,7 @@ pub(crate) use self::forget::{Eraser, Extent};
 pub(crate) use self::merge::{Incoming, Stamped};
 pub use self::progress::{Identity, Progress};
 pub(crate) use self::stamps::Lineage;
-pub use self::stamps::{LeftBehind, Machine, Part, Stamps};
+pub use self::stamps::{LeftBehind, Machine, Part, SentCode, Stamps};
 use self::story::Story;
 pub use self::work::WorkState;
 use crate::facts::Turn;
@@ -97,6 +97,9 @@ impl Record {
             work,
             ..
         } = self;
+        if let Some(chosen) = work.chosen.as_ref().filter(|_| story.is_loaded()) {
+            story.drop_choosing(chosen);
+        }
         story.settle(work.inherited_title.is_some());
         let own_title = work.given_title.as_ref().or(story.summary().title.as_ref());
         // One piece of work keeps one title. A fork may be another.

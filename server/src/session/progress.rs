@@ -49,6 +49,9 @@ pub struct WindowState {
     /// Whether it was `done` until this turn, and is so again if the turn finishes with no edit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub was_done: bool,
+    /// The Relay IDs of the sessions that the user has just been asked to choose from, in that order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub offered: Vec<String>,
     /// Whether it began with `/clear`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub was_cleared: bool,

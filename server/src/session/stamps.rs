@@ -85,7 +85,7 @@ pub struct Machine {
 }
 
 /// The changes that were not committed when a session was sent from its machine.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LeftBehind {
     pub at: Timestamp,
     /// The worktree's, which may be later than the session's.
@@ -94,6 +94,34 @@ pub struct LeftBehind {
     pub paths: Vec<String>,
     /// How many others there were.
     pub more: u32,
+    /// Only with `syncCode`, and only for work that waits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<SentCode>,
+}
+
+impl LeftBehind {
+    pub const MAX_PATHS: usize = 20;
+
+    pub(crate) fn of(commit: Option<String>, mut paths: impl Iterator<Item = String>) -> Self {
+        let named = paths.by_ref().take(Self::MAX_PATHS).collect();
+        Self {
+            commit,
+            paths: named,
+            more: paths.count() as u32,
+            ..Self::default()
+        }
+    }
+}
+
+/// What a session says of its snapshot, which travels apart from it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SentCode {
+    pub id: String,
+    pub commits: u32,
+    /// Files that never travel.
+    pub left_out: Vec<String>,
+    pub withheld: Option<app::code::Withheld>,
 }
 
 /// A session's stamps, and where it came from.

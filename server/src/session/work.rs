@@ -48,6 +48,8 @@ pub struct WorkState {
     pub first_commit: Option<String>,
     /// See [`Fact::Origin`].
     pub origin: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<super::story::Chosen>,
 }
 
 impl WorkState {

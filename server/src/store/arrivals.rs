@@ -159,7 +159,11 @@ fn unpack(replica: Replica, history: &[Update], moved_from: Option<String>) -> I
         },
         is_new: false,
     };
-    (record.session.parent_session_id, record.session.profile) = Default::default();
+    (
+        record.session.parent_session_id,
+        record.session.profile,
+        record.session.code,
+    ) = Default::default();
     record.settle();
     let is_estimated = replica.stamps.is_none();
     let mut lineage = match replica.stamps {

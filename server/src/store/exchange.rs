@@ -27,6 +27,8 @@ pub enum Topic {
     UnsentItem,
     /// By a forgetting's key: the rows may still hold its words.
     Unswept,
+    /// By a snapshot's ID: it has been applied. By a worktree: the states that applies have left there.
+    AppliedCode,
     /// By git's object name: a file of the remote that is in the store.
     Read,
     /// Single values, by name.
@@ -43,6 +45,7 @@ impl Topic {
             Self::UnsentDeletion => "unsent deletion",
             Self::UnsentItem => "unsent item",
             Self::Unswept => "unswept",
+            Self::AppliedCode => "applied code",
             Self::Read => "read",
             Self::State => "state",
         }
@@ -79,6 +82,21 @@ impl View<'_> {
                      UNION SELECT parent_session_id FROM sessions JOIN above USING (id))
                    SELECT id FROM above JOIN sessions USING (id) WHERE updated_at < ?";
         self.column(sql, [&app::api::to_json(&relay_ids), time.as_str()])
+    }
+
+    /// The sessions that came with code, and those of these Relay IDs.
+    pub(crate) fn identities_with_code<'a>(
+        &self,
+        own: impl Iterator<Item = &'a String>,
+    ) -> Result<Vec<crate::session::Identity>> {
+        let sql = "SELECT provider, provider_session_id FROM sessions WHERE id IN (SELECT value FROM json_each(?)
+              UNION SELECT session_id FROM relay_stamps WHERE machine IS NOT NULL AND instr(lineage_json, '\"code\":'))";
+        self.rows(sql, [app::api::to_json(&Vec::from_iter(own))], |row| {
+            Ok(crate::session::Identity {
+                provider: row.get(0)?,
+                provider_session_id: row.get(1)?,
+            })
+        })
     }
 
     /// The Relay IDs of all sessions but those that other machines sent in `round`, oldest first.

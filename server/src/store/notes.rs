@@ -113,6 +113,16 @@ impl Writer<'_> {
                 );
                 return Err(parent_conflict(message, &record.session));
             }
+            if record
+                .session
+                .parent_session_id
+                .as_ref()
+                .is_some_and(|mistaken| *mistaken != parent.id)
+            {
+                self.load_story(&mut record)?;
+                record.work.chosen =
+                    Some(crate::session::story::Chosen::by(None, self.now().into()));
+            }
             record.link_to(&parent);
             record.progress.linked_automatically = false;
             record

@@ -42,6 +42,9 @@ pub struct Replica {
     /// The time of the deletion that it was made or brought back after, in milliseconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) outlived: Option<i64>,
+    /// Whether its transcript has told more than the store has.
+    #[serde(skip)]
+    pub(crate) is_ahead_of_store: bool,
 }
 
 impl Replica {
@@ -67,6 +70,8 @@ impl View<'_> {
         let (mut lineage, relay_id) = (self.lineage(stored)?, &stored.session.id);
         lineage.catch_up(&record, self.now().timestamp_millis());
         Ok(Replica {
+            is_ahead_of_store: record.work != stored.work
+                || record.story.summary() != stored.story.summary(),
             parent: self.parent_identity(&record)?,
             history: self.whole_history(relay_id)?,
             stamps: Some(lineage.stamps),

@@ -7,6 +7,7 @@ use rusqlite::params;
 use super::clock::Clock;
 use super::links::Direction;
 use super::removal::CHILDLESS;
+use super::sessions::TAKEN_UP;
 use super::{Store, View, Writer, connection};
 use crate::session::Identity;
 
@@ -98,6 +99,7 @@ impl Writer<'_> {
         }
         let (mut budget, most_free) = (BATCH, self.free_bytes()? + BATCH_BYTES);
         while let Some(id) = ids.pop() {
+            self.settle_what_it_took(&id)?;
             self.remove(&id)?;
             budget -= 1;
             if self.free_bytes()? >= most_free {
@@ -108,6 +110,18 @@ impl Writer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Without the session that took it up, that work would wait again, and so never expire.
+    fn settle_what_it_took(&self, relay_id: &str) -> Result<()> {
+        let sql = format!(
+            "UPDATE sessions AS s SET {} = 'done' WHERE {} AND {TAKEN_UP} AND id IN (
+               SELECT parent_session_id FROM sessions WHERE id = ?1
+               UNION SELECT subject FROM relay_moves WHERE session_id = ?1 AND kind = 'took')",
+            self.layout.mark_columns().0,
+            self.layout.is_unsettled()
+        );
+        self.execute(&sql, [relay_id]).map(drop)
     }
 
     /// The user has asked for this session, or for all, so its time counts from now.

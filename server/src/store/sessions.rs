@@ -15,7 +15,7 @@ const SILENT_AFTER: TimeDelta = TimeDelta::hours(6);
 
 /// A takeover covers the work done until then. A child that has worked since counts too, unless the
 /// work has come back from it: from then on, its turns may be about anything.
-const TAKEN_UP: &str = "(EXISTS (SELECT 1 FROM sessions child WHERE child.parent_session_id = s.id AND +child.updated_at >= s.updated_at
+pub(super) const TAKEN_UP: &str = "(EXISTS (SELECT 1 FROM sessions child WHERE child.parent_session_id = s.id AND +child.updated_at >= s.updated_at
       AND NOT EXISTS (SELECT 1 FROM relay_moves WHERE session_id = s.id AND kind = 'took' AND subject = child.id))
     OR EXISTS (SELECT 1 FROM relay_moves CROSS JOIN sessions taker ON taker.id = subject
       WHERE session_id = s.id AND kind = 'taken' AND at >= s.updated_at))";
@@ -152,6 +152,7 @@ fn session_from(row: &Row<'_>) -> rusqlite::Result<Session> {
         machine: row.get("ran_on")?,
         last_clue: row.get("relay_last_clue")?,
         short_id: row.get("short_id")?,
+        code: None,
         matched_line: None,
     };
     session.decide_waiting();

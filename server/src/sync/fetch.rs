@@ -104,14 +104,19 @@ impl Exchange<'_> {
     pub(super) fn look(&mut self) -> Result<()> {
         let mut own_id = self.here.id.clone();
         self.ledger.belong_to(&own_id);
-        let mut tips = self.remote.tips()?;
+        let [mut tips, code_refs] = self.remote.tips()?;
+        let has_other_code =
+            std::mem::replace(&mut self.ledger.code_refs, code_refs) != self.ledger.code_refs;
         self.remote.match_hash(tips.values().next())?;
         let known = self.ledger.tips.clone();
         if self.ledger.starts_over {
             self.ledger.tips.retain(|machine, _| *machine == own_id);
         }
-        if tips != self.ledger.tips || !self.remote.is_in_step() {
+        if tips != self.ledger.tips || has_other_code || !self.remote.is_in_step() {
             tips = self.remote.fetch()?;
+        }
+        if has_other_code {
+            self.remote.needs_tidying()?;
         }
         self.news.has_lost_a_ref = known.keys().any(|machine| !tips.contains_key(machine));
         if self.news.has_lost_a_ref {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Setup;
 use crate::store::{Topic, View, Writer};
-use crate::transfer::machine::short_hash;
+use crate::text::short_hash;
 
 const KEY: &str = "sync";
 /// Past either of these, the ref is written afresh.
@@ -38,6 +38,10 @@ pub(super) struct Ledger {
     pub sent_at: Timestamp,
     /// By Relay ID: what was last sent of the sessions that can change with no write.
     pub watched: BTreeMap<String, String>,
+    /// By the name of its ref: the Relay ID of a session that waits here, and what was sent of its code.
+    pub code: BTreeMap<String, (String, crate::session::SentCode)>,
+    /// By name: the snapshots on the remote, whoever sent them.
+    pub code_refs: BTreeMap<String, String>,
     /// By Relay ID: how the session stood when its ancestors last went with it.
     pub escorted: BTreeMap<String, String>,
     /// The Relay IDs of the sessions that no other machine would accept.

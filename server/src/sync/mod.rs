@@ -2,6 +2,7 @@
 //! appends files to a ref of its own and merges the files of the others, so git never has to merge.
 
 mod background;
+mod code;
 mod fetch;
 mod file;
 mod health;
@@ -21,6 +22,7 @@ pub use self::background::{
     BRIEF_WAIT, Occasion, deadline, is_fetching, is_running, is_set_up, limits_without_hook,
     may_be_behind, request, wait_for_fetch, wait_for_fetch_until, when_due,
 };
+pub use self::code::{applied_states, note_applied, snapshot_of, was_applied};
 pub use self::health::{Health, health, note_timeout, unsendable};
 use self::ledger::Ledger;
 use self::lock::{FETCHING, Lock, SYNCING};
@@ -52,6 +54,8 @@ pub struct Report {
     pub expired: usize,
     /// The Agent Session IDs of sessions that no other machine would accept.
     pub unsendable: Vec<String>,
+    /// Of the work that waits here, with `syncCode`.
+    pub code: Vec<crate::session::SentCode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,13 +14,15 @@ use percent_encoding::percent_decode_str;
 use super::ledger::Size;
 use super::problems;
 use crate::DataDir;
-use crate::system::git::wait_within;
+use crate::system::git::{PROJECT_VARIABLES, wait_within};
 use crate::system::{data_dir, paths};
 use crate::text::secrets;
 use crate::transfer::{checks, machine};
 
 /// Outside `refs/heads/`, so that no host shows them as branches or builds them.
 pub(super) const REFS: &str = "refs/relay/";
+/// Under [`REFS`], ahead of the name of a snapshot.
+pub(super) const CODE: &str = "code/";
 pub(super) const FOLDER: &str = "repository.git";
 /// Exists while the repository's refs may differ from the remote's.
 const UNSETTLED: &str = "relay-unsettled";
@@ -34,7 +36,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 /// For the remote's first answer, which may include typing a password.
 const ANSWER_WAIT: Duration = Duration::from_secs(30);
 const ANSWER_WAIT_WITH_PROMPT: Duration = Duration::from_secs(120);
-const MAX_OUTPUT_BYTES: u64 = 17 << 20;
+const MAX_OUTPUT_BYTES: u64 = 32 << 20;
 
 const SETTINGS: [&str; 15] = [
     "core.hooksPath=/dev/null",
@@ -54,19 +56,6 @@ const SETTINGS: [&str; 15] = [
     "http.lowSpeedLimit=1",
     "http.lowSpeedTime=60",
 ];
-/// An agent or a git hook may have set these for a project.
-const PROJECT_VARIABLES: [&str; 9] = [
-    "GIT_DIR",
-    "GIT_COMMON_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_QUARANTINE_PATH",
-    "GIT_NAMESPACE",
-    "GIT_SHALLOW_FILE",
-];
-
 /// A URL without the account and password in it.
 pub(super) fn shown(url: &str) -> String {
     let without_account = url.split_once("://").and_then(|(scheme, rest)| {
@@ -231,17 +220,16 @@ impl<'a> Remote<'a> {
         }
     }
 
-    /// By machine.
-    pub fn tips(&self) -> Result<BTreeMap<String, String>> {
+    /// By machine, and those of snapshots by name.
+    pub fn tips(&self) -> Result<[BTreeMap<String, String>; 2]> {
         let wait = match self.may_prompt {
             true => ANSWER_WAIT_WITH_PROMPT,
             false => ANSWER_WAIT,
         };
         let listing = self.start(&["ls-remote", "--", self.url, &format!("{REFS}*")])?;
         let listed = self.finish(listing, Some(wait))?;
-        Ok(tips_in(
-            &listed.map_err(|said| problems::unreachable(self.url, &said))?,
-        ))
+        let listed = listed.map_err(|said| problems::unreachable(self.url, &said))?;
+        Ok(["", CODE].map(|folder| tips_in(&listed, folder)))
     }
 
     /// Brings the repository into step, and returns the tips that it then has.
@@ -266,7 +254,7 @@ impl<'a> Remote<'a> {
             self.tidy()?;
         }
         let listed = self.locally(&["for-each-ref", "--format=%(objectname) %(refname)", REFS])?;
-        Ok(tips_in(&listed))
+        Ok(tips_in(&listed, ""))
     }
 
     /// In the order in which they were sent. None if the commit is not as Relay makes them.
@@ -311,6 +299,33 @@ impl<'a> Remote<'a> {
         pushed.map_err(|said| problems::refused(self.url, &said))?;
         self.clear(UNSETTLED);
         Ok(tip)
+    }
+
+    /// A snapshot, still encrypted, if the repository has it.
+    pub fn code(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self
+            .run(&[
+                "cat-file",
+                "blob",
+                &format!("{REFS}{CODE}{name}:000000.age"),
+            ])?
+            .ok())
+    }
+
+    pub fn remove_code(&self, name: &str) -> Result<()> {
+        let name = format!("{REFS}{CODE}{name}");
+        self.unlock_folder(&name);
+        self.run(&[
+            "push",
+            "--quiet",
+            "--no-verify",
+            "--",
+            self.url,
+            &format!(":{name}"),
+        ])?
+        .map_err(|said| problems::refused(self.url, &said))?;
+        self.locally(&["update-ref", "-d", &name])?;
+        self.needs_tidying()
     }
 
     pub fn needs_tidying(&self) -> Result<()> {
@@ -435,10 +450,13 @@ fn forbid_prompts(command: &mut Command) {
 }
 
 /// Reads lines of an object's name and a ref's. Other refs are none of Relay's business.
-fn tips_in(listing: &[u8]) -> BTreeMap<String, String> {
+fn tips_in(listing: &[u8], folder: &str) -> BTreeMap<String, String> {
     let tip = |line: &str| {
         let (object, name) = line.split_once([' ', '\t'])?;
-        let machine = name.strip_prefix(REFS).filter(|id| machine::is_id(id))?;
+        let machine = name
+            .strip_prefix(REFS)?
+            .strip_prefix(folder)
+            .filter(|id| machine::is_id(id))?;
         Some((machine.to_owned(), object.to_owned()))
     };
     String::from_utf8_lossy(listing)

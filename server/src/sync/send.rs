@@ -14,8 +14,8 @@ use crate::session::Part;
 use crate::store::ProjectItem;
 use crate::store::{Replica, Tombstone, Topic, View};
 use crate::text::secrets::mask_json;
+use crate::text::short_hash;
 use crate::transfer::items;
-use crate::transfer::machine::short_hash;
 use crate::transfer::{MAX_LINE_BYTES, Packer, checks};
 
 /// One read lasts this long, since the WAL cannot be emptied meanwhile.
@@ -38,6 +38,8 @@ struct Outgoing {
 
 impl Exchange<'_> {
     pub(super) fn send(&mut self) -> Result<()> {
+        let uncommitted = self.send_code()?;
+        let packer = Packer::new(self.store, self.options.asks_git).knowing(uncommitted);
         let outgoing = self.store.read(|view| self.outgoing(view))?;
         let own_tip = self.news.tips.get(&self.here.id).cloned();
         let (parent, first_number) = match outgoing.is_squash {
@@ -48,7 +50,7 @@ impl Exchange<'_> {
             ),
         };
         let commit = Commit::new(&self.here.id, parent, first_number);
-        let (commit, watched) = self.pack(&outgoing, commit)?;
+        let (commit, watched) = self.pack(&outgoing, packer, commit)?;
         let size = commit.size();
         if size.files > 0 {
             self.step(Step::Pushing);
@@ -125,9 +127,9 @@ impl Exchange<'_> {
     fn pack(
         &mut self,
         outgoing: &Outgoing,
+        mut packer: Packer,
         mut commit: Commit,
     ) -> Result<(Commit, BTreeMap<String, String>)> {
-        let mut packer = Packer::new(self.store, self.options.asks_git);
         let (mut draft, mut watched) = (Draft::default(), BTreeMap::new());
         // Even with nothing in it, a first file lets the next machine try its key.
         let mut has_content = outgoing.is_squash;
@@ -156,6 +158,11 @@ impl Exchange<'_> {
             })?;
             for mut replica in replicas {
                 let id = replica.session.id.clone();
+                if let Some(left) = &mut replica.left_behind
+                    && let Some((_, sent)) = self.ledger.code.values().find(|(own, _)| *own == id)
+                {
+                    left.code = Some(sent.clone());
+                }
                 if outgoing.watched.contains(&id) {
                     watched.insert(id.clone(), unwritten_state(&replica));
                 }
@@ -230,8 +237,11 @@ fn line_of(mut replica: Replica) -> Option<String> {
 /// Stands for what the transcript and the worktree add to a session.
 fn unwritten_state(replica: &Replica) -> String {
     let left = replica.left_behind.as_ref();
-    let left = left.map(|left| (&left.commit, &left.paths, left.more));
-    short_hash(to_json(&(&replica.work, &replica.story, left)).as_bytes())
+    let left = left.map(|left| (&left.commit, &left.paths, left.more, &left.code));
+    let unwritten = replica
+        .is_ahead_of_store
+        .then_some((&replica.work, &replica.story));
+    short_hash(to_json(&(unwritten, left)).as_bytes())
 }
 
 #[cfg(test)]

@@ -212,9 +212,7 @@ fn first_sync(
     (options.progress)(Step::Connecting);
     match (
         is_first,
-        Remote::open(dir, url, options.may_prompt)?
-            .tips()?
-            .is_empty(),
+        Remote::open(dir, url, options.may_prompt)?.tips()?[0].is_empty(),
     ) {
         (true, false) => return Err(problems::remote_in_use(url)),
         (false, true) => return Err(problems::remote_unused(url)),
@@ -230,7 +228,7 @@ fn first_sync(
     let is_unused = || {
         Remote::open(dir, url, options.may_prompt)?
             .tips()
-            .map(|it| it.is_empty())
+            .map(|[machines, _]| machines.is_empty())
     };
     if is_first && outcome.is_err() && is_unused().unwrap_or(false) {
         remove_files(dir)?;

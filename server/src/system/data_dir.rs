@@ -61,6 +61,11 @@ impl DataDir {
         self.path.join("spool")
     }
 
+    /// What status lines have been told.
+    pub fn quotas(&self) -> PathBuf {
+        self.path.join("quotas")
+    }
+
     pub fn hook_log(&self) -> PathBuf {
         self.path.join("hooks.log")
     }

@@ -19,3 +19,9 @@ pub(crate) mod table;
 mod word_table;
 
 pub(crate) use self::phrases::Phrases;
+
+/// Sixteen hexadecimal digits.
+pub(crate) fn short_hash(bytes: &[u8]) -> String {
+    let hash = <sha2::Sha256 as sha2::Digest>::digest(bytes);
+    hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,9 +1,10 @@
 //! An export may have been edited or made by anything, so a line is held to the rules of a write.
 
+use app::code::Withheld;
 use app::{Error, Result, Text, Timestamp, text};
 use serde::Deserialize;
 
-use super::{VERSION, machine, packing};
+use super::{VERSION, machine};
 use crate::facts::Turn;
 use crate::store::Replica;
 use crate::system::paths;
@@ -193,8 +194,18 @@ pub(crate) fn mask(replica: &mut Replica) {
         machine.name = machine::clean_name(&machine.name);
     }
     if let Some(left) = &mut replica.left_behind {
-        let kept = left.paths.iter().take(packing::MAX_PATHS_LEFT);
-        left.paths = kept.map(|path| safe_line(path)).collect();
+        let (left_out, withheld) = left
+            .code
+            .as_mut()
+            .map(|it| (&mut it.left_out, &mut it.withheld))
+            .unzip();
+        for paths in left_out.into_iter().chain([&mut left.paths]) {
+            paths.truncate(crate::session::LeftBehind::MAX_PATHS);
+            paths.iter_mut().for_each(|path| *path = safe_line(path));
+        }
+        if let Some(Some(Withheld::SecretInCommit(text) | Withheld::Failed(text))) = withheld {
+            *text = safe_line(text);
+        }
     }
     replica.work.sanitize();
     let story = std::mem::take(&mut replica.story);

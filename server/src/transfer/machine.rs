@@ -4,12 +4,12 @@ use std::io;
 
 use app::api::to_json;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::DataDir;
 use crate::session::Machine;
 use crate::system::data_dir;
 use crate::text::secrets;
+use crate::text::short_hash;
 
 pub(crate) const FILE: &str = "machine.json";
 const MAX_NAME: usize = 40;
@@ -105,11 +105,6 @@ fn unenrolled(dir: &DataDir) -> Machine {
         id: short_hash(format!("{name}\n{}", dir.normalized()).as_bytes()),
         name: clean_name(&name),
     }
-}
-
-pub(crate) fn short_hash(bytes: &[u8]) -> String {
-    let hash = Sha256::digest(bytes);
-    hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// It becomes part of a ref's name.

@@ -24,7 +24,6 @@ const RECENT: TimeDelta = TimeDelta::days(7);
 const CATCH_UP: Duration = Duration::from_millis(500);
 /// Each costs a run of git.
 const MAX_WORKTREES: usize = 40;
-pub(super) const MAX_PATHS_LEFT: usize = 20;
 
 pub struct Packer {
     asks_git: bool,
@@ -42,6 +41,11 @@ impl Packer {
             repositories: HashMap::new(),
             worktrees: HashMap::new(),
         }
+    }
+
+    /// With what has just been found uncommitted in these worktrees.
+    pub(crate) fn knowing(self, worktrees: HashMap<String, Option<LeftBehind>>) -> Self {
+        Self { worktrees, ..self }
     }
 
     /// Gives `write` a line for each session, oldest first, and returns how many.
@@ -115,12 +119,9 @@ fn uncommitted(worktree: &str) -> Option<LeftBehind> {
     let status = ["status", "--porcelain=v1", "-z", "--no-renames"];
     let output = place.git(&status, git::DEADLINE)?;
     // Two letters of status and a space come first.
-    let mut changed = output.split('\0').filter_map(|entry| entry.get(3..));
-    let paths = changed.by_ref().take(MAX_PATHS_LEFT);
-    Some(LeftBehind {
-        paths: paths.map(super::checks::safe_line).collect(),
-        more: changed.count() as u32,
-        commit: head.commit,
-        at: head.at,
-    })
+    let changed = output.split('\0').filter_map(|entry| entry.get(3..));
+    Some(LeftBehind::of(
+        head.commit,
+        changed.map(super::checks::safe_line),
+    ))
 }

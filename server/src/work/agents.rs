@@ -38,9 +38,13 @@ fn status_of(view: &View<'_>, agent: &Agent, can_start: bool) -> Result<AgentSta
         let path = &bookmark
             .filter(|_| crate::capture::may_read_transcript(view, record))?
             .path;
-        agents::of(agent.kind).quota(Path::new(path), view.now())
+        agents::of(agent.kind).quota(view.store().dir(), Path::new(path), view.now())
     });
-    let limit = standing_limit(view, &records);
+    // A quota that is spent says when a limit lifts that named no time.
+    let is_spent = quota
+        .as_ref()
+        .is_some_and(|it| it.used_percent >= 100 && it.resets_at.is_some());
+    let limit = limit_in_force(view, &records, is_spent);
     let quota_reset = quota.as_ref().and_then(|quota| quota.resets_at.clone());
     Ok(AgentStatus {
         alias: agent.alias.to_owned(),
@@ -61,7 +65,11 @@ fn last_turn_at(record: &Record) -> &Timestamp {
 }
 
 /// The limit, with its reset if that is known, unless it has passed or a later turn got through.
-fn standing_limit(view: &View<'_>, records: &[Record]) -> Option<Option<Timestamp>> {
+fn limit_in_force(
+    view: &View<'_>,
+    records: &[Record],
+    is_spent: bool,
+) -> Option<Option<Timestamp>> {
     let is_lifted = |limit: &Record| {
         // Another machine may be signed in to another account, so it cannot refute a known reset.
         let is_certain = limit.session.machine.is_none() && limit.session.limit_resets_at.is_some();
@@ -76,7 +84,7 @@ fn standing_limit(view: &View<'_>, records: &[Record]) -> Option<Option<Timestam
     let now = view.now();
     let still_holds = |record: &&Record| match &record.session.limit_resets_at {
         Some(reset) => *reset > Timestamp::from(now),
-        None => *last_turn_at(record) > Timestamp::from(now - UNTIMED_LIMIT),
+        None => is_spent || *last_turn_at(record) > Timestamp::from(now - UNTIMED_LIMIT),
     };
     let resets = limits
         .filter(still_holds)

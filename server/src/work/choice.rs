@@ -12,7 +12,7 @@ use crate::store::projects::Latest;
 use crate::system::git::Place;
 use crate::text::{clip, secrets};
 
-/// A prompt links nothing older than this.
+/// A prompt links nothing older than this, unless it waits.
 const RECENT: TimeDelta = TimeDelta::days(7);
 /// Waiting work that the user has gone on editing beside for this long was given up.
 const GIVEN_UP_AFTER: TimeDelta = TimeDelta::days(1);
@@ -86,7 +86,13 @@ impl Chooser<'_> {
             .into_iter()
             .partition(|record| self.is_here(record));
         let since = Timestamp::from(self.view.now() - RECENT);
-        let is_recent = |record: &Record| record.session.updated_at >= since;
+        // Work waits for as long as it takes, but does not compete with what has only just stopped.
+        let just_stopped =
+            |record: &Record| record.session.waiting && record.session.updated_at >= since;
+        let counts_any_age = !self.wanted.topic.is_empty() || !here.iter().any(just_stopped);
+        let is_recent = |record: &Record| {
+            record.session.updated_at >= since || (record.session.waiting && counts_any_age)
+        };
         let (recent, old): (Vec<Record>, Vec<Record>) = here.into_iter().partition(is_recent);
         if let Some(choice) = self.among(self.on_topic(recent)?)? {
             return Ok(choice);
@@ -96,7 +102,9 @@ impl Chooser<'_> {
         if !waiting.is_empty() {
             return Ok(Choice::Elsewhere(listed(self.on_topic(waiting)?)));
         }
-        let mut distant = old.into_iter().chain(older).next();
+        let counts =
+            |record: &Record| record.session.waiting || self.wanted.reach != Reach::Waiting;
+        let mut distant = old.into_iter().chain(older).find(counts);
         if distant.is_none() && self.wanted.reach != Reach::Waiting {
             distant = self.records(self.latest(None, true)?)?.into_iter().next();
         }
@@ -113,7 +121,11 @@ impl Chooser<'_> {
             )?);
         }
         sessions.retain(|session| session.waiting);
-        if self.wanted.reach != Reach::Waiting {
+        let yesterday = Timestamp::from(self.view.now() - GIVEN_UP_AFTER);
+        // Later work shows whether that was given up.
+        if self.wanted.reach != Reach::Waiting
+            || sessions.iter().any(|it| it.updated_at < yesterday)
+        {
             let worktree = Some(self.project.place.worktree.as_str());
             let mut latest = self.latest(worktree, self.wanted.reach == Reach::Latest)?;
             if latest.is_empty() {
@@ -193,7 +205,8 @@ impl Chooser<'_> {
             .filter(|it| self.was_given_up(it, &records))
             .map(|it| it.session.id.clone())
             .collect();
-        records.retain(|record| !given_up.contains(&record.session.id));
+        let counts = |session: &Session| session.waiting || self.wanted.reach != Reach::Waiting;
+        records.retain(|record| counts(&record.session) && !given_up.contains(&record.session.id));
         let waiting = self.waiting_work(&records)?;
         let Some(newest) = waiting.first().map(|index| records[*index].session.clone()) else {
             let latest = records.into_iter().next();
@@ -311,6 +324,49 @@ pub fn latest_work(view: &View<'_>, folder: &str, except: &[&str]) -> Result<Ses
             latest.ok_or_else(|| no_work(&place.project))
         }
         Choice::Nothing => Err(no_work(&place.project)),
+    }
+}
+
+/// The work that waits in this worktree, and that the topic names, if one is given.
+pub fn waiting_work(view: &View<'_>, folder: &str, topic: &[String]) -> Result<Option<Session>> {
+    named(view, folder, topic, Reach::Waiting)
+}
+
+/// The work that these words name.
+pub fn work_about(view: &View<'_>, folder: &str, topic: &[String]) -> Result<Session> {
+    let words = topic.join(" ");
+    let message = text!(
+        "No session here has the ID or the topic {words}",
+        "ID나 주제가 {words}인 세션이 여기에 없습니다"
+    );
+    named(view, folder, topic, Reach::Any)?
+        .ok_or_else(|| Error::new(ErrorCode::SessionNotFound, message).try_command("relay status"))
+}
+
+fn named(view: &View<'_>, folder: &str, words: &[String], reach: Reach) -> Result<Option<Session>> {
+    let (wanted, topic) = (
+        Wanted {
+            topic: words,
+            reach,
+            ..Wanted::default()
+        },
+        Topic::new(words),
+    );
+    let found = match choose(view, &Place::of(folder), &wanted)? {
+        Choice::Take(session) => vec![session],
+        Choice::Unclear(sessions) => sessions,
+        Choice::Distant(session) if !words.is_empty() => vec![session],
+        Choice::Elsewhere(sessions) if !words.is_empty() => sessions,
+        _ => Vec::new(),
+    };
+    let mut fitting = Vec::new();
+    for session in found {
+        let matches = topic.matches(view, &view.record(session.clone())?)?;
+        fitting.extend((words.is_empty() || topic.is_named_by(matches)).then_some(session));
+    }
+    match fitting.len() {
+        0 | 1 => Ok(fitting.pop()),
+        _ => Err(unclear(&fitting)),
     }
 }
 

@@ -116,14 +116,20 @@ impl Line {
             .collect()
     }
 
-    /// Those that were found in what the user typed, oldest first, apart from those that the user has
-    /// dropped or made the project's. `said` is [`Self::said`].
-    pub fn rules(&self, view: &View<'_>, said: &[Said<'_>]) -> Result<Vec<Rule>> {
+    /// Those that were found in what the user typed, oldest first. `said` is [`Self::said`]. One that the
+    /// user has dropped or made the project's leaves that too, where it would read as the task's.
+    pub fn rules(&self, view: &View<'_>, said: &mut Vec<Said<'_>>) -> Result<Vec<Rule>> {
         let of_project = view.project_rules_after(&self.records[0].worktree, Some(&[]))?;
         let mut found = rules::find(said.iter().map(|said| &said.entry));
-        found.retain(|rule| {
-            of_project.get(&rule.id).is_none() && of_project.dropped_at(&rule.id) < Some(&rule.at)
-        });
+        let is_over = |rule: &mut Rule| {
+            of_project.get(&rule.id).is_some() || of_project.dropped_at(&rule.id) >= Some(&rule.at)
+        };
+        for over in found.extract_if(.., is_over) {
+            said.retain_mut(|Said { entry, .. }| {
+                entry.text = entry.text.replace(&over.text, "");
+                !entry.text.trim().is_empty()
+            });
+        }
         Ok(found)
     }
 }
@@ -135,5 +141,5 @@ pub fn rules_in_force(view: &View<'_>, record: &Record) -> Result<Vec<Rule>> {
         record.clone(),
         Instant::now() + super::sessions::READING_TIME,
     )?;
-    line.rules(view, &line.said())
+    line.rules(view, &mut line.said())
 }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod choice;
+mod code;
 mod line;
 mod overview;
 #[cfg(test)]
@@ -14,7 +15,11 @@ mod topic;
 use app::Timestamp;
 
 pub use self::agents::agent_statuses;
-pub use self::choice::{Choice, Reach, Wanted, choose, continue_takes, latest_work};
+pub use self::choice::{
+    Choice, Reach, Wanted, choose, continue_takes, latest_work, waiting_work, work_about,
+};
+pub(crate) use self::code::is_done;
+pub use self::code::{code_holder, waiting_code};
 pub use self::line::{Line, NEAR_SESSIONS, Said, rules_in_force};
 pub use self::overview::{Scope, status, week, work_in};
 pub use self::sessions::{chain, children, detail, list, story};

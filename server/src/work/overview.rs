@@ -53,6 +53,7 @@ pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
         if let Some(project) = &project {
             project.relocate(&mut record);
         }
+        record.session.code = super::waiting_code(view, &record.session)?;
         if record.session.waiting {
             overview.waiting.push(record.session);
         } else if !record.has_died() {

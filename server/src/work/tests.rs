@@ -50,8 +50,9 @@ fn waiting_work_beats_a_question_and_a_running_task_but_not_later_edits() {
 fn with_nothing_waiting_the_latest_is_taken_even_in_mid_turn() {
     let scene = Scene::new();
     login_at_limit(&scene).mark(Status::Done);
-    scene.window("codex-docs").ask("Write the docs");
+    let docs = scene.window("codex-docs").ask("Write the docs");
     assert_eq!(chosen(&scene), "codex-docs");
+    docs.answer("Written.");
     scene.wait(TimeDelta::days(8));
     assert_eq!(chosen(&scene), "distant codex-docs");
 }

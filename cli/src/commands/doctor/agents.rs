@@ -94,21 +94,21 @@ fn installed(hooks: &HookSurvey, file: String) -> Finding {
                 "{file}에서 {switch}을(를) 지우세요"
             ),
         )
-    } else if !missing.is_empty() {
-        Finding::broken(
-            t!(
-                lang(),
-                "Missing from {file}: {missing}",
-                "{file}에 없는 이벤트: {missing}"
-            ),
-            INSTALL,
-        )
     } else if hooks.misses_input {
         Finding::broken(
             t!(
                 lang(),
                 "An older Relay wrote the commands in {file}, and no event reaches them",
                 "{file}의 명령은 예전 Relay가 쓴 것이라 이벤트를 받지 못합니다"
+            ),
+            INSTALL,
+        )
+    } else if !missing.is_empty() {
+        Finding::broken(
+            t!(
+                lang(),
+                "Missing from {file}: {missing}",
+                "{file}에 없는 이벤트: {missing}"
             ),
             INSTALL,
         )

@@ -202,7 +202,12 @@ fn a_fork_is_linked_to_its_origin_whether_or_not_it_names_it() {
         database.execute_batch(fork).unwrap();
         assert_eq!(scan(&sandbox), 2);
         let origin = sandbox.session(id);
-        assert_eq!(sandbox.session("ses_fork")["parentSessionId"], origin["id"]);
+        assert_eq!(
+            sandbox.session("ses_fork")["parentSessionId"],
+            origin["id"],
+            "{tables}: {}",
+            sandbox.run(&["export"]).stdout
+        );
         assert_eq!(origin["parentSessionId"], Value::Null);
     }
 }

@@ -37,6 +37,7 @@ static SETUP: Setup = Setup {
         rules,
     })),
     has_own_skills: true,
+    status_line: Some("settings.json"),
     is_always_hooked: true,
     ..Setup::new(Connection::Hooks(HOOKS), MCP)
 };

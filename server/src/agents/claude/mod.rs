@@ -3,6 +3,7 @@
 mod hooks;
 mod install;
 mod presence;
+mod quota;
 mod text;
 mod transcripts;
 

@@ -1,7 +1,28 @@
-use super::Claude;
-use crate::agents::presence::{LifeSign, Presence, Sighting};
+use chrono::{DateTime, Utc};
+
+use super::{Claude, quota};
+use crate::DataDir;
+use crate::agents::presence::{LifeSign, Presence, Quota, Sighting};
+use crate::text::json::Json;
 
 impl Presence for Claude {
+    fn resumes_with_prompt(&self) -> bool {
+        true
+    }
+
+    fn quota(
+        &self,
+        dir: &DataDir,
+        transcript: &std::path::Path,
+        now: DateTime<Utc>,
+    ) -> Option<Quota> {
+        quota::fullest(dir, transcript, now)
+    }
+
+    fn status_line(&self, dir: &DataDir, input: &str, lang: app::Lang) -> String {
+        quota::record(dir, Json(input), Utc::now(), lang)
+    }
+
     fn life_sign(&self, sighting: &Sighting<'_>) -> Option<LifeSign> {
         LifeSign::process((sighting.variable)("CLAUDE_PID")?.parse().ok()?)
     }

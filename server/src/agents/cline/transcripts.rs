@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::Cline;
 use super::hooks::submitted;
 use crate::agents::hooks::{Hooks, ToolUse};
-use crate::agents::provider_error::turn_after;
+use crate::agents::provider_error::ProviderError;
 use crate::agents::transcripts::{
     AgentPlaces, Extent, Source, Transcripts, regular_length, side_file, sources_under,
 };
@@ -177,7 +177,8 @@ fn read_message(message: Json<'_>, earlier: &[Json<'_>], reading: &mut Reading) 
             .filter(move |part| part.get("type").word() == kind)
     };
     match (role.word(), shown_as.word()) {
-        (_, "error") => reading.end_turn(turn_after(None, &content.content())),
+        (_, "error") => reading
+            .end_turn(ProviderError::new(None, &content.content(), reading.line_time()).turn()),
         ("assistant", "") => {
             reading.working();
             reading.model(model);

@@ -16,6 +16,10 @@ const MAX_REPORTS: usize = 200;
 const HEAD: u64 = 2048;
 
 impl Presence for Codex {
+    fn resumes_with_prompt(&self) -> bool {
+        true
+    }
+
     fn life_sign(&self, sighting: &Sighting<'_>) -> Option<LifeSign> {
         let locks = sighting
             .folder_above_sessions()?
@@ -28,7 +32,7 @@ impl Presence for Codex {
         })
     }
 
-    fn quota(&self, transcript: &Path, now: DateTime<Utc>) -> Option<Quota> {
+    fn quota(&self, _: &crate::DataDir, transcript: &Path, now: DateTime<Utc>) -> Option<Quota> {
         let length = transcript.metadata().ok()?.len();
         for tail in TAILS {
             let bytes = part(transcript, length.saturating_sub(tail), tail)?;
@@ -136,7 +140,14 @@ mod tests {
                 used_percent,
                 resets_at: Some(at(reset).into()),
             });
-            assert_eq!(Codex.quota(file.path(), at(now)), expected);
+            assert_eq!(
+                Codex.quota(
+                    &crate::DataDir::new("", &std::env::temp_dir().to_string_lossy()).unwrap(),
+                    file.path(),
+                    at(now)
+                ),
+                expected
+            );
         }
     }
 }

@@ -6,6 +6,10 @@ mod transcripts;
 
 pub struct Copilot;
 
-impl super::presence::Presence for Copilot {}
+impl super::presence::Presence for Copilot {
+    fn resumes_with_prompt(&self) -> bool {
+        true
+    }
+}
 
 impl super::Adapter for Copilot {}

@@ -10,6 +10,10 @@ struct ActiveSession {
 }
 
 impl Presence for Grok {
+    fn resumes_with_prompt(&self) -> bool {
+        true
+    }
+
     fn life_sign(&self, sighting: &Sighting<'_>) -> Option<LifeSign> {
         let list = sighting.folder_above_sessions()?;
         let list = std::fs::read(list.join("active_sessions.json")).ok()?;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Kimi;
 use crate::agents::hooks::{Hooks, ToolUse};
-use crate::agents::provider_error::turn_after;
+use crate::agents::provider_error::ProviderError;
 use crate::agents::transcripts::{
     AgentPlaces, Source, Transcripts, files_under, read_lines, side_file,
 };
@@ -91,7 +91,10 @@ fn read_record(record: Json<'_>, reading: &mut Reading) {
             match record.get("reason").word() {
                 "completed" if !reading.turn_is_open() => {}
                 "completed" => reading.end_turn(Turn::Finished),
-                _ => reading.end_turn(turn_after(status.number(), &message.content())),
+                _ => reading.end_turn(
+                    ProviderError::new(status.number(), &message.content(), reading.line_time())
+                        .turn(),
+                ),
             }
         }
         "llm.request" => reading.model(record.get("model")),

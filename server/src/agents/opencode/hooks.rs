@@ -6,7 +6,7 @@ use chrono::DateTime;
 use super::OpenCode;
 use crate::agents::database::keep_open_for_hook;
 use crate::agents::hooks::{Hooks, Invocation, Moment, Payload, Report, StartedBy, ToolUse};
-use crate::agents::provider_error::turn_after;
+use crate::agents::provider_error::{ProviderError, turn_after};
 use crate::facts::{Fact, Turn, tools};
 use crate::text::json::{Fields, Json};
 
@@ -56,10 +56,11 @@ impl Hooks for OpenCode {
             },
             "session.status" => Report::cut_short(limit_in(payload.get("status"))?),
             // Giving up on the wait for a limit does not lift it.
-            "session.error" => Report::cut_short(
-                limit_in(payload.get("status"))
-                    .unwrap_or_else(|| turn_ended_by(payload.get("error"))),
-            ),
+            "session.error" => {
+                Report::cut_short(limit_in(payload.get("status")).unwrap_or_else(|| {
+                    turn_ended_by(payload.get("error"), Some(chrono::Utc::now()))
+                }))
+            }
             "session.compacted" => {
                 let recap = payload
                     .text(&["answer"])
@@ -176,15 +177,17 @@ fn unquoted(text: String) -> String {
     }
 }
 
-pub(super) fn turn_ended_by(error: Json<'_>) -> Turn {
+pub(super) fn turn_ended_by(error: Json<'_>, at: Option<DateTime<chrono::Utc>>) -> Turn {
     let [status, message, body] = match error.get("data") {
         data if data.exists() => data.pick(["statusCode", "message", "responseBody"]),
         _ => error.pick(["status", "message", "response.body"]),
     };
-    turn_after(
+    ProviderError::new(
         status.number(),
         &format!("{} {}", message.content(), body.content()),
+        at,
     )
+    .turn()
 }
 
 /// Told to retry in an hour, OpenCode waits, and reports nothing but this.

@@ -97,10 +97,17 @@ impl Message<'_> {
             }
             // A turn may fail before the agent has a message.
             "idle" if data.get("error").exists() => {
-                steps.push((at, Step::Ended(turn_ended_by(data.get("error")))));
+                steps.push((
+                    at,
+                    Step::Ended(turn_ended_by(data.get("error"), self.time())),
+                ));
             }
             _ => {}
         }
+    }
+
+    fn time(&self) -> Option<chrono::DateTime<chrono::Utc>> {
+        chrono::DateTime::from_timestamp_millis(self.created_at as i64)
     }
 
     fn add_agent_steps(&self, paths: &Paths, steps: &mut Vec<(u64, Step)>) {
@@ -158,7 +165,7 @@ impl Message<'_> {
         let is_last =
             matches!(finish.word(), "stop" | "length") && !has_tools && !is_summary.is_true();
         let ending = match error.exists() {
-            true => Some(turn_ended_by(error)),
+            true => Some(turn_ended_by(error, self.time())),
             false => is_last.then_some(Turn::Finished),
         };
         steps.extend(millis(completed_at).zip(ending.map(Step::Ended)));

@@ -6,6 +6,10 @@ mod transcripts;
 
 pub struct Pi;
 
-impl super::presence::Presence for Pi {}
+impl super::presence::Presence for Pi {
+    fn resumes_with_prompt(&self) -> bool {
+        true
+    }
+}
 
 impl super::Adapter for Pi {}

@@ -212,6 +212,7 @@ impl<'a> Author<'a> {
                 ". 이미 {first} 세션이 이어받은 작업입니다"
             );
         }
+        self.tell_of_code(taken, &mut lead, &mut notice)?;
         if let Some(instruction) = instruction {
             let quoted = quoting::block(&instruction);
             let quoted = clip::head_bytes(&quoted, MAX_INSTRUCTION_BYTES + 400);
@@ -223,6 +224,32 @@ impl<'a> Author<'a> {
         }
         let document = handoff::handoff(self.view, taken, &options)?;
         Ok(with_document(&lead, &document.markdown, notice))
+    }
+
+    fn tell_of_code(&self, taken: &Session, lead: &mut String, notice: &mut String) -> Result<()> {
+        let Some(code) =
+            crate::work::waiting_code(self.view, taken)?.filter(|_| taken.machine.is_some())
+        else {
+            return Ok(());
+        };
+        *notice += &format!(
+            "\nRelay: {}",
+            quoting::inline(&code.line(self.lang), LINE_BYTES)
+        );
+        if let Some(command) = code.command(Shell::NATIVE) {
+            let command = quoting::inert(&command) + &self.store_flag();
+            *notice += &t!(
+                self.lang,
+                ". To bring it in: {command}",
+                ". 가져오려면: {command}"
+            );
+            *lead += &t!(
+                self.lang,
+                "\nIts unfinished code is not in this checkout yet. Before you edit anything, ask the user to run `{command}`.",
+                "\n그 세션의 끝나지 않은 코드는 아직 이 체크아웃에 없습니다. 파일을 고치기 전에 사용자에게 `{command}` 실행을 요청하세요."
+            );
+        }
+        Ok(())
     }
 
     fn reference(&self, session: &Session) -> Result<Message> {
@@ -263,6 +290,9 @@ impl<'a> Author<'a> {
                 "Relay: going on from {name}",
                 "Relay: {name} 세션이 멈춘 곳부터 이어갑니다"
             );
+        }
+        if is_taken_back {
+            self.tell_of_code(member, &mut lead, &mut notice)?;
         }
         let document = handoff::news(self.view, member, since, &self.options(&lead))?;
         Ok(with_document(&lead, &document, notice))

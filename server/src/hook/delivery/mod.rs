@@ -3,6 +3,7 @@
 mod cleared;
 mod messages;
 mod observation;
+mod picking;
 mod prompt;
 mod rules;
 mod stage;

@@ -118,7 +118,9 @@ impl<'a> Planner<'a> {
             && crate::capture::may_read_transcript(self.view, self.record)
             && self.record.progress.window.quota_warned_until < Timestamp::from(now);
         let transcript = self.transcript().filter(|_| is_due);
-        let quota = transcript.and_then(|path| agents::of(self.occasion.agent).quota(path, now));
+        let quota = transcript.and_then(|path| {
+            agents::of(self.occasion.agent).quota(self.view.store().dir(), path, now)
+        });
         if let Some(quota) = quota.filter(|it| it.used_percent >= AgentStatus::NEARLY_SPENT_PERCENT)
         {
             let until = quota

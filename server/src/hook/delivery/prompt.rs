@@ -4,12 +4,14 @@
 use app::api::Limit;
 use app::{AgentKind, Result, Session, Timestamp};
 
+use super::picking;
 use super::stage::Stage;
 use super::{Decision, Planner};
 use crate::agents::host_text::Prompt;
 use crate::capture::{all_current, current};
 use crate::session::Record;
 use crate::session::progress::{PendingMessage, Takeover};
+use crate::session::story::Chosen;
 use crate::store::View;
 use crate::store::links::Direction;
 use crate::system::git::Place;
@@ -26,6 +28,12 @@ impl Planner<'_> {
         let reading = prompt.words.as_deref().map(intent::read);
         let is_about_other_work = reading.as_ref().is_some_and(|it| it.kind != Wish::OwnTask);
         let stage = self.stage(prompt, is_about_other_work)?;
+        let offered = std::mem::take(&mut decision.window(self.record).offered);
+        let words = prompt.words.as_deref().unwrap_or_default();
+        let meant = match offered.is_empty() || self.record.session.parent_session_id.is_some() {
+            true => picking::corrected(self.view, self.record, words)?,
+            false => picking::picked(self.view, &offered, words)?,
+        };
         let mut reply = Reply {
             view: self.view,
             own: self.record,
@@ -35,6 +43,7 @@ impl Planner<'_> {
         };
         match (&prompt.passed_session, &reading) {
             (Some(relay_id), _) => reply.passed(relay_id)?,
+            _ if let Some(meant) = meant => reply.take_instead(&meant, words),
             (_, Some(reading)) => reply.read(reading)?,
             _ => reply.tell_of_successors()?,
         }
@@ -106,7 +115,12 @@ impl Reply<'_> {
             }
             return self.offer(choice, reading);
         }
-        if self.is_behind && (self.own.session.waiting || self.own.session.taken_up) {
+        let own = &self.own.session;
+        if self.is_behind
+            && (own.state.is_cut_short()
+                || own.status == Some(app::Status::Handoff)
+                || !chain.is_empty())
+        {
             self.decision.queue(PendingMessage::Fetching);
         }
         let outside = offered(&choice).iter().filter(|it| !is_in_chain(it));
@@ -129,7 +143,10 @@ impl Reply<'_> {
                 self.take(&session, PendingMessage::Handoff(session.id.clone()));
                 return Ok(());
             }
-            Choice::Unclear(sessions) => PendingMessage::Choice(ids(&sessions)),
+            Choice::Unclear(sessions) => {
+                self.decision.window(self.own).offered = ids(&sessions);
+                PendingMessage::Choice(ids(&sessions))
+            }
             Choice::Elsewhere(sessions) => PendingMessage::Elsewhere(ids(&sessions)),
             Choice::Distant(session) => PendingMessage::Mention(vec![session.id]),
             Choice::Nothing if reading.agent.is_none() => return Ok(()),
@@ -153,6 +170,17 @@ impl Reply<'_> {
         self.decision.link_to = Some(session.id.clone());
         self.decision.told_until = self.view.now().into();
         self.decision.resumes = true;
+    }
+
+    fn take_instead(&mut self, meant: &Session, prompt: &str) {
+        self.take(meant, PendingMessage::Handoff(meant.id.clone()));
+        self.decision
+            .unlinks
+            .clone_from(&self.own.session.parent_session_id);
+        self.decision.chosen = Some(Chosen::by(
+            (!picking::says_more(prompt)).then_some(prompt),
+            self.view.now().into(),
+        ));
     }
 
     fn takeover_of(&self, session: &Session) -> Takeover {

@@ -315,7 +315,7 @@ fn older_work_is_not_taken_while_a_fetch_may_bring_newer() {
     let dir = scene.store().dir().clone();
     std::fs::create_dir_all(dir.sync()).unwrap();
     std::fs::write(dir.sync_settings(), "{}").unwrap();
-    let fetch = std::fs::File::create(dir.sync().join("lock")).unwrap();
+    let fetch = std::fs::File::create(dir.sync().join("fetching")).unwrap();
     fetch.lock().unwrap();
 
     let codex = scene.window("codex-new");
@@ -324,5 +324,6 @@ fn older_work_is_not_taken_while_a_fetch_may_bring_newer() {
 
     let codex = codex.answer("I will wait.");
     login_at_limit(&scene);
+    fetch.unlock().unwrap();
     assert!(codex.say("continue").contains("Fix the login"));
 }

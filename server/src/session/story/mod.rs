@@ -1,6 +1,7 @@
 //! A session's bounded outline of what was said. Hooks and the transcript report much of it twice,
 //! in either order, so an entry that a hook brought waits for its line in the transcript.
 
+mod chosen;
 mod fit;
 mod forget;
 pub mod plans;
@@ -19,6 +20,7 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+pub use self::chosen::Chosen;
 pub use self::summary::{Exchanges, Summary};
 use super::work::MAX_TURN_EDITS;
 use crate::facts::fact::{MAX_FILE, safe_head};

@@ -107,9 +107,9 @@ fn a_full_story_sheds_filler_and_old_answers_before_the_users_words() {
             count("answer 0번"),
             count("answer 199번")
         ),
-        (100, 0, 1)
+        (100, 1, 1)
     );
-    assert!(count("request ok") < 30);
+    assert!(count("request ok") < 30 && count("answer 1번") == 0);
 }
 
 #[test]

@@ -170,7 +170,7 @@ impl Writer<'_> {
     }
 
     /// [`Self::continue_session`], with its time on record. Work that a hook had linked by mistake
-    /// waits again, unless the child has edited files since.
+    /// waits again.
     pub fn take_over(
         &self,
         parent: &SessionRef,
@@ -183,8 +183,7 @@ impl Writer<'_> {
         if before.as_ref() == Some(&parent.id) && parent.taken_up {
             return Ok((child, parent));
         }
-        let has_edited = !self.record(child.clone())?.work.files.is_empty();
-        if let Some(mistaken) = before.filter(|id| *id != parent.id && !has_edited) {
+        if let Some(mistaken) = before.filter(|id| *id != parent.id) {
             self.remove_takeover(&mistaken, &child.id)?;
         }
         let at = Timestamp::from(self.now()).max(parent.updated_at);
@@ -193,7 +192,7 @@ impl Writer<'_> {
         Ok((self.get(&child.id)?, self.get(&parent.id)?))
     }
 
-    fn remove_takeover(&self, taken: &str, taker: &str) -> Result<()> {
+    pub(crate) fn remove_takeover(&self, taken: &str, taker: &str) -> Result<()> {
         self.undo_links(taker, "took", |other| other == taken)
     }
 

@@ -22,7 +22,7 @@ use app::session::Git;
 use self::config::Config;
 pub use self::identity::{Fingerprint, Identity};
 pub use self::program::output_within;
-pub(crate) use self::program::wait_within;
+pub(crate) use self::program::{PROJECT_VARIABLES, command, wait_within};
 use self::refs::Target;
 use crate::system::paths;
 
@@ -99,6 +99,12 @@ impl Place {
 
     pub fn is_repository(&self) -> bool {
         self.repository.is_some()
+    }
+
+    /// The worktree's own folder in the repository, and the one that all worktrees share.
+    pub(crate) fn git_folders(&self) -> Option<(&Path, &Path)> {
+        let Repository { own, common } = self.repository.as_ref()?;
+        Some((own, common))
     }
 
     /// The path that store format 1 has for this project, where that is git's own folder.
@@ -194,7 +200,7 @@ fn submodule_in_main_worktree(common: &Path) -> Option<PathBuf> {
     checkout(&superproject.join("modules").join(name))
 }
 
-fn is_hash(text: &str) -> bool {
+pub(crate) fn is_hash(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

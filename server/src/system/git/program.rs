@@ -6,6 +6,23 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Option<String> {
+    output_within(command(worktree).args(arguments), deadline)
+}
+
+/// An agent or a git hook may have set these for another repository.
+pub(crate) const PROJECT_VARIABLES: [&str; 9] = [
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_NAMESPACE",
+    "GIT_SHALLOW_FILE",
+];
+
+pub(crate) fn command(worktree: &str) -> Command {
     let mut git = Command::new("git");
     git
         // A repository's own config could name a program for the monitor.
@@ -15,12 +32,17 @@ pub(super) fn run(worktree: &str, arguments: &[&str], deadline: Duration) -> Opt
             "core.fsmonitor=false",
             "-C",
             worktree,
-        ])
-        .args(arguments)
-        .env_remove("GIT_DIR")
-        .env_remove("GIT_WORK_TREE")
-        .env_remove("GIT_INDEX_FILE");
-    output_within(&mut git, deadline)
+        ]);
+    for name in PROJECT_VARIABLES {
+        git.env_remove(name);
+    }
+    // From a background sync, which has no console, it would open a window.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut git,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
+    git
 }
 
 /// What any program prints, if it succeeds in time.

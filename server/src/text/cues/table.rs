@@ -38,6 +38,11 @@ cues! {
     CHORE = "commit, push, run, rerun, test, tests, lint, build, merged, done, these, them, the, now, can you, changes,
         all, everything, again, too, also, 커밋*, 푸시*, 테스트*, 돌려*, 전부, 다시";
     QUESTION = "why, what, what's, how, where, when, which, who, explain, 왜, 뭐*, 어떻게, 어디*, 무슨, 어떤";
+    /// What stands around the name of the work that is meant.
+    POINTING = "one, task, work, session, number, no, about, mean, meant, want, take, pick, pick up, resume, finish, i, not, other, 번째*, 번, 작업*, 세션*, 거*, 꺼*, 그거*, 쪽*, 걸로, 다른";
+    /// The user says that other work was meant.
+    CORRECTION = "wrong, instead, meant, not that, not this, not the, no, nope, other one, oops, 아니*, 아냐, 말고, *말고, 잘못*, 대신*";
+    THE_OTHER = "other one, other task, other session, 다른 거*, 다른 것*, 다른 작업*";
     /// What an option's label may follow.
     OPTION = "option, approach, alternative, plan, 옵션, 방법, 방안";
 

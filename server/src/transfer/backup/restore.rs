@@ -46,7 +46,7 @@ impl<'a> Checked<'a> {
         try_reading(&folder, file)?;
         drop(source);
         // In the copy, so that no hook finds the sessions restored and their time not yet set.
-        let scratch = &folder.store;
+        let scratch = &folder.store.clone().at(store.now());
         scratch.write_in_slices([()], |writer, ()| writer.note_arrival(None))?;
         // A damaged store has none to give.
         let forgettings = store.read(|view| view.forgettings()).unwrap_or_default();
