@@ -15,7 +15,7 @@ export default typescript.config(
     languageOptions: { globals: readonly("document", "localStorage", "matchMedia") },
   },
   {
-    files: ["cli/tests/*.mjs"],
+    files: ["cli/tests/*.mjs", "packaging/npm/*.mjs"],
     extends: [javascript.configs.recommended],
     languageOptions: { globals: readonly("process", "setTimeout", "URL") },
   },

@@ -26,6 +26,7 @@ export const SCREENS: Screen[] = [
   { name: "story", part: "#panel:has(.preview):has(.timeline)", reach: escapeThen(tab(1)) },
   { name: "history", part: "#panel > .timeline", reach: tab(2) },
   { name: "links", part: ".chain", reach: tab(3) },
+  { name: "rules", part: ".project-rules", reach: (page) => tab(0)(page).then(() => click("#panel .to-rules")(page)) },
   { name: "guide", part: "#window-guide", reach: press("2") },
   { name: "commands", part: "#window-commands", reach: press("3") },
   { name: "settings", part: "#window-settings", reach: press("4") },

@@ -1,8 +1,10 @@
 <#
 .SYNOPSIS
-Builds Relay, installs it for this user and connects the agents it finds. It needs no admin rights.
+Installs Relay for this user and connects the agents it finds. It needs no admin rights.
 .DESCRIPTION
-Beside an unpacked relay.exe, or with RELAY_BIN set, it installs that binary instead of building one.
+With no archive for Windows, and no binary named by RELAY_BIN, it builds Relay first.
+.PARAMETER Archive
+A release archive, or a folder of them.
 .PARAMETER Force
 Replace a relay.exe that is another program, such as the TypeScript Relay. It is kept as relay.previous.exe.
 .PARAMETER InstallDirectory
@@ -12,6 +14,7 @@ Leave the user's PATH alone.
 #>
 [CmdletBinding()]
 param(
+    [string]$Archive,
     [switch]$Force,
     [string]$InstallDirectory = (Join-Path (Join-Path $HOME '.local') 'bin'),
     [switch]$NoPath
@@ -19,18 +22,20 @@ param(
 
 Set-StrictMode -Version Latest
 $ErrorActionPreference = 'Stop'
-$onWindows = [Environment]::OSVersion.Platform -eq 'Win32NT'
-$suffix = if ($onWindows) { '.exe' } else { '' }
+$suffix = if ([Environment]::OSVersion.Platform -eq 'Win32NT') { '.exe' } else { '' }
 
 function Invoke-Program([string]$Program, [string[]]$Arguments) {
     & $Program @Arguments
     if ($LASTEXITCODE -ne 0) { throw "$Program $Arguments failed with status $LASTEXITCODE" }
 }
 
-function Find-Binary {
-    $unpacked = Join-Path $PSScriptRoot "relay$suffix"
+function Find-Relay {
+    if ($Archive) {
+        $matching = Get-ChildItem -LiteralPath $Archive | Where-Object Name -Like '*x86_64-pc-windows-gnu*.zip' | Select-Object -First 1
+        if ($matching) { return $matching.FullName }
+        Write-Host "$Archive has no Relay for Windows."
+    }
     if ($env:RELAY_BIN) { return $env:RELAY_BIN }
-    if (Test-Path -LiteralPath $unpacked) { return $unpacked }
 
     $env:PATH += [IO.Path]::PathSeparator + (Join-Path (Join-Path $HOME '.cargo') 'bin')
     if (-not (Get-Command rustup -ErrorAction Ignore)) {
@@ -46,51 +51,11 @@ function Find-Binary {
     Join-Path (Join-Path $target 'release') "relay$suffix"
 }
 
-# Only this Relay holds the name of its clipboard flag.
-function Test-OwnBinary([string]$Path) {
-    [Text.Encoding]::ASCII.GetString([IO.File]::ReadAllBytes($Path)).Contains('--hold-clipboard')
-}
+& (Join-Path $PSScriptRoot 'install.ps1') -From (Find-Relay) -Force:$Force -InstallDirectory $InstallDirectory -NoPath:$NoPath
+$relay = Join-Path (Convert-Path -LiteralPath $InstallDirectory) "relay$suffix"
 
-function Add-ToUserPath([string]$Folder) {
-    # Read unexpanded, so that entries such as %USERPROFILE%\bin stay as they are.
-    $key = [Microsoft.Win32.Registry]::CurrentUser.CreateSubKey('Environment')
-    $entries = @("$($key.GetValue('Path', '', 'DoNotExpandEnvironmentNames'))" -split ';' | Where-Object { $_ })
-    if (-not ($entries | Where-Object { [Environment]::ExpandEnvironmentVariables($_).TrimEnd('\') -eq $Folder.TrimEnd('\') })) {
-        $key.SetValue('Path', (($entries + $Folder) -join ';'), 'ExpandString')
-        # Setting any variable this way tells running programs that the environment has changed.
-        [Environment]::SetEnvironmentVariable('RELAY_PATH_CHANGED', $null, 'User')
-        Write-Host "Added $Folder to your PATH. Terminals opened from now on will find relay."
-    }
-    $key.Close()
-    $env:PATH += ";$Folder"
-}
-
-$folder = $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($InstallDirectory)
-$relay = Join-Path $folder "relay$suffix"
-$isForeign = [IO.File]::Exists($relay) -and -not (Test-OwnBinary $relay)
-if ($isForeign -and -not $Force) {
-    throw "$relay is another program, perhaps the TypeScript Relay. Run this again with -Force to replace it; a copy is kept."
-}
-
-$binary = Find-Binary
-$null = [IO.Directory]::CreateDirectory($folder)
-[IO.File]::Copy($binary, "$relay.new", $true)
-if ($isForeign) {
-    [IO.File]::Copy($relay, (Join-Path $folder "relay.previous$suffix"), $true)
-    Write-Host "Kept the program that was there as relay.previous$suffix"
-}
-# Windows will not replace a program that is running, but it lets it be renamed.
-if ([IO.File]::Exists($relay)) { [IO.File]::Move($relay, "$relay.$([Guid]::NewGuid().ToString('N')).old") }
-[IO.File]::Move("$relay.new", $relay)
-Get-ChildItem -LiteralPath $folder -Filter "relay$suffix.*.old" | Remove-Item -ErrorAction Ignore
-Write-Host "Installed $relay"
-
-if ($onWindows -and -not $NoPath) { Add-ToUserPath $folder }
-Invoke-Program $relay 'install'
-
-if ([Console]::IsInputRedirected -or -not [Environment]::UserInteractive -or [Environment]::GetCommandLineArgs() -like '-NonI*') {
-    Write-Host "To add earlier sessions from the agents' own transcripts: relay scan"
-} elseif ((Read-Host "Add the past 30 days of sessions from the agents' own transcripts? [y/N]") -match '^(y|yes|\u315B)$') {
+$canAsk = -not [Console]::IsInputRedirected -and [Environment]::UserInteractive -and -not ([Environment]::GetCommandLineArgs() -like '-NonI*')
+if ($canAsk -and (Read-Host "Add the past 30 days of sessions from the agents' own transcripts? [y/N]") -match '^(y|yes|\u315B)$') {
     Invoke-Program $relay 'scan'
 }
 

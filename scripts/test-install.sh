@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the install scripts on RELAY_BIN in throw-away homes, and Relay's quoting in real pwsh.
+# Runs the install scripts and every route of a release on RELAY_BIN in throw-away homes, and Relay's quoting in real pwsh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/lib/toolchain.sh
@@ -44,3 +44,5 @@ test -f "$scratch/my project/.agents/skills/relay-session/SKILL.md"
 echo "ok: -Force is needed, and install-skill.ps1"
 
 PATH="$home/.local/bin:$PATH" run pwsh -NoProfile -File scripts/test-quoting.ps1
+
+python3 -B packaging/test_release.py

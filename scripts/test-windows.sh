@@ -16,7 +16,7 @@ in_wine wineserver --wait
 in_wine wineserver --persistent
 in_wine wine cmd /c exit </dev/null >/dev/null 2>&1
 
-tests=$(RELAY_WASM=skip cargo_for_windows test --package relay --test cli --no-run --message-format json-render-diagnostics |
+tests=$(RELAY_WASM=skip cargo_for $WINDOWS_TARGET test --workspace --test cli --no-run --message-format json-render-diagnostics |
   python3 -c 'import json, sys; print([line for line in map(json.loads, sys.stdin) if line.get("executable") and line["profile"]["test"]][0]["executable"])')
 
 # The tests know their fixtures by a path with no drive, so they have to run on Z: too.

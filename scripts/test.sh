@@ -20,8 +20,8 @@ ensure_browser_tests
 step "Formatting and scripts"
 cargo fmt --all --check
 shellcheck --external-sources .ci/run scripts/*.sh scripts/lib/*.sh
-ruff check --no-cache scripts
-ruff format --no-cache --check scripts
+ruff check --no-cache scripts packaging
+ruff format --no-cache --check scripts packaging
 actionlint
 (cd end2end && npm run --silent lint)
 

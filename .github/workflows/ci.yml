@@ -3,8 +3,8 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -51,26 +51,11 @@ jobs:
           scripts\install-cli.ps1 -InstallDirectory "$env:RUNNER_TEMP\a bin"
           if (-not (Select-String relay-hook-codex "$env:RELAY_USER_HOME\.codex\hooks.json")) { exit 1 }
 
-  archives:
-    name: Archives for ${{ matrix.platforms }} on ${{ matrix.os }}
-    runs-on: ${{ matrix.os }}
-    container: ${{ matrix.container }}
-    timeout-minutes: 60
-    env:
-      RELAY_MAX_GLIBC: "2.35"
-    strategy:
-      matrix:
-        include:
-          # The container's older C library makes a binary that runs in more places, whatever the runner has.
-          - { os: ubuntu-24.04, container: "rust:1-bookworm", platforms: native }
-          - { os: ubuntu-24.04, platforms: windows }
-          - { os: macos-latest, platforms: native }
+  targets:
+    name: Type-check every target
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup default stable
-      - run: scripts/package.sh ${{ matrix.platforms }}
-      - run: scripts/test-packages.sh archives
-      - uses: actions/upload-artifact@v4
-        with:
-          name: relay-${{ matrix.os }}-${{ matrix.platforms }}
-          path: dist/
+      - run: scripts/check-targets.sh

@@ -23,7 +23,7 @@ pub struct Code {
 pub enum Withheld {
     TooLarge,
     /// A commit that no remote has holds this file.
-    SecretInCommit(String),
+    CommitHolds(String),
     /// With what git said.
     Failed(String),
 }
@@ -36,7 +36,7 @@ impl Withheld {
                 "it is over 20 MB or 10,000 files",
                 "20 MB나 파일 10,000개를 넘습니다"
             ),
-            Self::SecretInCommit(path) => t!(
+            Self::CommitHolds(path) => t!(
                 lang,
                 "an unpushed commit holds {path}",
                 "푸시하지 않은 커밋에 {path}이(가) 있습니다"

@@ -10,6 +10,7 @@ pub mod code;
 pub mod error;
 pub mod lang;
 pub mod lines;
+pub mod rules;
 pub mod session;
 pub mod shell;
 pub mod story;

@@ -92,6 +92,11 @@ impl Session {
         Agent::label(&self.provider, &self.agent)
     }
 
+    /// The shortest word that names it alone to a command.
+    pub fn handle(&self) -> &str {
+        self.short_id.as_ref().unwrap_or(&self.id)
+    }
+
     pub fn project_name(&self) -> &str {
         folder_name(&self.project)
     }
@@ -119,6 +124,10 @@ impl Session {
 
     pub fn branch(&self) -> Option<&str> {
         self.git.as_ref()?.branch.as_deref()
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        self.status == Some(Status::Blocked) && !self.taken_up
     }
 
     /// Sets [`Self::waiting`] from the other fields.

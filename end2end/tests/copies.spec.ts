@@ -32,6 +32,7 @@ for (const store of ["the default store", "another store"]) {
     for (const line of lines.filter((line) => /^relay (update|record|search) /.test(line))) {
       expect(relay.paste(line.replace(/<[\w-]+>/g, "login")), line).toMatch(/Codex/);
     }
+    expect(lines.filter((line) => line.startsWith("relay web ")).map((line) => /--port (\d+)/.exec(line)?.[1])).toEqual(Array(2).fill(new URL(relay.url).port));
     await commands.getByLabel("PowerShell").check();
     expect(await copiedBy(page, () => button(commands, "Copy pin session").click())).toContain("relay pin 'it''s $HOME {id} 한글'");
   });
@@ -52,7 +53,7 @@ test("Commands has every command, and a line with a placeholder does not run", a
   const lines = await (await launch(page, "Commands")).locator(".line code").allTextContents();
   const known = [...relay.run(["--help"]).matchAll(/^ {2}([a-z][a-z-]+) /gm)].map((match) => match[1]);
   expect(new Set(lines.map((line) => line.split(" ")[1]))).toEqual(new Set(known));
-  for (const line of lines.filter((line) => /^relay (pass|continue|update|record|delete|search|recall|import|restore|sync init) /.test(line))) {
+  for (const line of lines.filter((line) => /^relay (pass <|continue|update|record|delete|search|recall|import|restore|sync init|done|apply|forget|rules)/.test(line))) {
     expect(relay.paste(`relay() { echo ran; }; eval "$(cat <<'END'\n${line}\nEND\n)" 2>/dev/null || echo refused`), line).toBe("refused\n");
   }
 });
@@ -60,7 +61,7 @@ test("Commands has every command, and a line with a placeholder does not run", a
 test("the demo's lines name its store, but never install an agent on it", async ({ demo: page }) => {
   const lines = (await launch(page, "Commands")).locator(".line code");
   await expect(lines.filter({ hasText: "relay status" })).toContainText("--data-dir");
-  await expect(lines.filter({ hasText: "install" })).toHaveText(["relay install", "relay install-hooks", "relay install-skills", "relay uninstall"]);
+  await expect(lines.filter({ hasText: "install" })).toHaveText(["relay install", "relay install --quota", "relay install-hooks", "relay install-skills", "relay uninstall"]);
 });
 
 test("“Pass to” lists the installed agents with their quota", async ({ page, relay }) => {

@@ -112,3 +112,46 @@ test("a refusal comes into view on a small screen", async ({ demo: page }) => {
   await (await launch(page, "Settings")).locator("[type=file]").setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("text") });
   await expect(page.locator(".problems p")).toBeInViewport({ ratio: 1 });
 });
+
+test("a WebP is turned as its EXIF data says, and a vast picture is called too large", async ({ demo: page }) => {
+  const turned = await picture(page, "turned.webp", "image/webp");
+  turned.buffer = Buffer.concat([turned.buffer, Buffer.from("EXIF\x1a\0\0\0"), Buffer.from("4d4d002a00000008000101120003000000010006000000000000", "hex")]);
+  turned.buffer.writeUInt32LE(turned.buffer.length - 8, 4);
+  // The flag that announces the chunk.
+  turned.buffer[20] |= 8;
+  const vast = await picture(page, "vast.png", "image/png");
+  for (const offset of [16, 20]) vast.buffer.writeUInt32BE(30_000, offset);
+  await (await launch(page, "Settings")).locator("[type=file]").setInputFiles([vast, turned]);
+  await expect(page.locator(".problems p")).toHaveText([/vast.png: it is too large/]);
+  await expect(wallpaper(page)).toHaveCSS("background-image", /blob:/);
+  expect(await wallpaperSize(page)).toEqual([40, 64]);
+});
+
+test("a failed read does not forget the chosen photo", async ({ demo: page }) => {
+  await add(page, "a.png");
+  await page.addInitScript(() => {
+    if (location.search === "?broken") IDBObjectStore.prototype.getAll = () => {
+      document.body.dataset.failed = "yes";
+      throw new Error("unreadable");
+    };
+  });
+  const url = page.url();
+  await visit(page, `${url}?broken`);
+  await expect(page.locator("body[data-failed]")).toBeAttached();
+  await visit(page, url);
+  await expect(wallpaper(page)).toHaveCSS("background-image", /blob:/);
+});
+
+test("a refusal that comes after Settings has closed is told, and kept", async ({ demo: page }) => {
+  const fail = await page.evaluateHandle(() => {
+    let reject: (cause: Error) => void = () => {};
+    const promise = new Promise<ImageBitmap>((_, failed) => (reject = failed));
+    window.createImageBitmap = () => promise;
+    return reject;
+  });
+  await (await launch(page, "Settings")).locator("[type=file]").setInputFiles(await picture(page, "slow.png", "image/png"));
+  await page.locator("#window-settings .close").click();
+  await fail.evaluate((reject) => reject(new Error("damaged")));
+  await expect(page.getByRole("status")).toContainText("slow.png: it is damaged");
+  await expect((await launch(page, "Settings")).locator(".problems")).toContainText("slow.png");
+});

@@ -1,6 +1,6 @@
 // Whatever is shown or copied belongs to the selection and the query, and the address holds both.
 
-import { NEWEST, button, clipboard, copiedBy, expect, filter, heading, holdBack, names, open, row, tab, test, visit } from "./fixtures.js";
+import { NEWEST, button, clipboard, copiedBy, expect, filter, heading, holdBack, launch, names, open, row, tab, test, visit } from "./fixtures.js";
 
 test.describe("with two sessions", () => {
   test.beforeEach(async ({ page, relay }) => {
@@ -77,16 +77,31 @@ test.describe("with two sessions", () => {
     await expect(heading(page)).toHaveText("Apples");
   });
 
-  test("only a session that somebody chose is reported as deleted", async ({ page, relay, allowedErrors }) => {
+  test("a deleted session is never replaced by another, however it was selected", async ({ page, relay, allowedErrors }) => {
     allowedErrors.push(/404/);
-    await filter(page, "Today").click();
-    await filter(page, "All Sessions").click();
-    await expect(heading(page)).toHaveText("Bananas");
-    relay.run(["delete", "Bananas"]);
-    await expect(heading(page)).toHaveText("Apples");
-    await open(page, "Apples");
+    await filter(page, "Codex").click();
+    await expect(page).toHaveURL(/agent=codex/);
+    await expect(page.locator(".rows")).not.toHaveAttribute("inert");
     relay.run(["delete", "Apples"]);
     await expect(page.locator(".detail")).toContainText("deleted or has expired");
+    await page.keyboard.press("c");
+    await expect(page.getByRole("status")).toContainText("Nothing was copied");
+    relay.record("Cherries", "A note", "--session-name=Cherries");
+    await filter(page, "Today").click();
+    await filter(page, "All Sessions").click();
+    const remove = (await launch(page, "Commands")).locator(".line code", { hasText: "relay delete" });
+    await expect(remove).toContainText("Cherries");
+    relay.paste(await remove.innerText());
+    await expect(remove).toHaveText("relay delete <session-ID>");
+  });
+
+  test("a search with a typo leaves the session open", async ({ page }) => {
+    await page.getByRole("searchbox").fill("notte");
+    await expect(page.locator(".rows")).toContainText("No session matches");
+    await expect(heading(page)).toHaveText("Apples");
+    await page.getByRole("searchbox").fill("note");
+    await expect(names(page)).toHaveCount(2);
+    await expect(heading(page)).toHaveText("Apples");
   });
 });
 

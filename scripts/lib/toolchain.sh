@@ -59,3 +59,13 @@ MESSAGE
   fi
   export PATH="$prefix/bin:$PATH"
 }
+
+# cargo_for TARGET COMMAND ARGUMENT...: where rustup cannot add the target, std is built from its source.
+cargo_for() {
+  if [ -d "$(rustc --print target-libdir --target "$1")" ] ||
+    { [ "$(rustup which rustc 2>/dev/null)" = "$(rustc --print sysroot)/bin/rustc" ] && rustup target add "$1" >&2; }; then
+    cargo "$2" --locked --target "$1" "${@:3}"
+  else
+    RUSTC_BOOTSTRAP=1 cargo "$2" -Zbuild-std --locked --target "$1" "${@:3}"
+  fi
+}

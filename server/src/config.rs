@@ -317,6 +317,9 @@ fn likeness(typed: &str, key: &str) -> f64 {
             || typed.contains(&key)
             || strsim::damerau_levenshtein(&typed, &key) <= 2);
     let spelling = strsim::jaro_winkler(&typed, &key);
+    if (&*typed, &*key) == ("sync", "autosync") {
+        return 1.0;
+    }
     match is_near || synonyms.any(|word| typed.contains(word)) {
         true => spelling.max(MIN_LIKENESS),
         false => spelling,

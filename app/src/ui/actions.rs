@@ -22,6 +22,7 @@ pub enum Action {
     ShowToday,
     ShowAll,
     ShowLimits,
+    ShowRules,
     ShowTab(Tab),
     Copy(Copyable),
     SwitchTheme,
@@ -59,7 +60,7 @@ pub static MENUBAR: [Menu; 5] = [
                 .into_iter()
                 .chain(Copyable::LESSER);
             vec![
-                vec![ShowToday, Search, ShowLimits, ShowAll],
+                vec![ShowToday, Search, ShowLimits, ShowAll, ShowRules],
                 copies.map(Copy).collect(),
                 passes(ui),
             ]
@@ -149,6 +150,7 @@ impl Action {
             ShowToday => lang.pick("Show Today", "오늘 보기"),
             ShowAll => lang.pick("Show All Sessions", "모든 세션 보기"),
             ShowLimits => lang.pick("Show Sessions at a Limit", "한도에 걸린 세션 보기"),
+            ShowRules => lang.pick("Show the Project's Rules", "프로젝트 규칙 보기"),
             ShowTab(tab) => tab.name(lang),
             Copy(what) => {
                 let what = what.name(lang);
@@ -164,6 +166,25 @@ impl Action {
             ResetLayout => lang.pick("Reset Window Layout", "윈도우 배치 초기화"),
         };
         label.to_owned()
+    }
+
+    /// What else somebody would type into the palette for it.
+    pub fn other_names(self) -> &'static str {
+        match self {
+            SwitchTheme => "theme mode appearance colour color 테마 모드 화면 색",
+            SwitchLanguage => "language korean english 언어 한글 영어",
+            Open(App::Guide) => "help manual docs 도움말 설명서",
+            Open(App::Commands) => "help cli terminal 도움말 터미널",
+            Open(App::Settings) => "preferences options shell 환경설정 옵션 셸",
+            Keys => "help keys hotkeys 도움말",
+            ChangeWallpaper => "background photo picture 바탕화면 사진",
+            Search => "find 찾기",
+            ShowToday => "home status waiting quota 대기 사용량",
+            ShowRules => "rule",
+            Minimise => "minimize hide 숨기기",
+            Zoom => "maximize zoom fullscreen 전체화면",
+            _ => "",
+        }
     }
 
     /// Browsers keep Ctrl+W and its kind for themselves, so these are single keys.
@@ -190,7 +211,7 @@ impl Action {
     pub fn is_possible(self, ui: Ui) -> bool {
         match self {
             Copy(what) => what.is_possible(ui),
-            ShowTab(_) => ui.selection.session.read().is_some(),
+            ShowTab(_) | ShowRules => ui.selection.session.read().is_some(),
             Minimise | Zoom | Close | NextWindow => ui.layout.read().front().is_some(),
             _ => true,
         }
@@ -215,6 +236,11 @@ impl Action {
                 browser::focus_soon("#search");
             }
             ShowToday => navigation::open(ui, Pane::Today),
+            ShowRules => {
+                if let Some(session) = ui.selection.session.get() {
+                    navigation::open(ui, Pane::Rules(session.project));
+                }
+            }
             ShowAll | ShowLimits => {
                 navigation::show_list(
                     ui,

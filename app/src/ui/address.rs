@@ -29,6 +29,8 @@ pub enum Pane {
     List,
     /// By Relay ID.
     Session(String),
+    /// Of the project at this path.
+    Rules(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -127,7 +129,7 @@ fn page_of(number: u32) -> Paging {
     }
 }
 
-/// A Relay ID as one part of a path.
+/// A Relay ID or a folder as one part of a path.
 pub fn segment(id: &str) -> String {
     String::from_iter(form_urlencoded::byte_serialize(id.as_bytes())).replace('+', "%20")
 }
@@ -163,6 +165,7 @@ impl Address {
         }
         let mut parts = path.split('/').filter(|part| !part.is_empty());
         address.pane = match (parts.next(), parts.next()) {
+            (Some("rules"), Some(project)) => Pane::Rules(from_segment(project)),
             (_, Some(id)) => Pane::Session(from_segment(id)),
             (None, _) if address.query == Query::default() => Pane::Today,
             _ => Pane::List,
@@ -190,6 +193,7 @@ impl Address {
             Pane::Today => "/".to_owned(),
             Pane::List => "/sessions".to_owned(),
             Pane::Session(id) => format!("/sessions/{}", segment(id)),
+            Pane::Rules(project) => format!("/rules/{}", segment(project)),
         };
         match parameters.finish() {
             parameters if parameters.is_empty() => path,
@@ -236,6 +240,7 @@ mod tests {
             ("/?utm=1", "/"),
             ("/?q=cart", "/sessions?q=cart"),
             ("/sessions/", "/sessions"),
+            ("/rules/%2fwork%2fshop", "/rules/%2Fwork%2Fshop"),
             ("/sessions/ses_1/", "/sessions/ses_1"),
             ("/sessions/a+b=c", "/sessions/a%2Bb%3Dc"),
             (

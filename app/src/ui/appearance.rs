@@ -10,6 +10,7 @@ use super::photos::{self, Photo, Refusal};
 use super::preferences::{self, Preferences};
 use super::state::{Ui, put};
 
+const RETRY_PAUSE: i32 = 1000;
 const DARK_SYSTEM: &str = "(prefers-color-scheme: dark)";
 
 pub fn restore(ui: Ui) {
@@ -100,7 +101,13 @@ pub fn choose_wallpaper(ui: Ui, id: Option<String>) {
 async fn read_photos(ui: Ui) {
     let chosen = || ui.preferences.get_untracked().wallpaper;
     let (before, known) = (chosen(), ui.photos.get_untracked());
-    let found = photos::all(&known).await;
+    let mut found = photos::all(&known).await;
+    if found.is_none() {
+        browser::pause(RETRY_PAUSE).await;
+        found = photos::all(&known).await;
+    }
+    // A read that failed says nothing of what is there, so the choice stays.
+    let Some(found) = found else { return };
     // A read that began later has finished meanwhile.
     if *ui.photos.read_untracked() != known {
         return Box::pin(read_photos(ui)).await;

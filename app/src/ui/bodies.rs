@@ -1,8 +1,11 @@
 //! What the server sends that only the page asks for.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Detail, Facets, History, List, Overview, Week};
+use crate::rules::Rules;
 use crate::story::Entry;
 use crate::{Lang, Session, Shell};
 
@@ -16,6 +19,7 @@ pub struct FirstPaint {
     /// The URL of the static files, without a closing slash.
     pub assets: String,
     pub has_wasm: bool,
+    pub port: u16,
     pub now_millis: i64,
     pub utc_offset_minutes: i32,
     /// The page's path and query.
@@ -40,6 +44,7 @@ pub struct SessionData {
     pub detail: Detail,
     pub history: History,
     pub family: Family,
+    pub rules: Rules,
     pub continuation: Continuation,
     /// Only where its tab is shown.
     pub story: Option<Story>,
@@ -55,7 +60,7 @@ pub struct StoreFacts {
     pub is_demo: bool,
 }
 
-/// Every session that shares a first ancestor, depth-first and oldest first.
+/// Every session that is linked to one, depth-first and oldest first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Family {
     pub items: Vec<Member>,
@@ -68,6 +73,8 @@ pub struct Member {
     pub session: Session,
     /// One line.
     pub last_request: Option<String>,
+    /// The Relay IDs of those that took its work up, which need not be its children.
+    pub taken_by: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,4 +87,6 @@ pub struct Continuation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Story {
     pub items: Vec<Entry>,
+    /// By ID, the parts of each entry that has a paste, and whether each was pasted.
+    pub pastes: BTreeMap<String, Vec<(String, bool)>>,
 }

@@ -30,17 +30,36 @@ pub fn after_render(work: impl FnOnce() + 'static) {
     request_animation_frame(Box::new(work) as Box<dyn FnOnce()>);
 }
 
+/// A browser leaves the focus on a hidden element for a moment, and then drops it.
+fn focused() -> Option<Element> {
+    document()
+        .active_element()
+        .filter(|active| active.get_client_rects().length() > 0)
+}
+
 /// Says whether the element took the focus, which a hidden or inert one does not.
 pub fn focus(selector: &str) -> bool {
+    take_focus(selector, false)
+}
+
+pub fn take_focus(selector: &str, keeps_scroll: bool) -> bool {
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(keeps_scroll);
     find(selector).is_some_and(|element| {
-        let _ = element.focus();
-        document().active_element().as_ref() == Some(&element)
+        let _ = element.focus_with_options(&options);
+        focused().as_ref() == Some(&element)
     })
 }
 
 pub fn has_focus_within(selector: &str) -> bool {
-    let active = document().active_element();
-    active.is_some_and(|active| matches!(active.closest(selector), Ok(Some(_))))
+    focused().is_some_and(|active| matches!(active.closest(selector), Ok(Some(_))))
+}
+
+/// Whether the keys have led to something that is not wholly in the viewport.
+pub fn is_focus_off_screen() -> bool {
+    let [width, height] = viewport().map(f64::from);
+    let rect = find(":focus-visible:not(.title)").map(|it| it.get_bounding_client_rect());
+    rect.is_some_and(|it| it.left() < 0.0 || it.right() > width || it.bottom() > height)
 }
 
 pub fn scroll_to_top(selector: &str) {

@@ -84,7 +84,11 @@ pub fn copy(ui: Ui, what: Copyable) {
             "세션을 읽지 못해 복사하지 않았습니다",
         ),
     };
-    tell(ui, Notice::NotCopied(why), APOLOGY);
+    refuse(ui, why.to_owned());
+}
+
+pub fn refuse(ui: Ui, why: String) {
+    tell(ui, Notice::Refused(why), APOLOGY);
 }
 
 /// Copies a handoff that was asked for early when it comes, unless the selection has moved on.

@@ -28,7 +28,7 @@ pub fn Desktop(boot: FirstPaint) -> AnyView {
                 "",
                 ui.t("Copied to the clipboard", "클립보드에 복사했습니다"),
             ),
-            Notice::NotCopied(why) => span("limit", why),
+            Notice::Refused(why) => span("limit", &why),
         })
     });
     // The Dock comes before the windows, so that Tab reaches it without passing through them.
@@ -71,17 +71,12 @@ fn banner(ui: Ui) -> Option<AnyView> {
             format!("relay doctor{store}"),
         ),
         Some(_) => {
-            let port = window()
-                .location()
-                .port()
-                .ok()
-                .filter(|port| !port.is_empty());
-            let port = port.as_deref().unwrap_or("80");
+            let port = ui.boot.read_value().port;
             (
                 t!(
                     lang,
-                    "The server has gone. This page reconnects by itself once you run ",
-                    "서버 연결이 끊겼습니다. 다음을 실행하면 자동으로 다시 연결됩니다: "
+                    "The server has gone, or is suspended. This page reconnects by itself once you run ",
+                    "서버가 종료되었거나 일시 정지되었습니다. 다음을 실행하면 자동으로 다시 연결됩니다: "
                 ),
                 match ui.store.get().is_some_and(|store| store.is_demo) {
                     true => format!("relay demo --port {port} --no-open"),

@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlTextAreaElement};
 
 use super::palette::Palette;
-use super::parts::{facts, maybe};
+use super::parts::{drawn, facts, maybe};
 use super::state::{Dialog, Ui};
 use super::{actions, browser, focus};
 
@@ -40,28 +40,24 @@ fn modal(ui: Ui, dialog: Dialog) -> AnyView {
             field.select();
         }
     });
-    let sheet = |title: &'static str, body: AnyView| {
-        let done = view! { <button class="button" on:click=move |_| close()>{ui.t("Done", "닫기")}</button> };
-        (
-            title,
-            view! { <div class="sheet"><h2>{title}</h2>{body}{done}</div> }.into_any(),
-        )
-    };
-    let (label, content) = match dialog {
-        Dialog::Palette => (
-            ui.t("Command palette", "명령 팔레트"),
-            view! { <Palette close=Callback::new(move |()| close()) /> }.into_any(),
+    let (en, ko) = match dialog {
+        Dialog::Palette => ("Command palette", "명령 팔레트"),
+        Dialog::Keys => ("Keyboard Shortcuts", "키보드 단축키"),
+        Dialog::CopyByHand(_) => (
+            "The browser refused to copy. Press Ctrl+C or ⌘C.",
+            "브라우저가 복사를 막았습니다. Ctrl+C 또는 ⌘C를 누르세요.",
         ),
-        Dialog::Keys => sheet(ui.t("Keyboard Shortcuts", "키보드 단축키"), keys(ui)),
+    };
+    let label = ui.say(en, ko);
+    let sheet = |body: AnyView| {
+        let done = view! { <button class="button" on:click=move |_| close()>{ui.say("Done", "닫기")}</button> };
+        view! { <div class="sheet"><h2>{label}</h2>{body}{done}</div> }.into_any()
+    };
+    let content = match dialog {
+        Dialog::Palette => view! { <Palette close=Callback::new(move |()| close()) /> }.into_any(),
+        Dialog::Keys => sheet(drawn(move || keys(ui))),
         Dialog::CopyByHand(_) => {
-            let title = ui.t(
-                "The browser refused to copy. Press Ctrl+C or ⌘C.",
-                "브라우저가 복사를 막았습니다. Ctrl+C 또는 ⌘C를 누르세요.",
-            );
-            sheet(
-                title,
-                view! { <textarea readonly rows="8" aria-label=title></textarea> }.into_any(),
-            )
+            sheet(view! { <textarea readonly rows="8" aria-label=label></textarea> }.into_any())
         }
     };
     view! {

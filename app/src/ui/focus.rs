@@ -12,29 +12,31 @@ pub const DETAIL: &str = ".detail-page";
 pub const ROW: &str = ".row[tabindex='0']";
 pub const DOCK: &str = ".dock button";
 
-/// The first of these that can take it does.
-fn first_of(selectors: &[&str]) {
-    let _ = selectors.iter().any(|selector| browser::focus(selector));
+/// The first candidate that can take it does.
+fn to_front(ui: Ui, keeps_scroll: bool) {
+    let front = ui.layout.read_untracked().front();
+    let page = format!("#window-{} .page", front.map_or("", App::key));
+    let candidates: &[&str] = match front {
+        Some(App::Sessions) => &[SELECTED_ROW, DETAIL, ROW, "#search"],
+        Some(_) => &[&page],
+        None => &[DOCK],
+    };
+    let _ = (candidates.iter()).any(|selector| browser::take_focus(selector, keeps_scroll));
 }
 
 pub fn front_now(ui: Ui) {
-    let front = ui.layout.read_untracked().front();
-    match front {
-        Some(App::Sessions) => first_of(&[SELECTED_ROW, DETAIL, ROW, "#search"]),
-        Some(app) => first_of(&[&format!("#window-{} .page", app.key())]),
-        None => first_of(&[DOCK]),
-    }
+    to_front(ui, false);
 }
 
 pub fn front(ui: Ui) {
     browser::move_focus_soon(move || front_now(ui));
 }
 
-/// For after something has closed: leaves the focus alone if it is in the front window.
+/// For after something has closed: scrolls nothing, and leaves the focus alone if it is in the front window.
 pub fn front_if_lost(ui: Ui) {
     browser::move_focus_soon(move || {
         if !browser::has_focus_within(".window.front *, dialog, .dock") {
-            front_now(ui);
+            to_front(ui, true);
         }
     });
 }

@@ -11,6 +11,8 @@ use super::state::Ui;
 use super::{browser, focus, menu, navigation};
 
 const SCROLLING_PANES: &str = ".front :is(.page, .detail-page, .rows, .sidebar)";
+/// Letters that follow a stray one within this many milliseconds are a word, not shortcuts.
+const TYPING_PAUSE: f64 = 1000.0;
 
 /// In a Korean layout `j` arrives as ㅓ, so a key that is not Latin is named by its place.
 fn name(event: &KeyboardEvent) -> String {
@@ -23,18 +25,19 @@ fn name(event: &KeyboardEvent) -> String {
 }
 
 pub fn listen(ui: Ui) {
+    let mut typed_at = f64::MIN;
     browser::listen(&window(), "keydown", move |event| {
         if let Ok(event) = event.dyn_into::<KeyboardEvent>()
             && !event.default_prevented()
-            && untrack(|| handle(ui, &event))
+            && untrack(|| handle(ui, &event, &mut typed_at))
         {
             event.prevent_default();
         }
     });
 }
 
-/// Says whether the key was ours.
-fn handle(ui: Ui, event: &KeyboardEvent) -> bool {
+/// Says whether the key was ours. `typed_at` is when a letter last looked like part of a word.
+fn handle(ui: Ui, event: &KeyboardEvent, typed_at: &mut f64) -> bool {
     let key = name(event);
     if event.ctrl_key() || event.meta_key() || event.alt_key() {
         let opens_palette = key == "K" && !event.alt_key() && !event.shift_key();
@@ -72,8 +75,20 @@ fn handle(ui: Ui, event: &KeyboardEvent) -> bool {
     }
     let action = actions::all(ui)
         .into_iter()
-        .find(|action| action.key() == Some(&key));
-    action.map(|action| action.run(ui)).is_some()
+        .find(|action| action.key() == Some(&key))
+        // Someone who types Hangul means text, so it rearranges nothing.
+        .filter(|action| {
+            matches!(action, Action::Copy(_)) || event.key().eq_ignore_ascii_case(&key)
+        });
+    let is_letter = key.len() == 1 && key.starts_with(char::is_alphabetic);
+    if is_letter && (action.is_none() || event.time_stamp() - *typed_at < TYPING_PAUSE) {
+        *typed_at = event.time_stamp();
+        return false;
+    }
+    if let Some(action) = action.filter(|_| !event.repeat()) {
+        action.run(ui);
+    }
+    action.is_some()
 }
 
 fn move_in_sessions(ui: Ui, key: &str, event: &KeyboardEvent) -> bool {

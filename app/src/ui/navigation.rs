@@ -22,6 +22,7 @@ pub fn title(pane: &Pane, session: Option<&Session>, lang: Lang) -> String {
     let name = match (pane, session) {
         (_, Some(session)) => session.display_name(),
         (Pane::Today, _) => lang.pick("Today", "오늘"),
+        (Pane::Rules(_), _) => lang.pick("Rules", "규칙"),
         _ => App::Sessions.name(lang),
     };
     format!("{} — Relay", text::plain(name))
@@ -106,6 +107,14 @@ pub fn follow(ui: Ui) {
         put(ui.dialog, None);
         ui.layout.write().show(App::Sessions);
         focus::front(ui);
+    });
+    // A narrower page may hide the pane that had the focus.
+    Effect::new(move |earlier: Option<i32>| {
+        let width = ui.viewport.get()[0];
+        if earlier.is_some_and(|earlier| earlier != width) && !browser::has_focus_within("body *") {
+            focus::front(ui);
+        }
+        width
     });
     Effect::new(move || selection.settle(has_room()));
     Effect::new(move || {

@@ -72,7 +72,7 @@ pub fn Palette(close: Callback<()>) -> AnyView {
             .enumerate()
             .map(|(index, entry)| finder.option(index, entry)))
     };
-    let prompt = ui.t("Find a session or an action", "세션이나 동작 찾기");
+    let prompt = ui.say("Find a session or an action", "세션이나 동작 찾기");
     view! {
         <div class="palette">
             <label>
@@ -92,7 +92,9 @@ fn entries(ui: Ui, words: &str, found: Remote<List<Session>>) -> Vec<Entry> {
     let is_named = |action: &Action| {
         let names = [Lang::En, Lang::Ko]
             .map(|lang| action.label_in(lang).to_lowercase())
-            .join(" ");
+            .join(" ")
+            + " "
+            + action.other_names();
         *action != Action::Palette
             && action.is_possible(ui)
             && typed.split_whitespace().all(|word| names.contains(word))

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::icons::{Icon, icon};
 use super::state::Ui;
 use super::text::{self, plain};
-use crate::{Agent, Session, State, Status};
+use crate::{Agent, Session, Status};
 
 pub type Live<T> = Box<dyn Fn() -> T + Send + Sync>;
 
@@ -121,16 +121,25 @@ fn dotted(key: &'static str, label: &'static str) -> AnyView {
     view! { <span class="state" data-state=key>{label}</span> }.into_any()
 }
 
-pub fn state(ui: Ui, state: State) -> AnyView {
-    dotted(state.as_str(), state.label(ui.lang()))
+/// Its state, or its status where that says more: why it waits, or that it cannot go on.
+pub fn state(ui: Ui, session: &Session) -> AnyView {
+    match telling_status(session) {
+        Some(status) => dotted(status.as_str(), status.label(ui.lang())),
+        None => dotted(session.state.as_str(), session.state.label(ui.lang())),
+    }
 }
 
-/// Its state, or that it was marked for handoff where that is why it waits.
-pub fn standing(ui: Ui, session: &Session) -> AnyView {
-    match session.waiting && !session.state.is_cut_short() {
-        true => dotted(Status::Handoff.as_str(), Status::Handoff.label(ui.lang())),
-        false => state(ui, session.state),
-    }
+/// The status, where [`state`] does not show it.
+pub fn status(ui: Ui, session: &Session) -> Option<AnyView> {
+    let status = session
+        .status
+        .filter(|_| telling_status(session).is_none())?;
+    Some(span("tag", status.label(ui.lang())))
+}
+
+fn telling_status(session: &Session) -> Option<Status> {
+    let is_telling = (session.waiting || session.is_blocked()) && !session.state.is_cut_short();
+    session.status.filter(|_| is_telling)
 }
 
 /// A project, branch or machine, after its glyph.

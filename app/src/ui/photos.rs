@@ -1,6 +1,7 @@
 //! The user's own wallpapers. They are scaled in the browser and kept only in its IndexedDB.
 
-use js_sys::{Array, Promise};
+use imagesize::ImageSize;
+use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,6 +13,10 @@ use web_sys::{
 pub const TYPES: &str = "image/jpeg,image/png,image/webp";
 const MAX_PHOTOS: usize = 20;
 const MAX_BYTES: f64 = 25.0 * 1024.0 * 1024.0;
+/// Browsers fail somewhere beyond these, and do not say why.
+const MAX_SIDE: usize = 20_000;
+const MAX_PIXELS: usize = 210_000_000;
+const EXIF: &[u8] = b"Exif\0\0";
 const LONG_SIDE: u32 = 2560;
 const THUMBNAIL_SIDE: u32 = 320;
 const SAMPLE_SIDE: u32 = 16;
@@ -40,7 +45,7 @@ impl Photo {
         Some(Self {
             id: record.get(0).as_string()?,
             name: record.get(1).as_string()?,
-            colour: average_colour(&blob(3)?).await.ok()?,
+            colour: average_colour(&blob(3)?).await.unwrap_or_default(),
             url: url(2)?,
             thumbnail_url: url(3)?,
         })
@@ -91,11 +96,9 @@ async fn transact(
     request.result()
 }
 
-/// Those that are `known` keep their URLs, so that they are not loaded again.
-pub async fn all(known: &[Photo]) -> Vec<Photo> {
-    let Ok(records) = transact(IdbObjectStore::get_all).await else {
-        return Vec::new();
-    };
+/// Those that are `known` keep their URLs, so that they are not loaded again. None if the read failed.
+pub async fn all(known: &[Photo]) -> Option<Vec<Photo>> {
+    let records = transact(IdbObjectStore::get_all).await.ok()?;
     let mut photos = Vec::new();
     for record in Array::from(&records)
         .iter()
@@ -107,7 +110,7 @@ pub async fn all(known: &[Photo]) -> Vec<Photo> {
             None => photos.extend(Photo::of(&record).await),
         }
     }
-    photos
+    Some(photos)
 }
 
 /// Decoding turns the picture as its EXIF data says.
@@ -181,8 +184,53 @@ async fn scaled(picture: &ImageBitmap, long_side: u32) -> Result<JsValue, JsValu
         .map(JsValue::from)
 }
 
-async fn record_of(file: &File, id: &str) -> Result<Array, JsValue> {
-    let picture = decoded(file).await?;
+fn blob_of(parts: &[&[u8]]) -> Result<Blob, JsValue> {
+    Blob::new_with_u8_array_sequence(&Array::from_iter(
+        parts.iter().map(|it| Uint8Array::from(*it)),
+    ))
+}
+
+async fn bytes_of(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    Ok(Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec())
+}
+
+/// Where the EXIF chunk of a WebP starts, and its data.
+fn webp_exif(file: &[u8]) -> Option<(usize, &[u8])> {
+    let mut start = (file.get(8..12)? == b"WEBP").then_some(12)?;
+    loop {
+        let (name, rest) = file.get(start..)?.split_first_chunk::<4>()?;
+        let (size, rest) = rest.split_first_chunk()?;
+        let data = rest.get(..u32::from_le_bytes(*size) as usize)?;
+        if name == b"EXIF" {
+            return Some((start, data.strip_prefix(EXIF).unwrap_or(data)));
+        }
+        start += 8 + data.len().next_multiple_of(2);
+    }
+}
+
+/// Only some browsers heed a WebP's EXIF data, and all heed a JPEG's, so it is moved into one.
+async fn upright(file: &[u8]) -> Result<ImageBitmap, JsValue> {
+    let Some((start, exif)) = webp_exif(file) else {
+        return decoded(&blob_of(&[file])?).await;
+    };
+    let bare = decoded(&blob_of(&[&file[..start], b"JUNK", &file[start + 4..]])?).await?;
+    let jpeg = bytes_of(scaled(&bare, LONG_SIDE).await?.unchecked_ref()).await?;
+    // The orientation stands early, and a segment holds less than 64 KB.
+    let exif = &exif[..exif.len().min(60_000)];
+    let length = (2 + EXIF.len() + exif.len()) as u16;
+    decoded(&blob_of(&[
+        &jpeg[..2],
+        b"\xff\xe1",
+        &length.to_be_bytes(),
+        EXIF,
+        exif,
+        &jpeg[2..],
+    ])?)
+    .await
+}
+
+async fn record_of(file: &File, bytes: &[u8], id: &str) -> Result<Array, JsValue> {
+    let picture = upright(bytes).await?;
     let (full, thumbnail) = (
         scaled(&picture, LONG_SIDE).await,
         scaled(&picture, THUMBNAIL_SIDE).await,
@@ -219,6 +267,15 @@ pub async fn add(file: &File) -> Result<String, Refusal> {
     if file.size() > MAX_BYTES {
         return Err(("it is larger than 25 MB", "25 MB보다 큽니다"));
     }
+    let bytes = bytes_of(file).await.map_err(damaged)?;
+    if let Ok(ImageSize { width, height }) = imagesize::blob_size(&bytes)
+        && (width.max(height) > MAX_SIDE || width * height > MAX_PIXELS)
+    {
+        return Err((
+            "it is too large, at over 20,000 pixels a side or 210 megapixels",
+            "너무 큽니다. 한 변 20,000픽셀, 2억 1천만 화소까지 쓸 수 있습니다",
+        ));
+    }
     // Counted in the database, since another tab may have added some.
     let count = transact(IdbObjectStore::count).await.map_err(no_room)?;
     if count.as_f64() >= Some(MAX_PHOTOS as f64) {
@@ -232,7 +289,7 @@ pub async fn add(file: &File) -> Result<String, Refusal> {
         js_sys::Date::now() as u64,
         (js_sys::Math::random() * 1e6) as u32
     );
-    let record = record_of(file, &id).await.map_err(damaged)?;
+    let record = record_of(file, &bytes, &id).await.map_err(damaged)?;
     let stored = transact(|store| store.put_with_key(&record, &id.as_str().into())).await;
     stored.map(|_| id).map_err(no_room)
 }

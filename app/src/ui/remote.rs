@@ -196,7 +196,7 @@ impl Source {
     }
 }
 
-async fn fetch_text(route: &str, lang: Lang) -> Result<String, Failure> {
+pub async fn fetch_text(route: &str, lang: Lang) -> Result<String, Failure> {
     #[wasm_bindgen]
     extern "C" {
         fn fetch(url: &str, options: &JsValue) -> js_sys::Promise;

@@ -7,23 +7,16 @@ use super::bodies::{Continuation, Family, SessionData, Story};
 use super::browser::{self, Visit};
 use super::remote::{Failure, Remote, Server};
 use crate::api::{Detail, Handoff, History, List, Paging};
+use crate::rules::Rules;
 use crate::{Session, Shell};
-
-/// How firmly the selection stays where it is.
-#[derive(Clone, Copy, PartialEq)]
-enum Hold {
-    /// The user, or the address, named it.
-    Chosen,
-    /// The query has changed, so it stays only if the new list has it.
-    UntilListed,
-    /// Nobody chose it, so it gives way without a word if it is deleted.
-    Offered,
-}
 
 #[derive(Clone, Copy)]
 pub struct Selection {
     address: RwSignal<Address>,
-    hold: RwSignal<Hold>,
+    /// The query has changed, so the selection gives way if the new list has only others.
+    is_query_new: RwSignal<bool>,
+    /// The session that was shown last, where the keys go on from once it is closed.
+    last_shown: Memo<Option<String>>,
     pub pane: Memo<Pane>,
     pub query: Memo<Query>,
     pub tab: Memo<Tab>,
@@ -33,6 +26,8 @@ pub struct Selection {
     pub detail: Remote<Detail>,
     pub history: Remote<History>,
     pub family: Remote<Family>,
+    /// Of the session, or of the project whose page is shown.
+    pub rules: Remote<Rules>,
     pub continuation: Remote<Continuation>,
     pub story: Remote<Story>,
     /// The notes that stand among the story's entries.
@@ -67,16 +62,21 @@ impl Selection {
             let (lang, shell) = (server.lang.get().tag(), shell.get().as_str());
             about(&format!("/handoff?lang={lang}&shell={shell}"))
         };
+        let rules_route = move || match address.get().pane {
+            Pane::Rules(project) => Some(format!("rules?project={}", segment(&project))),
+            _ => about("/rules"),
+        };
         let absence = first_list
             .as_ref()
             .err()
             .cloned()
             .unwrap_or(Failure::NotFound);
         let first_detail = data.as_ref().map(|data| data.detail.clone()).ok_or(absence);
-        let (history, family, continuation, story) = match data {
+        let (history, family, rules, continuation, story) = match data {
             Some(data) => (
                 Some(data.history),
                 Some(data.family),
+                Some(data.rules),
                 Some(data.continuation),
                 data.story,
             ),
@@ -97,7 +97,11 @@ impl Selection {
         });
         Self {
             address,
-            hold: RwSignal::new(Hold::Chosen),
+            is_query_new: RwSignal::default(),
+            last_shown: Memo::new(move |earlier: Option<&Option<String>>| {
+                let shown = address.read().session_id().map(str::to_owned);
+                shown.or_else(|| earlier?.clone())
+            }),
             pane: Memo::new(move |_| address.read().pane.clone()),
             query,
             tab,
@@ -106,6 +110,7 @@ impl Selection {
             detail,
             history: Remote::new(server, notes, history.map(Ok)),
             family: Remote::new(server, move || about("/family"), family.map(Ok)),
+            rules: Remote::new(server, rules_route, rules.map(Ok)),
             continuation: Remote::new(server, move || about("/continuation"), continuation.map(Ok)),
             story: Remote::new(server, move || for_story("/story"), story.map(Ok)),
             story_notes: Remote::new(
@@ -136,15 +141,21 @@ impl Selection {
         list.items.iter().position(|listed| self.is_on(&listed.id))
     }
 
-    /// The store lacks a session that somebody asked for.
-    pub fn is_missing(self) -> bool {
-        self.hold.get() == Hold::Chosen && self.detail.failure() == Some(Failure::NotFound)
+    /// The row that Tab stops at, by its Relay ID.
+    pub fn place_in_list(self) -> Option<String> {
+        let (last, list) = (self.last_shown.get(), self.list.get()?);
+        let row = list.items.iter().find(|it| Some(&it.id) == last.as_ref());
+        Some(row.or(list.items.first())?.id.clone())
     }
 
-    fn go(self, address: Address, visit: Visit, hold: Hold) {
+    pub fn is_missing(self) -> bool {
+        self.detail.failure() == Some(Failure::NotFound)
+    }
+
+    fn go(self, address: Address, visit: Visit, is_query_new: bool) {
         browser::set_address(&address.url(), visit);
-        if self.hold.get_untracked() != hold {
-            self.hold.set(hold);
+        if self.is_query_new.get_untracked() != is_query_new {
+            self.is_query_new.set(is_query_new);
         }
         if *self.address.read_untracked() != address {
             self.address.set(address);
@@ -153,7 +164,7 @@ impl Selection {
 
     /// For an address that the browser has gone to, or one that starts afresh.
     pub fn go_to(self, address: Address, visit: Visit) {
-        self.go(address, visit, Hold::Chosen);
+        self.go(address, visit, false);
     }
 
     pub fn show(self, pane: Pane, visit: Visit) {
@@ -170,7 +181,7 @@ impl Selection {
     fn amend(self, change: impl FnOnce(&mut Address)) {
         let mut address = self.address.get_untracked();
         change(&mut address);
-        self.go(address, Visit::Same, self.hold.get_untracked());
+        self.go(address, Visit::Same, self.is_query_new.get_untracked());
     }
 
     pub fn show_tab(self, tab: Tab) {
@@ -187,7 +198,7 @@ impl Selection {
         let mut address = before.clone();
         address.query.page = 0;
         change(&mut address.query);
-        if address.pane == Pane::Today {
+        if address.session_id().is_none() {
             address.pane = Pane::List;
         }
         let words = [&before, &address].map(|address| address.query.words.as_str());
@@ -197,30 +208,32 @@ impl Selection {
         } else {
             Visit::New
         };
-        self.go(address, visit, Hold::UntilListed);
+        self.go(address, visit, true);
     }
 
     /// Keeps the selection in step with the list. `has_room` is whether a detail fits beside it.
+    /// A deleted session never gives way, or a command that was copied next would be another's.
     pub fn settle(self, has_room: bool) {
-        let (address, hold) = (self.address.get(), self.hold.get());
+        let (address, is_query_new) = (self.address.get(), self.is_query_new.get());
+        if let Some(notes) = self.history.get()
+            && notes.items.is_empty()
+            && address.notes_page > 0
+        {
+            let last = notes.page.total.saturating_sub(1) / u64::from(notes.page.limit.max(1));
+            return self.turn_notes((last as u32).min(address.notes_page - 1));
+        }
         let Some(list) = self.list.get() else {
             return;
         };
         if list.items.is_empty() && address.query.page > 0 {
             return self.amend(|address| address.query.page = 0);
         }
-        let is_gone = self.detail.failure() == Some(Failure::NotFound);
-        let moves = match (&address.pane, hold) {
-            (Pane::Today, _) | (Pane::Session(_), Hold::Chosen) => return,
-            (Pane::List, _) => true,
-            (Pane::Session(_), Hold::UntilListed) => self.row().is_none(),
-            (Pane::Session(_), Hold::Offered) => self.row().is_none() && is_gone,
-        };
-        let pane = match list.items.first() {
-            _ if !moves => address.pane.clone(),
+        let moves = address.pane == Pane::List || (is_query_new && self.row().is_none());
+        let pane = match list.items.first().filter(|_| moves) {
+            None => address.pane.clone(),
             Some(first) if has_room => Pane::Session(first.id.clone()),
-            _ => Pane::List,
+            Some(_) => Pane::List,
         };
-        self.go(address.showing(pane), Visit::Same, Hold::Offered);
+        self.go(address.showing(pane), Visit::Same, false);
     }
 }

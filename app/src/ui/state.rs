@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::address::{Address, Pane};
 use super::bodies::{FirstPaint, StoreFacts};
 use super::layout::Layout;
-use super::photos::Photo;
+use super::photos::{Photo, Refusal};
 use super::preferences::{Preferences, Theme};
 use super::remote::{Failure, Remote, Server};
 use super::selection::Selection;
@@ -25,8 +25,8 @@ pub enum Dialog {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Copied(String),
-    /// And why not.
-    NotCopied(&'static str),
+    /// Why something was not copied or added.
+    Refused(String),
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub struct Ui {
     pub shell: Memo<Shell>,
     pub system_is_dark: RwSignal<bool>,
     pub photos: RwSignal<Vec<Photo>>,
+    /// Each with the name of its file. Settings may be closed before one is known.
+    pub refused_photos: RwSignal<Vec<(String, Refusal)>>,
     pub layout: RwSignal<Layout>,
     pub viewport: RwSignal<[i32; 2]>,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -87,6 +89,7 @@ impl Ui {
             shell,
             system_is_dark: RwSignal::new(true),
             photos: RwSignal::default(),
+            refused_photos: RwSignal::default(),
             layout: RwSignal::default(),
             viewport: RwSignal::default(),
             dialog: RwSignal::default(),

@@ -6,14 +6,17 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
 use super::browser;
+use super::remote::fetch_text;
 use super::state::{Ui, put};
 
 const RETRY_PAUSE: i32 = 1000;
 /// A state can change with no write: a session goes silent, or its transcript shows a limit.
 const TICK: i32 = 10_000;
+const PATIENCE: i32 = 4000;
 
 pub fn follow(ui: Ui) {
     spawn_local(listen(ui));
+    spawn_local(keep_asking(ui));
     spawn_local(async move {
         loop {
             ui.now_millis.set(js_sys::Date::now() as i64);
@@ -23,6 +26,31 @@ pub fn follow(ui: Ui) {
             }
         }
     });
+}
+
+/// A suspended server keeps its connections open, so only its silence tells.
+async fn keep_asking(ui: Ui) {
+    let answers = StoredValue::new(0_u32);
+    loop {
+        browser::pause(TICK / 2).await;
+        if document().hidden() || !ui.is_connected.get_untracked() {
+            continue;
+        }
+        let before = answers.get_value();
+        spawn_local(async move {
+            browser::pause(PATIENCE).await;
+            if answers.get_value() == before {
+                put(ui.is_connected, false);
+            }
+        });
+        if fetch_text("store", ui.server.lang.get_untracked())
+            .await
+            .is_ok()
+        {
+            put(ui.is_connected, true);
+        }
+        *answers.write_value() += 1;
+    }
 }
 
 /// Browsers allow six connections to a server, so a hidden tab gives its stream up.

@@ -173,6 +173,14 @@ pub fn Window(app: App) -> AnyView {
             ui.layout.write().show(app);
         }
     };
+    let follow_focus = move || {
+        if browser::is_focus_off_screen() {
+            ui.layout
+                .write()
+                .frame_mut(app)
+                .bring_into_view(browser::viewport());
+        }
+    };
     let light = move |(class, action): (&'static str, Action)| {
         view! { <button class=class aria-label=live(move || action.label(ui)) on:click=move |_| { raise(); action.run(ui) }></button> }.into_any()
     };
@@ -200,7 +208,7 @@ pub fn Window(app: App) -> AnyView {
             tabindex="-1"
             inert=live(move || ui.layout.read().frame(app).minimised)
             on:pointerdown=move |_| raise()
-            on:focusin=move |_| raise()
+            on:focusin=move |_| { raise(); browser::after_render(follow_focus) }
             on:pointermove=move |event| mover.pull(&event)
             on:pointerup=move |_| mover.release()
             on:pointercancel=move |_| mover.release()

@@ -84,7 +84,8 @@ impl FilterFlags {
             let from_here = std::path::absolute(folder)
                 .ok()
                 .and_then(|folder| paths::from_native(&folder));
-            let folder = paths::filter(name, folder).or_else(|error| from_here.ok_or(error))?;
+            let folder =
+                paths::project_filter(name, folder).or_else(|error| from_here.ok_or(error))?;
             Ok(Place::of(&folder))
         })?;
         Ok(Filter {

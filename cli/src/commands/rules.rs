@@ -1,14 +1,12 @@
 use std::process::ExitCode;
 
-use app::{AGENTS, Error, Result, Timestamp, t, text};
-use serde::Serialize;
+use app::rules::{Rule, Rules, Scope, added_by};
+use app::{AGENTS, Error, Result, t, text};
 use serde_json::json;
 use server::capture::spool;
-use server::handoff::project_rules::added_by;
-use server::store::items::{ProjectRule, ProjectRules};
-use server::store::{ProjectItem, View};
+use server::store::ProjectItem;
+use server::store::items::ProjectRule;
 use server::sync::Occasion;
-use server::system::git::Place;
 use server::text::input;
 use server::text::rule_prompt::{self, MAX_RULE_CHARS};
 use server::{Store, agents, work};
@@ -51,25 +49,6 @@ struct Target {
     id: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Scope {
-    Project,
-    Task,
-}
-
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Listed {
-    #[serde(flatten)]
-    rule: ProjectRule,
-    scope: Scope,
-    /// What the user said afterwards that may have changed a found rule.
-    later: Vec<String>,
-    #[serde(skip)]
-    said_at: Option<Timestamp>,
-}
-
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let store = match args.action {
         Some(_) => context.store_to_write()?,
@@ -82,79 +61,43 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let session = args.session.as_deref().map(find).transpose()?;
     let folder =
         (session.as_ref()).map_or_else(|| context.cwd(), |it| Ok(it.working_directory.clone()))?;
-    let read = || store.read(|view| all(view, &folder, session.clone()));
+    let read = || store.read(|view| work::rules(view, &folder, session.clone()));
     let (verb, id) = match args.action {
         None => {
-            let rules = read()?.1;
-            return context.emit(&json!({ "rules": rules }), || list(&rules));
+            let rules = read()?;
+            return context.emit(&rules, || list(&rules.rules));
         }
         Some(Action::Add { text }) => {
             let text = input::summary("TEXT", &text.join(" "))?;
             add(&store, &folder, &text).map(|id| (tr("Added", "추가했습니다"), id))?
         }
         Some(Action::Keep(Target { id })) => {
-            let text = named(read()?.1, &id)?.rule.text;
+            let text = named(read()?, &id)?.text;
             add(&store, &folder, &text)
                 .map(|id| (tr("Kept", "프로젝트 규칙으로 만들었습니다"), id))?
         }
         Some(Action::Drop(Target { id })) => {
-            let (of_project, rules) = read()?;
-            let dropped = named(rules, &id)?;
+            let dropped = named(read()?, &id)?;
+            let of_project = store.read(|view| view.project_rules(&folder))?;
             save(
                 &store,
-                of_project.dropping(&dropped.rule.id, dropped.said_at.as_ref()),
+                of_project.dropping(&dropped.id, dropped.said_at.as_ref()),
             )?;
-            let line = one_line(&dropped.rule.text);
+            let line = one_line(&dropped.text);
             return context.emit(&json!({ "rule": dropped, "dropped": true }), || {
                 t!(lang(), "Dropped: {line}", "없앴습니다: {line}")
             });
         }
     };
-    let added = named(read()?.1, &id)?;
+    let added = named(read()?, &id)?;
     context.emit(&json!({ "rule": added }), || {
-        format!("{verb}: [{id}] {}", one_line(&with_source(&added.rule)))
+        format!("{verb}: [{id}] {}", one_line(&with_source(&added)))
     })
 }
 
-/// The project's, and then those of the work that "continue" would take and of the latest.
-fn all(
-    view: &View<'_>,
-    folder: &str,
-    session: Option<app::Session>,
-) -> Result<(ProjectRules, Vec<Listed>)> {
-    let of_project = view.project_rules(folder)?;
-    let listed = |rule: &ProjectRule| Listed {
-        rule: rule.clone(),
-        scope: Scope::Project,
-        later: Vec::new(),
-        said_at: None,
-    };
-    let mut rules = Vec::from_iter(of_project.in_force().into_iter().map(listed));
-    let mut sessions = Vec::from_iter(session);
-    if sessions.is_empty() {
-        let place = Place::of(folder);
-        sessions = view.recent_work(&place.project, &place.worktree, &[], 1)?;
-        sessions.extend(work::latest_work(view, folder, &[]).ok());
-        sessions.dedup_by(|one, other| one.id == other.id);
-    }
-    for session in sessions {
-        for found in work::rules_in_force(view, &view.record(session)?)? {
-            if rules.iter().all(|known| known.rule.id != found.id) {
-                rules.push(Listed {
-                    rule: ProjectRule::new(found.text, None),
-                    scope: Scope::Task,
-                    later: found.later.into_iter().map(|later| later.text).collect(),
-                    said_at: Some(found.at),
-                });
-            }
-        }
-    }
-    Ok((of_project, rules))
-}
-
-fn named(rules: Vec<Listed>, id: &str) -> Result<Listed> {
+fn named(Rules { rules }: Rules, id: &str) -> Result<Rule> {
     let id = input::slug("ID", id.trim_matches(['[', ']']))?;
-    let found = rules.into_iter().find(|listed| listed.rule.id == id);
+    let found = rules.into_iter().find(|listed| listed.id == id);
     found.ok_or_else(|| {
         let message = text!(
             "No rule here has the ID {id}",
@@ -198,14 +141,14 @@ fn calling_agent() -> Option<String> {
     Some(agent.alias.to_owned())
 }
 
-fn with_source(rule: &ProjectRule) -> String {
+fn with_source(rule: &Rule) -> String {
     match &rule.added_by {
         Some(alias) => format!("{} ({})", rule.text, added_by(alias, lang())),
         None => rule.text.clone(),
     }
 }
 
-fn list(rules: &[Listed]) -> String {
+fn list(rules: &[Rule]) -> String {
     let mut sheet = Sheet::new(render::line_room());
     let groups = [
         (Scope::Project, tr("The project's rules", "프로젝트 규칙")),
@@ -219,8 +162,8 @@ fn list(rules: &[Listed]) -> String {
             if index == 0 {
                 sheet.heading(heading);
             }
-            let lead = format!("  {}  ", listed.rule.id);
-            sheet.text(&lead, &with_source(&listed.rule), PLAIN);
+            let lead = format!("  {}  ", listed.id);
+            sheet.text(&lead, &with_source(listed), PLAIN);
             let lead = " ".repeat(lead.len()) + tr("later: ", "이후: ");
             (listed.later.iter()).for_each(|later| sheet.text(&lead, later, PLAIN));
         }

@@ -339,14 +339,14 @@ fn code_that_cannot_go_is_named_as_having_stayed() {
     let [desk, laptop] = clones();
     let told = |id: &str| {
         send(&desk, id, &laptop);
-        laptop.run_json(&["apply", id]).error(1, "NOT_FOUND");
         assert_eq!(desk.code_refs(), 0);
+        laptop.run_json(&["apply", id]).error(1, "NOT_FOUND");
         laptop.run(&["status"]).stdout
     };
     desk.put("video.bin", vec![0; 21 << 20]);
     assert!(told("a").contains("over 20 MB"));
     desk.put("video.bin", "");
-    desk.commit("prod.env", "x\n");
+    desk.commit("prod.env", "KEY=1\n");
     assert!(told("a").contains("an unpushed commit holds prod.env"));
     desk.configure(json!({ "autoSync": false }));
     desk.put("cart.js", "half\n");
@@ -362,7 +362,8 @@ fn code_that_cannot_go_is_named_as_having_stayed() {
 fn the_code_leaves_the_remote_with_the_need_for_it() {
     let [desk, laptop] = clones();
     desk.put("cart.js", "half\n");
-    let endings: [(&Sandbox, &dyn Fn(&str)); 4] = [
+    type Ending<'a> = &'a dyn Fn(&str);
+    let endings: [(&Sandbox, Ending<'_>); 4] = [
         (&laptop, &|id| drop(laptop.json(&["done", id]))),
         (&laptop, &|id| drop(laptop.json(&["delete", id]))),
         (&desk, &|id| {

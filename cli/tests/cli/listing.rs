@@ -114,11 +114,11 @@ fn search_finds_branches_agents_and_relay_ids_however_they_are_indexed() {
     let sandbox = with_two_branches();
     let relay_id = sandbox.session("one")["id"].take();
     let relay_id = relay_id.as_str().unwrap();
-    let as_release_1 = "UPDATE sessions SET relay_indexed_at = updated_at;
+    let as_in_format_1 = "UPDATE sessions SET relay_indexed_at = updated_at;
         REPLACE INTO relay_search SELECT id, CAST(lower(relay_title) AS BLOB) FROM sessions";
     let steps: [&dyn Fn(); 3] = [
         &|| (),
-        &|| sandbox.database().execute_batch(as_release_1).unwrap(),
+        &|| sandbox.database().execute_batch(as_in_format_1).unwrap(),
         &|| assert_eq!(store(&sandbox).index_all().unwrap(), 2),
     ];
     for step in steps {

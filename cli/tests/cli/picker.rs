@@ -34,6 +34,11 @@ pub fn all_output(master: &dyn MasterPty) -> impl Read + use<> {
 }
 
 impl Terminal {
+    /// The picker opens on the project that it was started in.
+    fn shows_all_projects(&mut self) -> &mut Self {
+        self.sees("1/2").types("\t").sees("1/3")
+    }
+
     fn open(sandbox: &Sandbox, args: &[&str], variables: &[(&str, &str)]) -> Self {
         let pair = portable_pty::native_pty_system()
             .openpty(size(120, 30))
@@ -148,7 +153,7 @@ fn keys_move_search_narrow_and_copy() {
     let sandbox = with_sessions();
     let mut terminal = Terminal::open(&sandbox, &["list"], &[("NO_COLOR", "1")]);
     terminal
-        .sees("1/3")
+        .shows_all_projects()
         .types("ㅓ")
         .sees("2/3")
         .sees("Request  Retry the webhooks");
@@ -187,7 +192,7 @@ fn the_mouse_selects_opens_and_copies_over_ssh() {
     let sandbox = with_sessions();
     let mut terminal = Terminal::open(&sandbox, &["list"], &[("SSH_CONNECTION", "1")]);
     terminal
-        .sees("1/3")
+        .shows_all_projects()
         .types("\x1b[<35;10;5M")
         .sees("3/3")
         .types("\x1b[<64;10;5M")
@@ -210,6 +215,8 @@ fn rows_load_on_scrolling_and_arrive_live_at_any_size() {
     sandbox.add_old_rows(1000);
     let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
     terminal
+        .sees("1/2")
+        .types("\t")
         .sees("1/1003")
         .types("G")
         .sees("1003/1003")
@@ -251,7 +258,7 @@ fn two_keys_start_the_next_agent_in_the_sessions_folder() {
         &[("PATH", sandbox.root.join("programs").to_str().unwrap())],
     );
     let printed = terminal
-        .sees("1/3")
+        .shows_all_projects()
         .types("p")
         .sees("1 Codex")
         .types("\r")
@@ -272,7 +279,7 @@ fn marks_are_written_even_if_it_closes_at_once() {
     let sandbox = with_sessions();
     let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
     terminal
-        .sees("1/3")
+        .shows_all_projects()
         .types("j")
         .sees("2/3")
         .types("*dq")
@@ -289,7 +296,7 @@ fn marks_are_written_even_if_it_closes_at_once() {
 fn a_mark_that_cannot_be_written_is_reported() {
     let sandbox = with_sessions();
     let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
-    terminal.sees("1/3");
+    terminal.shows_all_projects();
     let database = sandbox.database();
     database.execute_batch("BEGIN IMMEDIATE").unwrap();
     let status = app::ErrorCode::DbBusy.exit_status();
@@ -302,7 +309,7 @@ fn a_key_shows_the_story() {
     let sandbox = with_sessions();
     let mut terminal = Terminal::open(&sandbox, &["list"], &[]);
     terminal
-        .sees("1/3")
+        .shows_all_projects()
         .types("s")
         .sees("User · Request")
         .types("s")

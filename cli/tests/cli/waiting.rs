@@ -10,10 +10,10 @@ use crate::support::{Run, Sandbox};
 fn with_agents(programs: &[&str]) -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.path = "/usr/bin:/bin".into();
-    let paths = programs
-        .iter()
-        .map(|name| sandbox.fake_program(name, &format!("echo started {name} \"$@\"")));
-    sandbox.path = paths.last().unwrap().into();
+    for name in programs {
+        let script = format!("echo started {name} \"$@\"");
+        sandbox.path = sandbox.fake_program(name, &script).into();
+    }
     sandbox
 }
 
@@ -91,7 +91,8 @@ fn the_sessions_own_agent_is_resumed_when_it_is_free_first() {
 
 #[test]
 fn it_starts_nothing_once_the_work_no_longer_waits_or_is_unclear() {
-    let endings: [(&str, fn(&Sandbox)); 3] = [
+    type Ending = fn(&Sandbox);
+    let endings: [(&str, Ending); 3] = [
         ("taken up", |it| drop(it.prompt("codex", "b", "continue"))),
         ("gone on by itself", |it| it.edit("a", "cart.js")),
         ("is done", |it| drop(it.json(&["done"]))),

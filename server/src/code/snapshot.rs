@@ -102,7 +102,7 @@ impl Capture {
             .lines()
             .filter_map(|line| Some(line.split_once(' ')?.1));
         let withheld = match committed.find(|path| has_secret_name(path)) {
-            Some(path) => Some(Withheld::SecretInCommit(path.to_owned())),
+            Some(path) => Some(Withheld::CommitHolds(path.to_owned())),
             None if is_too_many || changes::unread_bytes(&git, &changes) > MAX_BYTES => {
                 Some(Withheld::TooLarge)
             }

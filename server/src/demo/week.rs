@@ -292,6 +292,10 @@ pub(super) const WEEK: &[Script] = &[
         &[
             GOES_ON,
             Asks((
+                "rule: Use pnpm, never npm.",
+                "규칙: npm 말고 항상 pnpm을 써.",
+            )),
+            Asks((
                 "Build the sign-in page. It has to work in Safari too.",
                 "로그인 화면을 만들어 줘. Safari에서도 돼야 해.",
             )),

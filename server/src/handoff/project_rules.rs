@@ -1,7 +1,8 @@
 //! A project's rules, as an agent is told them.
 
 use crate::store::View;
-use app::{Agent, Lang, Result, Session, t};
+use app::rules::added_by;
+use app::{Lang, Result, Session, t};
 
 use super::quoting;
 use crate::store::items::ProjectRule;
@@ -58,10 +59,4 @@ pub fn untold(view: &View<'_>, session: &Session, callers: &[&str], lang: Lang) 
         true => String::new(),
         false => format!("\n{}", listed(&untold, lang)),
     })
-}
-
-/// Marks a rule that the user may not have typed.
-pub fn added_by(alias: &str, lang: Lang) -> String {
-    let name = Agent::by_alias(alias).map_or(alias, |agent| agent.name);
-    t!(lang, "added from {name}'s shell", "{name}의 셸에서 추가됨")
 }

@@ -172,7 +172,7 @@ fn an_afternoon_with_the_clock_a_year_ahead_expires_nothing() {
 }
 
 #[test]
-fn a_store_from_release_1_trusts_no_leap_either() {
+fn a_store_of_format_1_trusts_no_leap_either() {
     let desk = Desk::new();
     desk.record("today", "x");
     let forget_the_clock = "DELETE FROM relay_meta WHERE key = 'clock'";

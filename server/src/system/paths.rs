@@ -102,6 +102,14 @@ pub fn filter(name: &str, value: &str) -> Result<String> {
         .ok_or_else(|| not_absolute(name, value))
 }
 
+/// The same, or the name of a project that only another machine has: `laptop-1a2b:/work/shop`.
+pub fn project_filter(name: &str, value: &str) -> Result<String> {
+    filter(name, value).or_else(|error| match value.split_once(':') {
+        Some((_, path)) if filter(name, path).is_ok() => input::line(name, value, input::MAX_PATH),
+        _ => Err(error),
+    })
+}
+
 /// A folder given to a write.
 pub fn existing_folder(name: &str, value: &str) -> Result<String> {
     let path = normalize(&input::line(name, value, input::MAX_PATH)?)

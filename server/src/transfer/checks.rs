@@ -203,7 +203,7 @@ pub(crate) fn mask(replica: &mut Replica) {
             paths.truncate(crate::session::LeftBehind::MAX_PATHS);
             paths.iter_mut().for_each(|path| *path = safe_line(path));
         }
-        if let Some(Some(Withheld::SecretInCommit(text) | Withheld::Failed(text))) = withheld {
+        if let Some(Some(Withheld::CommitHolds(text) | Withheld::Failed(text))) = withheld {
             *text = safe_line(text);
         }
     }

@@ -43,6 +43,8 @@ pub(super) fn routes(store: Store, lang: Lang) -> Router {
         .route("/api/v1/sessions/{id}/story", json(story))
         .route("/api/v1/sessions/{id}/family", json(family))
         .route("/api/v1/sessions/{id}/continuation", json(continuation))
+        .route("/api/v1/sessions/{id}/rules", json(rules_of_session))
+        .route("/api/v1/rules", json(rules_of_project))
         .route("/api/v1/status", json(status))
         .route("/api/v1/week", json(week))
         .route("/api/v1/store", json(store_facts))
@@ -137,7 +139,7 @@ fn filter(parameters: &Parameters) -> Result<Filter> {
         provider: parameters.get("provider", input::slug)?,
         agent: parameters.get("agent", input::slug)?,
         cwd: parameters.get("cwd", paths::filter)?,
-        project: parameters.get("project", paths::filter)?,
+        project: parameters.get("project", paths::project_filter)?,
         state: parameters.get("state", input::state)?,
         status: parameters.get("status", input::status)?,
         pinned: parameters.choice("pinned", [("true", true), ("false", false)])?,
@@ -225,6 +227,22 @@ fn family(api: &Api, uri: &Uri) -> Result<String> {
 fn continuation(api: &Api, uri: &Uri) -> Result<String> {
     Parameters::of(uri, &[])?;
     api.read_about(uri, answers::continuation)
+}
+
+fn rules_of_session(api: &Api, uri: &Uri) -> Result<String> {
+    Parameters::of(uri, &[])?;
+    api.read_about(uri, answers::rules)
+}
+
+fn rules_of_project(api: &Api, uri: &Uri) -> Result<String> {
+    let project = Parameters::of(uri, &["project"])?.get("project", paths::project_filter)?;
+    let project = project.ok_or_else(|| {
+        Error::invalid(text!(
+            "Missing the parameter project",
+            "project 매개변수가 없습니다"
+        ))
+    })?;
+    api.read(|view| work::rules(view, &project, None))
 }
 
 fn handoff(api: &Api, uri: &Uri) -> Result<String> {

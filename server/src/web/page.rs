@@ -49,6 +49,7 @@ pub fn routes(store: Store, assets: Assets, lang: Lang) -> Router {
         "/sessions/",
         "/sessions/{id}",
         "/sessions/{id}/",
+        "/rules/{project}",
     ]
     .iter()
     .fold(Router::new(), |routes, path| routes.route(path, get(page)))
@@ -98,6 +99,7 @@ fn outcome(
         Ok(SessionData {
             history: view.history(&session.id, address.notes_paging())?,
             family: answers::family(view, &session)?,
+            rules: answers::rules(view, &session)?,
             continuation: answers::continuation(view, &session)?,
             story: shows_story
                 .then(|| answers::story(view, &session))
@@ -148,6 +150,9 @@ async fn page(
         Ok(Outcome::Shown(content)) => Ok(*content),
         Err(why) => Err(why),
     };
+    // The guard has checked the host. A browser leaves port 80 out.
+    let host = request.headers().get(header::HOST);
+    let port = host.and_then(|host| host.to_str().ok()?.rsplit_once(':')?.1.parse().ok());
     let now = chrono::Local::now();
     let boot = FirstPaint {
         content,
@@ -156,6 +161,7 @@ async fn page(
         store: answers::store_facts(store.dir()),
         assets: assets.base(),
         has_wasm: assets.has_wasm(),
+        port: port.unwrap_or(80),
         now_millis: now.timestamp_millis(),
         utc_offset_minutes: now.offset().local_minus_utc() / 60,
         address: url,

@@ -16,21 +16,31 @@ use crate::store::View;
 const UNTIMED_LIMIT: TimeDelta = TimeDelta::hours(5);
 const LATEST_SESSIONS: u32 = 6;
 
-/// For the agents in `installed`, whose program is on `PATH`, and those whose hooks have run on this machine.
+/// For the agents in `installed`, whose program is on `PATH`, and those that have run on this machine.
 pub fn agent_statuses(view: &View<'_>, installed: &[AgentKind]) -> Result<Vec<AgentStatus>> {
     let mut statuses = Vec::new();
     for agent in &AGENTS {
-        let has_run = || view.meta(&format!("hook:{}", agent.alias));
-        if installed.contains(&agent.kind) || has_run()?.is_some() {
-            statuses.push(status_of(view, agent, installed.contains(&agent.kind))?);
+        let (sessions, can_start) = (
+            view.latest_by(agent, LATEST_SESSIONS)?,
+            installed.contains(&agent.kind),
+        );
+        let has_run = sessions.iter().any(|it| it.machine.is_none());
+        if can_start || has_run || view.meta(&format!("hook:{}", agent.alias))?.is_some() {
+            statuses.push(status_of(view, agent, sessions, can_start)?);
         }
     }
     Ok(statuses)
 }
 
-fn status_of(view: &View<'_>, agent: &Agent, can_start: bool) -> Result<AgentStatus> {
-    let sessions = view.latest_by(agent, LATEST_SESSIONS)?.into_iter();
-    let records = sessions.map(|session| crate::capture::current_record(view, session));
+fn status_of(
+    view: &View<'_>,
+    agent: &Agent,
+    sessions: Vec<app::Session>,
+    can_start: bool,
+) -> Result<AgentStatus> {
+    let records = sessions
+        .into_iter()
+        .map(|session| crate::capture::current_record(view, session));
     let mut records: Vec<Record> = records.collect::<Result<_>>()?;
     records.sort_by_cached_key(|record| recency(view, last_turn_at(record)));
     let quota = records.iter().find_map(|record| {

@@ -13,7 +13,8 @@ pub fn waiting_code(view: &View<'_>, session: &Session) -> Result<Option<Code>> 
     let Some(holder) = code_holder(view, session)? else {
         return Ok(None);
     };
-    let (Some(machine), Some(left)) = (holder.machine, view.left_behind(&holder.id)?) else {
+    let (Some(machine), Some(left)) = (holder.machine.clone(), view.left_behind(&holder.id)?)
+    else {
         return Ok(None);
     };
     let sent = left.code.unwrap_or_default();
@@ -24,7 +25,7 @@ pub fn waiting_code(view: &View<'_>, session: &Session) -> Result<Option<Code>> 
     let is_news = is_here || (holder.id == session.id && (files > 0 || sent.withheld.is_some()));
     Ok((is_news && !is_applied).then(|| Code {
         machine,
-        apply_id: is_here.then_some(holder.short_id.unwrap_or(holder.id)),
+        apply_id: is_here.then(|| holder.handle().to_owned()),
         files,
         commits: sent.commits,
         left_out: sent.left_out,

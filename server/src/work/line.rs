@@ -133,13 +133,3 @@ impl Line {
         Ok(found)
     }
 }
-
-/// The rules of a piece of work, along its whole chain.
-pub fn rules_in_force(view: &View<'_>, record: &Record) -> Result<Vec<Rule>> {
-    let line = Line::of(
-        view,
-        record.clone(),
-        Instant::now() + super::sessions::READING_TIME,
-    )?;
-    line.rules(view, &mut line.said())
-}

@@ -5,6 +5,7 @@ mod choice;
 mod code;
 mod line;
 mod overview;
+mod rules;
 #[cfg(test)]
 pub(crate) mod scene;
 mod sessions;
@@ -20,8 +21,9 @@ pub use self::choice::{
 };
 pub(crate) use self::code::is_done;
 pub use self::code::{code_holder, waiting_code};
-pub use self::line::{Line, NEAR_SESSIONS, Said, rules_in_force};
+pub use self::line::{Line, NEAR_SESSIONS, Said};
 pub use self::overview::{Scope, status, week, work_in};
+pub use self::rules::rules;
 pub use self::sessions::{chain, children, detail, list, story};
 pub(crate) use self::topic::Topic;
 use crate::store::View;

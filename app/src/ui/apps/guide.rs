@@ -43,11 +43,11 @@ const STEPS: [(Pair, Pair); 4] = [
 ];
 
 const WARNING: Pair = (
-    "Masking can miss. Relay hides what looks like a key or a password before it stores anything, but not every secret looks like one. Read a handoff before you paste it elsewhere. `relay delete` wipes a session, and `ignore` in `config.json` keeps a folder out.",
-    "가리기는 놓칠 수 있습니다. Relay는 키나 비밀번호로 보이는 값을 저장 전에 가리지만, 모든 비밀 값을 알아보지는 못합니다. 인계 문서를 다른 곳에 붙여 넣기 전에 읽어 보세요. `relay delete` 명령은 세션을 지우고, `config.json`의 `ignore`는 폴더를 제외합니다.",
+    "Masking can miss. Relay hides what looks like a key or a password before it stores anything, but not every secret looks like one. Read a handoff before you paste it elsewhere. `relay forget` removes sentences, `relay delete` a session, `<private>…</private>` keeps a part of a prompt out, and `ignore` in `config.json` a folder.",
+    "가리기는 놓칠 수 있습니다. Relay는 키나 비밀번호로 보이는 값을 저장 전에 가리지만, 모든 비밀 값을 알아보지는 못합니다. 인계 문서를 다른 곳에 붙여 넣기 전에 읽어 보세요. `relay forget` 명령은 문장을, `relay delete` 명령은 세션을 지웁니다. 프롬프트의 `<private>…</private>` 부분은 저장하지 않고, `config.json`의 `ignore`는 폴더를 제외합니다.",
 );
 
-const TERMS: [(Pair, Pair); 10] = [
+const TERMS: [(Pair, Pair); 11] = [
     (
         ("Today", "오늘"),
         (
@@ -58,8 +58,15 @@ const TERMS: [(Pair, Pair); 10] = [
     (
         ("Waiting", "대기 중"),
         (
-            "Cut short or marked for handoff, and neither taken up nor marked done.",
-            "도중에 끊겼거나 인계 대기로 표시됐고, 아직 이어받거나 완료하지 않은 작업입니다.",
+            "Cut short or marked for handoff, and neither taken up nor ended with `relay done`.",
+            "도중에 끊겼거나 인계 대기로 표시됐고, 아직 이어받거나 `relay done` 명령으로 끝내지 않은 작업입니다.",
+        ),
+    ),
+    (
+        ("Rule", "규칙"),
+        (
+            "A standing instruction of yours. One that Relay finds in your words follows that work. One that you start with `rule:` reaches every session of the project. `relay rules` lists both.",
+            "계속 지켜야 할 사용자의 지시입니다. Relay가 대화에서 찾은 규칙은 그 작업을 따라가고, `규칙:`으로 시작해 입력한 규칙은 프로젝트의 모든 세션에 전달됩니다. `relay rules` 명령으로 봅니다.",
         ),
     ),
     (
@@ -120,7 +127,7 @@ const TERMS: [(Pair, Pair); 10] = [
     ),
 ];
 
-const TROUBLES: [(Pair, Pair); 6] = [
+const TROUBLES: [(Pair, Pair); 9] = [
     (
         ("No session appears", "세션이 보이지 않음"),
         (
@@ -138,8 +145,8 @@ const TROUBLES: [(Pair, Pair); 6] = [
     (
         ("“continue” takes other work", "다른 작업을 이어받음"),
         (
-            "It takes what waits in the same worktree. Name the task or its agent, or use “Pass to”.",
-            "같은 워크트리에서 대기 중인 작업을 고릅니다. 작업이나 에이전트 이름을 함께 말하거나 “넘기기”를 쓰세요.",
+            "It takes what waits in the same worktree. Say “no, continue the login instead”, and the link moves. Or use “Pass to”.",
+            "같은 워크트리에서 대기 중인 작업을 고릅니다. “아니, 로그인 작업을 이어서 해줘”라고 하면 연결이 바뀝니다. “넘기기”를 써도 됩니다.",
         ),
     ),
     (
@@ -148,8 +155,35 @@ const TROUBLES: [(Pair, Pair); 6] = [
             "작업이 다른 컴퓨터에 있음",
         ),
         (
-            "`relay sync init` carries sessions through your own git remote, encrypted. It moves no code.",
-            "`relay sync init` 명령은 내 git 원격 저장소로 세션을 암호화해 옮깁니다. 코드는 옮기지 않습니다.",
+            "Run `relay sync init` on one and `relay sync join` on the other. Sessions then travel encrypted through your own git remote.",
+            "한쪽에서 `relay sync init`, 다른 쪽에서 `relay sync join` 명령을 실행하세요. 세션이 내 git 원격 저장소를 거쳐 암호화되어 옮겨집니다.",
+        ),
+    ),
+    (
+        (
+            "The half-written code stayed there",
+            "작성 중이던 코드가 그쪽에 남음",
+        ),
+        (
+            "Set `\"syncCode\": true` in `config.json` there. `relay apply` then brings it here.",
+            "그 컴퓨터의 `config.json`에 `\"syncCode\": true`를 넣으세요. 그러면 `relay apply` 명령으로 가져올 수 있습니다.",
+        ),
+    ),
+    (
+        ("Every agent is at its limit", "모든 에이전트가 한도에 걸림"),
+        (
+            "`relay pass --wait` passes the work on as soon as one is free.",
+            "`relay pass --wait` 명령은 에이전트 하나가 풀리는 대로 작업을 넘깁니다.",
+        ),
+    ),
+    (
+        (
+            "Claude Code shows no quota",
+            "Claude Code 사용량이 보이지 않음",
+        ),
+        (
+            "Run `relay install --quota`. Your own status line stays as it is.",
+            "`relay install --quota` 명령을 실행하세요. 쓰던 상태 표시줄은 그대로 유지됩니다.",
         ),
     ),
     (
@@ -221,6 +255,17 @@ pub fn Guide() -> AnyView {
             ]),
         )
     };
+    let config = drawn(move || {
+        let folder = ui.store.get().unwrap_or_default().data_directory.clone();
+        let words = ui.t(
+            "Settings go into this file. Create it if it is not there: ",
+            "설정은 이 파일에 적습니다. 없으면 새로 만드세요: ",
+        );
+        paragraph(
+            "",
+            all([span("", words), code(&format!("{folder}/config.json"))]),
+        )
+    });
     let agents = block("roster", AGENTS.iter().map(agent));
     view! {
         {paragraph("lead", say(("Pick up where the last agent stopped.", "앞 에이전트가 멈춘 곳에서 이어 갑니다.")))}
@@ -229,6 +274,7 @@ pub fn Guide() -> AnyView {
         {all([
             section(ui, "Agents, and what commands call them", "에이전트와 명령에서 쓰는 이름", agents),
             section(ui, "Secrets", "비밀 값", paragraph("warning", say(WARNING))),
+            section(ui, "Where config.json lies", "config.json의 위치", config),
             section(ui, "Terms", "용어", list(&TERMS)),
             section(ui, "Troubleshooting", "문제 해결", list(&TROUBLES)),
         ])}

@@ -8,11 +8,12 @@ use web_sys::MouseEvent;
 
 use crate::t;
 use crate::ui::icons::{Icon, icon};
+use crate::ui::layout::App;
 use crate::ui::parts::{all, drawn, keyed, live, paragraph};
 use crate::ui::photos::{self, Refusal};
 use crate::ui::state::Ui;
 use crate::ui::text::plain;
-use crate::ui::{appearance, browser};
+use crate::ui::{appearance, browser, copy};
 
 /// `style/3-wallpapers.css` draws each.
 const BUILT_IN: [(&str, &str, &str); 10] = [
@@ -28,12 +29,9 @@ const BUILT_IN: [(&str, &str, &str); 10] = [
     ("mint", "Mint", "민트"),
 ];
 
-/// Each with the name of its file. The window may be closed before one is known.
-type Problems = RwSignal<Vec<(String, Refusal)>>;
-
 #[component]
 pub fn Wallpapers() -> AnyView {
-    let (ui, problems) = (Ui::get(), Problems::default());
+    let ui = Ui::get();
     let built_in = BUILT_IN.map(|(id, en, ko)| {
         let picture = view! { <span class="thumbnail" data-wallpaper=id></span> };
         choice(
@@ -51,10 +49,10 @@ pub fn Wallpapers() -> AnyView {
             .collect()
     });
     let told = move || {
-        let line = |(name, (en, ko)): (String, Refusal)| {
-            paragraph("", plain(&format!("{name}: {}", ui.t(en, ko))))
-        };
-        all(problems.get().into_iter().map(line))
+        let refused = ui.refused_photos.get();
+        all(refused
+            .iter()
+            .map(|it| paragraph("", plain(&reason(ui, it)))))
     };
     // After the first click of two has removed a photo, something else lies under the pointer.
     let ignore_second_click = |event: MouseEvent| {
@@ -65,8 +63,8 @@ pub fn Wallpapers() -> AnyView {
     view! {
         <div class="wallpapers" on:click=ignore_second_click>
             {all(built_in)}
-            {keyed(ids, Arc::new(move |id| own(ui, &id, problems).into_any()))}
-            {adder(ui, problems)}
+            {keyed(ids, Arc::new(move |id| own(ui, &id).into_any()))}
+            {adder(ui)}
         </div>
         <div class="problems" role="alert">{drawn(told)}</div>
         {paragraph("quiet", ui.say("Up to 20 photos: JPG, PNG or WebP of 25 MB or less. They stay in this browser.", "JPG, PNG, WebP 사진을 25 MB 이하로 20장까지 추가할 수 있습니다. 사진은 이 브라우저에만 보관됩니다."))}
@@ -74,8 +72,17 @@ pub fn Wallpapers() -> AnyView {
     .into_any()
 }
 
-fn report(problems: Problems, name: String, outcome: Result<(), Refusal>) {
-    problems.try_update(|problems| problems.extend(outcome.err().map(|why| (name, why))));
+fn reason(ui: Ui, (name, (en, ko)): &(String, Refusal)) -> String {
+    format!("{name}: {}", ui.t(en, ko))
+}
+
+fn report(ui: Ui, name: String, outcome: Result<(), Refusal>) {
+    if let Some(refused) = outcome.err().map(|why| (name, why)) {
+        if ui.layout.read_untracked().front() != Some(App::Settings) {
+            copy::refuse(ui, untrack(|| reason(ui, &refused)));
+        }
+        ui.refused_photos.write().push(refused);
+    }
     // Also after a success, whose tile pushes an earlier refusal down.
     browser::after_render(|| browser::reveal(".problems:has(p)"));
 }
@@ -100,7 +107,7 @@ fn choice(ui: Ui, id: String, name: AnyView, picture: AnyView) -> AnyView {
     .into_any()
 }
 
-fn own(ui: Ui, id: &str, problems: Problems) -> Option<AnyView> {
+fn own(ui: Ui, id: &str) -> Option<AnyView> {
     let photo = ui
         .photos
         .get_untracked()
@@ -117,10 +124,10 @@ fn own(ui: Ui, id: &str, problems: Problems) -> Option<AnyView> {
     let remove = move |event: MouseEvent| {
         let photo = photo.clone();
         if event.detail() <= 1 {
-            problems.set(Vec::new());
+            ui.refused_photos.set(Vec::new());
             spawn_local(async move {
                 report(
-                    problems,
+                    ui,
                     photo.name,
                     appearance::remove_photo(ui, &photo.id).await,
                 );
@@ -132,7 +139,7 @@ fn own(ui: Ui, id: &str, problems: Problems) -> Option<AnyView> {
     Some(view! { <div class="photo">{tile}<button aria-label=label on:click=remove>{icon(Icon::Cross)}</button></div> }.into_any())
 }
 
-fn adder(ui: Ui, problems: Problems) -> AnyView {
+fn adder(ui: Ui) -> AnyView {
     let is_busy = RwSignal::new(false);
     let add = move |event| {
         let field = event_target::<web_sys::HtmlInputElement>(&event);
@@ -143,15 +150,11 @@ fn adder(ui: Ui, problems: Problems) -> AnyView {
             .collect();
         // Otherwise the same file could not be chosen twice.
         field.set_value("");
-        problems.set(Vec::new());
+        ui.refused_photos.set(Vec::new());
         is_busy.set(true);
         spawn_local(async move {
             for file in files {
-                report(
-                    problems,
-                    file.name(),
-                    appearance::add_photo(ui, &file).await,
-                );
+                report(ui, file.name(), appearance::add_photo(ui, &file).await);
             }
             is_busy.try_set(false);
         });

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use app::{Error, ErrorCode, Result, t, text};
 
-use super::probe::{self, Occupant, POLL_INTERVAL};
+use super::probe::{self, Claim, Occupant, POLL_INTERVAL};
 use super::process::{self, RelayServer};
 use crate::context::remark;
 use crate::language::lang;
@@ -22,8 +22,8 @@ pub fn run(port: u16) -> Result<()> {
             return Ok(());
         }
         Occupant::Foreign => return Err(foreign(port)),
-        Occupant::Relay(claim) => {
-            let pid = process::listening_on(port).unwrap_or(claim.pid);
+        Occupant::Relay(Claim { pid, .. }) | Occupant::Suspended(pid) => {
+            let pid = process::listening_on(port).unwrap_or(pid);
             (
                 pid,
                 RelayServer::find(pid, port).ok_or_else(|| foreign(port))?,

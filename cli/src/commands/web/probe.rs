@@ -10,6 +10,8 @@ use server::DataDir;
 use server::system::paths;
 use server::web::{HEALTH_PATH, Key, PID_HEADER};
 
+use super::process::{self, RelayServer};
+
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// A listener accepts at once, while Windows takes two seconds to refuse.
 const CONNECT_WAIT: Duration = Duration::from_millis(400);
@@ -21,6 +23,8 @@ pub enum Occupant {
     Relay(Claim),
     /// An early TypeScript Relay, which does not tell its process ID.
     OldRelay,
+    /// A Relay with this process ID that says nothing, as after Ctrl+Z.
+    Suspended(u32),
     Foreign,
 }
 
@@ -54,7 +58,14 @@ impl Occupant {
             return Self::Nobody;
         };
         let key = dir.and_then(|dir| Key::read(dir, port));
-        Self::from_answer(&ask(stream, port, key)).unwrap_or(Self::Foreign)
+        let answer = ask(stream, port, key);
+        if answer.is_empty()
+            && let Some(pid) = process::listening_on(port)
+            && RelayServer::find(pid, port).is_some()
+        {
+            return Self::Suspended(pid);
+        }
+        Self::from_answer(&answer).unwrap_or(Self::Foreign)
     }
 
     fn from_answer(answer: &[u8]) -> Option<Self> {
@@ -115,6 +126,10 @@ impl Occupant {
                 "Relay is already running on port {port} (PID {pid}), with a store it cannot read",
                 "Relay가 이미 {port}번 포트에서 실행 중이지만(PID {pid}) 저장소를 읽지 못하고 있습니다"
             ),
+            Self::Suspended(pid) => text!(
+                "Relay holds port {port} (PID {pid}) but does not answer. If Ctrl+Z suspended it, run fg in its terminal",
+                "Relay가 {port}번 포트를 쓰고 있지만(PID {pid}) 응답하지 않습니다. Ctrl+Z로 멈췄다면 그 터미널에서 fg를 실행하세요"
+            ),
             Self::OldRelay => text!(
                 "An old version of Relay is using port {port}",
                 "이전 버전의 Relay가 {port}번 포트를 사용 중입니다"
@@ -132,7 +147,7 @@ impl Occupant {
                 "Choose another port with --port, or with webPort in config.json",
                 "--port나 config.json의 webPort로 다른 포트를 지정하세요"
             ),
-            Self::Relay(_) => text!(
+            Self::Relay(_) | Self::Suspended(_) => text!(
                 "Choose another port with --port, or stop it with: relay web --close --port {port}",
                 "--port로 다른 포트를 지정하거나 다음 명령으로 종료하세요: relay web --close --port {port}"
             ),

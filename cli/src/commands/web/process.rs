@@ -1,6 +1,7 @@
 //! Asking the system, rather than the server, whether a process is Relay's web server.
 
 use std::ffi::OsStr;
+use std::fs::{read_dir, read_link, read_to_string};
 use std::path::Path;
 use std::process::Command;
 
@@ -35,9 +36,10 @@ impl RelayServer {
     pub fn terminate(&self) -> bool {
         self.system.process(self.pid).is_some_and(|process| {
             // Windows has no SIGTERM.
-            process
-                .kill_with(Signal::Term)
-                .unwrap_or_else(|| process.kill())
+            let is_told = (process.kill_with(Signal::Term)).unwrap_or_else(|| process.kill());
+            // A suspended process would never see it.
+            process.kill_with(Signal::Continue);
+            is_told
         })
     }
 }
@@ -67,13 +69,41 @@ fn is_server(name: &str, words: &[&str], our_name: Option<&str>, port: u16) -> b
         && given_port.is_none_or(|given| given == port.to_string())
 }
 
-/// The process that owns the port. Only Windows tells every account.
+/// The process that owns the port. Only Windows tells of another account's.
 pub fn listening_on(port: u16) -> Option<u32> {
-    if !cfg!(windows) {
-        return None;
+    let output = |program: &str, args: &[&str]| {
+        let output = Command::new(program).args(args).output().ok()?;
+        Some(String::from_utf8_lossy(&output.stdout).into_owned())
+    };
+    if cfg!(windows) {
+        return owner_in(&output("netstat", &["-ano", "-p", "TCP"])?, port);
+    } else if cfg!(target_os = "macos") {
+        let address = format!("-iTCP@127.0.0.1:{port}");
+        return output("/usr/sbin/lsof", &["-t", &address, "-sTCP:LISTEN"])?
+            .trim()
+            .parse()
+            .ok();
     }
-    let netstat = Command::new("netstat").args(["-ano", "-p", "TCP"]).output();
-    owner_in(&String::from_utf8_lossy(&netstat.ok()?.stdout), port)
+    let (table, address) = (
+        read_to_string("/proc/net/tcp").ok()?,
+        format!("0100007F:{port:04X}"),
+    );
+    let socket =
+        table
+            .lines()
+            .find_map(|line| match Vec::from_iter(line.split_whitespace())[..] {
+                [_, local, _, "0A", _, _, _, _, _, inode, ..] if local == address => {
+                    Some(format!("socket:[{inode}]"))
+                }
+                _ => None,
+            })?;
+    read_dir("/proc").ok()?.flatten().find_map(|process| {
+        let pid = process.file_name().to_str()?.parse().ok()?;
+        let mut files = read_dir(process.path().join("fd")).ok()?.flatten();
+        files
+            .any(|file| read_link(file.path()).is_ok_and(|it| it == Path::new(&socket)))
+            .then_some(pid)
+    })
 }
 
 /// The state column is translated, so a listener is known by having no peer.

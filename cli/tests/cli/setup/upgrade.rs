@@ -28,7 +28,7 @@ fn home_from(folder: &str) -> Sandbox {
     sandbox
 }
 
-fn release_1() -> Sandbox {
+fn format_1() -> Sandbox {
     home_from("formats/installed-1-home")
 }
 
@@ -67,7 +67,7 @@ fn an_upgrade_mends_cursor_and_the_ledger_and_cancels_no_codex_trust() {
         "--summary=x",
     ];
     for command in [&["install", "--allow"][..], &quiet_repair] {
-        let sandbox = release_1();
+        let sandbox = format_1();
         let trusted = read(&sandbox, CODEX);
         assert!(fire_cursor(&sandbox, "lost").is_empty() && sandbox.data_holds(TOKEN));
         assert!(
@@ -79,7 +79,7 @@ fn an_upgrade_mends_cursor_and_the_ledger_and_cancels_no_codex_trust() {
         sandbox.json(command);
         assert_eq!(read(&sandbox, CODEX), trusted);
         assert!(fire_cursor(&sandbox, "c").contains(&"c".to_owned()));
-        assert!(!sandbox.data_holds(TOKEN) && settings(&sandbox, LEDGER)["version"] == 2);
+        assert!(!sandbox.data_holds(TOKEN) && settings(&sandbox, LEDGER)["version"] == 3);
         let groups = settings(&sandbox, CLAUDE)["hooks"]["PostToolUse"].take();
         assert!(
             groups[1].is_null()
@@ -93,8 +93,8 @@ fn an_upgrade_mends_cursor_and_the_ledger_and_cancels_no_codex_trust() {
 }
 
 #[test]
-fn a_new_install_gives_codex_the_entries_of_release_1() {
-    let sandbox = release_1();
+fn a_new_install_gives_codex_the_entries_of_format_1() {
+    let sandbox = format_1();
     let trusted = read(&sandbox, CODEX);
     assert_uninstalls_exactly(&sandbox);
     sandbox.json(&["install"]);
@@ -103,7 +103,7 @@ fn a_new_install_gives_codex_the_entries_of_release_1() {
 
 #[test]
 fn a_matcher_that_the_user_chose_or_shares_stays() {
-    let sandbox = release_1();
+    let sandbox = format_1();
     let mut shared = settings(&sandbox, CLAUDE);
     let group = &mut shared["hooks"]["PostToolUse"][0];
     let old_matcher = group["matcher"].clone();
@@ -135,7 +135,7 @@ fn a_matcher_that_the_user_chose_or_shares_stays() {
 fn a_ledger_of_format_2_undoes_its_install_and_a_newer_one_is_refused() {
     let sandbox = home_from("formats/installed-2-home");
     assert_uninstalls_exactly(&sandbox);
-    write_file(&sandbox.home.join(LEDGER), r#"{"version": 3, "files": 0}"#);
+    write_file(&sandbox.home.join(LEDGER), r#"{"version": 4, "files": 0}"#);
     let error = sandbox.run_json(&["install"]).error(5, "STORAGE_ERROR");
     assert!(error["message"].as_str().unwrap().contains("a newer Relay"));
 }

@@ -156,6 +156,21 @@ fn close_finds_the_configured_port_despite_a_typo() {
     assert!(!is_listening(server.port));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_suspended_server_is_named_and_closed() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let pid = get(server.port, "/api/v1/health").headers["relay-pid"].clone();
+    kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), Signal::STOP).unwrap();
+    let run = web(&sandbox, server.port, &[]);
+    assert_fails(&run, 6, "PORT_IN_USE");
+    assert!(run.stderr.contains(&pid) && run.stderr.contains("run fg"), "{run:?}");
+    assert_eq!(web(&sandbox, server.port, &["--close"]).status, 0);
+    assert!(!is_listening(server.port));
+}
+
 #[test]
 fn names_the_other_store_that_holds_the_port() {
     let (ours, theirs) = (Sandbox::new(), Sandbox::new());

@@ -5,7 +5,7 @@
 /// name is one that no project has.
 pub type Example = (&'static str, &'static str, &'static str);
 
-pub const GROUPS: [(&str, &str, &[Example]); 5] = [
+pub const GROUPS: [(&str, &str, &[Example]); 6] = [
     (
         "Hand over",
         "넘기기",
@@ -24,6 +24,21 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "pass {next} {session} --message <added-instruction>",
                 "The same, with a word from you",
                 "지시를 덧붙여 넘깁니다",
+            ),
+            (
+                "pass --wait",
+                "In a project: wait for a limit and a free agent, then pass the work on",
+                "프로젝트에서: 한도에 걸린 작업과 쓸 수 있는 에이전트가 생길 때까지 기다렸다 넘깁니다",
+            ),
+            (
+                "apply {session}",
+                "Bring in its unfinished code from another machine",
+                "다른 컴퓨터에서 작업 중이던 코드를 가져옵니다",
+            ),
+            (
+                "done {session}",
+                "Mark it as done, so that it no longer waits",
+                "완료로 표시해 대기를 끝냅니다",
             ),
             (
                 "handoff {session}",
@@ -72,14 +87,45 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "앞뒤로 이어진 세션을 봅니다",
             ),
             (
-                "web --open",
-                "Open this desktop; --headless and --close run it in the background",
-                "이 데스크톱을 엽니다. --headless, --close로 백그라운드 실행과 종료",
+                "web --open --port {port}",
+                "Open this desktop. With --headless it runs in the background",
+                "이 데스크톱을 엽니다. --headless를 붙이면 백그라운드에서 실행합니다",
+            ),
+            (
+                "web --close --port {port}",
+                "Stop its server",
+                "데스크톱 서버를 종료합니다",
             ),
             (
                 "demo",
                 "Open the desktop on made-up sessions",
                 "예시 세션으로 데스크톱을 엽니다",
+            ),
+        ],
+    ),
+    (
+        "Rules",
+        "규칙",
+        &[
+            (
+                "rules --session {id} {--provider}",
+                "List the project's rules, and those found in this work",
+                "프로젝트 규칙과 이 작업에서 찾은 규칙을 봅니다",
+            ),
+            (
+                "rules add <rule-text> --session {id} {--provider}",
+                "Give every later session of the project a rule",
+                "이 프로젝트의 이후 모든 세션에 규칙을 줍니다",
+            ),
+            (
+                "rules keep <rule-ID> --session {id} {--provider}",
+                "Make a found rule the project's",
+                "찾은 규칙을 프로젝트 규칙으로 만듭니다",
+            ),
+            (
+                "rules drop <rule-ID> --session {id} {--provider}",
+                "End a rule",
+                "규칙을 없앱니다",
             ),
         ],
     ),
@@ -106,6 +152,11 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "unpin {session}",
                 "Let it expire again",
                 "고정을 해제합니다",
+            ),
+            (
+                "forget --session {id} {--provider}",
+                "Remove some sentences; it asks for their words",
+                "일부 문장만 지웁니다. 단어는 실행한 뒤에 묻습니다",
             ),
             (
                 "delete {session}",
@@ -174,6 +225,11 @@ pub const GROUPS: [(&str, &str, &[Example]); 5] = [
                 "install",
                 "Connect the agents on this machine",
                 "이 컴퓨터의 에이전트를 연결합니다",
+            ),
+            (
+                "install --quota",
+                "The same, and read Claude Code's quota through its status line",
+                "연결하면서 Claude Code의 상태 표시줄로 사용량도 읽습니다",
             ),
             ("install-hooks", "Add only the hooks", "훅만 추가합니다"),
             ("install-skills", "Add only the skill", "스킬만 추가합니다"),

@@ -64,6 +64,7 @@ fn filled(ui: Ui, example: &str) -> String {
     let (session, shell) = (ui.selection.session.get(), ui.shell.get());
     let word = |word: &str| match word {
         "{shell}" => shell.as_str().to_owned(),
+        "{port}" => ui.boot.read_value().port.to_string(),
         "{store}" => store.trim_start().to_owned(),
         _ => (session
             .as_ref()

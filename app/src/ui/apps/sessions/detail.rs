@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::today::Today;
-use super::{history, links, overview, story, unread};
+use super::today::{self, Today};
+use super::{history, links, overview, rules, story, unread};
 use crate::ui::actions::{COPY_MENU, PASS_MENU};
 use crate::ui::address::{Pane, Tab};
 use crate::ui::copy::{self, Copyable};
@@ -66,6 +66,9 @@ fn absent(ui: Ui) -> AnyView {
             None,
         );
     }
+    if let Pane::Rules(project) = ui.selection.pane.get() {
+        return rules::page(ui, &project);
+    }
     if *ui.selection.pane.read() != Pane::List {
         return unread(ui, ui.selection.detail.failure());
     }
@@ -104,6 +107,13 @@ fn SessionPage() -> AnyView {
             .map(|family| links::links(ui, &family))
             .ok_or_else(|| selection.family.failure()),
     };
+    // A card that was clicked may lie far down.
+    let linked = Memo::new(move |_| selection.family.get().map(|_| selection.pane.get()));
+    Effect::new(move || {
+        if linked.read().is_some() {
+            browser::after_render(|| browser::reveal(".stage.current"));
+        }
+    });
     // Without WASM no tab can be pressed, so all of them are shown.
     let panels = Tab::ALL.map(|tab| {
         let is_shown = move || !ui.has_wasm() || selection.tab.get() == tab;
@@ -112,6 +122,11 @@ fn SessionPage() -> AnyView {
     view! {
         {maybe(move || Some(heading(ui, &selection.session.get()?)))}
         {maybe(move || why_it_waits(ui, &selection.session.get()?))}
+        {maybe(move || {
+            let (status, id) = (ui.status.get()?, selection.session.get()?.id);
+            let listed = status.waiting.iter().chain(&status.running).find(|it| it.id == id)?;
+            today::waiting_code(ui, listed)
+        })}
         {block("copies", [
             button(Copyable::Context, "button primary", "Copy Session Context", "세션 컨텍스트 복사"),
             button(Copyable::Handoff, "button", "Copy Handoff", "인계 문서 복사"),
@@ -134,8 +149,8 @@ fn heading(ui: Ui, session: &Session) -> AnyView {
         )),
         parts::branch(session),
         parts::machine(session),
-        Some(parts::state(ui, session.state)),
-        session.status.map(|status| tag(status.label(ui.lang()))),
+        Some(parts::state(ui, session)),
+        parts::status(ui, session),
         session.taken_up.then(|| tag(ui.t("Taken up", "이어받음"))),
         session.pinned.then(|| tag(ui.t("Pinned", "고정됨"))),
     ];

@@ -10,7 +10,7 @@ use crate::ui::bodies::{Family, Member};
 use crate::ui::parts::{self, all, blank, block, colour_of, item, list, paragraph, span};
 use crate::ui::state::Ui;
 use crate::ui::{format, navigation};
-use crate::{Agent, Session};
+use crate::{Agent, Session, t};
 
 /// The lines' own units, which `style/5-links.css` repeats and stretches over the grid.
 const LANE: usize = 100;
@@ -105,7 +105,7 @@ pub fn links(ui: Ui, Family { items, truncated }: &Family) -> AnyView {
             let is_here = lane == chart.lanes[row];
             tinted(
                 member.session.known_agent(),
-                is_here.then(|| card(ui, member)),
+                is_here.then(|| card(ui, member, items)),
             )
         };
         let class = match chart.parents[row] {
@@ -148,13 +148,24 @@ fn tinted(agent: Option<&Agent>, content: Option<AnyView>) -> AnyView {
     view! { <div data-agent=colour_of(agent)>{content}</div> }.into_any()
 }
 
-fn card(
-    ui: Ui,
-    Member {
-        session,
-        last_request,
-    }: &Member,
-) -> AnyView {
+fn card(ui: Ui, member: &Member, family: &[Member]) -> AnyView {
+    let session = &member.session;
+    // No line leads to one that has another parent.
+    let is_unjoined = |other: &&Session| {
+        member.taken_by.contains(&other.id) && other.parent_session_id.as_ref() != Some(&session.id)
+    };
+    let taker = family
+        .iter()
+        .map(|it| &it.session)
+        .find(is_unjoined)
+        .map(|taker| {
+            let (agent, name) = (taker.agent_label(), taker.display_name());
+            t!(
+                ui.lang(),
+                "Taken up by {agent}, in “{name}”",
+                "{agent}의 “{name}” 세션이 이어받음"
+            )
+        });
     let is_current = ui.selection.is_on(&session.id);
     let spoken = [
         session.agent_label(),
@@ -169,15 +180,16 @@ fn card(
         span("unseen", &spoken.join(" ")),
         span(
             "request",
-            last_request
-                .as_deref()
+            (taker.as_deref())
+                .or(member.last_request.as_deref())
                 .unwrap_or(session.headline(ui.lang())),
         ),
         paragraph(
             "",
             all([
                 span("grow", &format::moment(ui, &session.created_at)),
-                parts::standing(ui, session),
+                parts::machine(session).into_any(),
+                parts::state(ui, session),
             ]),
         ),
     ]);

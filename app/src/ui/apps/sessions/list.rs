@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use super::{FILTERS_BUTTON, no_sessions_yet, pager, unread};
+use super::{FILTERS_BUTTON, no_sessions_yet, pager, rules, unread};
 use crate::ui::address::Pane;
 use crate::ui::browser::{self, Visit};
 use crate::ui::icons::{Icon, icon};
@@ -52,6 +52,10 @@ pub fn SessionList() -> AnyView {
                 <SearchField />
                 {navigation::link(ui, Pane::Today, "bare to-today", today)}
             </div>
+            {maybe(move || {
+                let project = ui.selection.query.read().value("project").to_owned();
+                (!project.is_empty()).then(|| rules::link(ui, &project))
+            })}
             // While the next list loads, the last one stands in for it and takes no click or key.
             <div class="rows" inert=live(move || list.is_loading())>
                 {keyed(ids, Arc::new(move |id| row(ui, id)))}
@@ -129,13 +133,8 @@ fn row(ui: Ui, id: String) -> AnyView {
             .cloned()
     });
     let is_selected = move || selection.is_on(&id.read_value());
-    let is_tab_stop = move || {
-        let stop = selection
-            .list
-            .get()
-            .and_then(|list| Some(list.items.get(selection.row().unwrap_or(0))?.id.clone()));
-        stop.as_ref() == Some(&*id.read_value()) || !ui.has_wasm()
-    };
+    let is_tab_stop =
+        move || selection.place_in_list().as_ref() == Some(&*id.read_value()) || !ui.has_wasm();
     let open = move |event: MouseEvent| {
         let pane = Pane::Session(id.get_value());
         match browser::takes_click(&event) {
@@ -184,7 +183,8 @@ fn row_content(ui: Ui, session: &Session) -> AnyView {
         Some(span("project", &ui.project_label(&session.project))),
         branch.map(|branch| parts::place(Icon::Branch, branch)),
         parts::machine(session),
-        (session.state == State::Active || session.waiting).then(|| parts::standing(ui, session)),
+        (session.state == State::Active || session.waiting || session.is_blocked())
+            .then(|| parts::state(ui, session)),
     ];
     view! {
         {parts::badge_of(session)}

@@ -2,10 +2,12 @@
 
 mod detail;
 mod filters;
+mod handoff;
 mod history;
 mod links;
 mod list;
 mod overview;
+mod rules;
 mod story;
 mod today;
 mod week;
@@ -71,7 +73,7 @@ fn pager(
             (last < total).then_some(number + 1),
         ),
     ]);
-    view! { <div class="pager" hidden=total == 0>{content}</div> }.into_any()
+    view! { <div class="pager" hidden={first > last}>{content}</div> }.into_any()
 }
 
 /// Stored text, with the search's words marked.

@@ -1,15 +1,15 @@
-//! The note, the clues and the facts.
+//! The rules, the note, the clues and the facts.
 
 use leptos::prelude::*;
 
-use super::prose;
+use super::{prose, rules};
 use crate::api::Detail;
 use crate::clues::{Failure, Todo};
 use crate::session::summary_label;
 use crate::t;
 use crate::ui::format;
 use crate::ui::icons::{Icon, icon};
-use crate::ui::parts::{all, block, code, facts, item, list, paragraph, span, titled};
+use crate::ui::parts::{all, block, code, facts, item, list, maybe, paragraph, span, titled};
 use crate::ui::state::Ui;
 
 fn items(class: &'static str, items: Vec<AnyView>) -> Option<AnyView> {
@@ -87,9 +87,13 @@ pub fn overview(ui: Ui, detail @ Detail { session, clues, .. }: &Detail) -> AnyV
             Some(session_facts(ui, detail)),
         ),
     ];
-    all(sections
+    let section =
+        |(title, body): (&'static str, Option<AnyView>)| Some(titled(title.into_any(), body?));
+    let project = session.project.clone();
+    let rules = maybe(move || rules::in_force(ui, &project));
+    all([rules]
         .into_iter()
-        .filter_map(|(title, body)| Some(titled(title.into_any(), body?))))
+        .chain(sections.into_iter().filter_map(section)))
 }
 
 fn session_facts(ui: Ui, Detail { session, clues, .. }: &Detail) -> AnyView {

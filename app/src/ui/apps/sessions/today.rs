@@ -20,19 +20,11 @@ use crate::{Session, lines, t};
 #[component]
 pub fn Today() -> AnyView {
     let ui = Ui::get();
-    let work = Memo::new(move |_| {
-        let status = ui.status.get().unwrap_or_default();
-        let running = status.running.iter().filter(|session| !session.waiting);
-        Vec::from_iter(status.waiting.iter().chain(running).cloned())
-    });
-    let projects = live(move || {
-        let mut paths = Vec::new();
-        for session in work.read().iter() {
-            if !paths.contains(&session.project) {
-                paths.push(session.project.clone());
-            }
-        }
-        paths
+    let waiting = Memo::new(move |_| ui.status.get().unwrap_or_default().waiting.clone());
+    let running = Memo::new(move |_| {
+        let mut running = ui.status.get().unwrap_or_default().running.clone();
+        running.sort_by_key(|session| !session.is_blocked());
+        running
     });
     let title = view! { <h3 class="today-title">{ui.say("Today", "오늘")}</h3> }.into_any();
     let timeline = drawn(move || match ui.week.get() {
@@ -52,7 +44,8 @@ pub fn Today() -> AnyView {
                         .filter_map(|status| quota(ui, status)),
                 )
             }),
-            keyed(projects, Arc::new(move |path| project(ui, path, work))),
+            by_project(ui, waiting),
+            by_project(ui, running),
             section(ui, "The past week", "지난 일주일", timeline),
         ],
     )
@@ -101,6 +94,19 @@ fn quota(ui: Ui, status: &AgentStatus) -> Option<AnyView> {
     ))
 }
 
+fn by_project(ui: Ui, work: Memo<Vec<Session>>) -> AnyView {
+    let projects = live(move || {
+        let mut paths = Vec::new();
+        for session in work.read().iter() {
+            if !paths.contains(&session.project) {
+                paths.push(session.project.clone());
+            }
+        }
+        paths
+    });
+    keyed(projects, Arc::new(move |path| project(ui, path, work)))
+}
+
 fn project(ui: Ui, path: String, work: Memo<Vec<Session>>) -> AnyView {
     let named = path.clone();
     let ids = live(move || {
@@ -126,7 +132,7 @@ fn project(ui: Ui, path: String, work: Memo<Vec<Session>>) -> AnyView {
 
 fn task(ui: Ui, session: &Session) -> AnyView {
     let about = [
-        Some(parts::standing(ui, session)),
+        Some(parts::state(ui, session)),
         Some(parts::agent_name(session.known_agent(), &session.agent)),
         parts::branch(session),
         parts::machine(session),
@@ -140,10 +146,10 @@ fn task(ui: Ui, session: &Session) -> AnyView {
     );
     let shown = code(&command);
     item(
-        if session.waiting {
-            "task waiting"
-        } else {
-            "task"
+        match (session.waiting, session.is_blocked()) {
+            (true, _) => "task waiting",
+            (false, true) => "task blocked",
+            (false, false) => "task",
         },
         [
             parts::badge_of(session),
@@ -154,7 +160,22 @@ fn task(ui: Ui, session: &Session) -> AnyView {
                 span("", session.display_name()),
             ),
             paragraph("about", all(about.into_iter().flatten())),
+            waiting_code(ui, session).into_any(),
             copy::line(ui, command, None, shown),
         ],
     )
+}
+
+/// What a session of the status has left on another machine.
+pub fn waiting_code(ui: Ui, session: &Session) -> Option<AnyView> {
+    let left = session.code.as_ref()?;
+    let apply = |id: &String| {
+        let command = lines::command("apply", id, &ui.data_dir_flag(), ui.shell.get());
+        copy::line(ui, command.clone(), None, code(&command))
+    };
+    let words = paragraph("low", plain(&left.line(ui.lang())));
+    Some(block(
+        "waiting-code",
+        [words].into_iter().chain(left.apply_id.iter().map(apply)),
+    ))
 }
