@@ -2,6 +2,7 @@
 # Installs the real agents and drives them against a mock model, on Linux. With no argument it runs
 # the core, with --all everything, and otherwise the named tests, such as test_pairs.Pairs.test_pi_to_codex.
 # --latest runs the core for every agent, or the tests named after it, on the newest versions.
+# RELAY_JOBS=N runs N tests at a time.
 # RELAY_KEEP_HOMES=1 keeps each test's homes and transcripts, and shows what it printed.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -19,6 +19,7 @@ ensure_browser_tests
 
 step "Formatting and scripts"
 cargo fmt --all --check
+python3 scripts/check-layers.py
 shellcheck --external-sources .ci/run scripts/*.sh scripts/lib/*.sh
 ruff check --no-cache scripts packaging
 ruff format --no-cache --check scripts packaging
@@ -42,6 +43,9 @@ if [ "$(id -u)" -ne 0 ]; then
 fi
 RELAY_WASM=require cargo test --locked --workspace "${left_out[@]}"
 export RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/debug/relay"
+
+step "Handoffs"
+python3 scripts/score-handoffs.py "$RELAY_BIN"
 
 step "Browser tests"
 has_firefox || skip "the run in Firefox (not installed)"

@@ -86,7 +86,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
-        with: { node-version: 22, registry-url: "https://registry.npmjs.org" }
+        with: { node-version: 22 }
       - uses: actions/download-artifact@v4
         with: { name: release, path: dist }
       - run: python3 packaging/release.py notes "$GITHUB_REF_NAME" >notes.md
@@ -98,6 +98,8 @@ jobs:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
           [ -n "$NODE_AUTH_TOKEN" ] || { echo "::warning::Without the NPM_TOKEN secret, nothing goes to npm."; exit 0; }
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NODE_AUTH_TOKEN"
           name=$(jq -r .name packaging/npm/package.json)
           for package in ./dist/npm/"$name"-{darwin,linux,win32}-*.tgz "./dist/npm/$name-${GITHUB_REF_NAME#v}.tgz"; do
             npm publish "$package"

@@ -1,7 +1,7 @@
 //! The command lines that Relay offers for copying.
 
 use crate::api::AgentStatus;
-use crate::{Agent, Lang, Session, Shell, State, Status};
+use crate::{Lang, Session, Shell, State, Status};
 
 /// `relay <verb> <ID> <flags>`, with no more of the ID than it takes.
 pub fn command_on(verb: &str, session: &Session, flags: &str, shell: Shell) -> String {
@@ -68,10 +68,6 @@ pub fn resume_command(session: &Session, shell: Shell) -> Option<String> {
         agent.program,
         agent.resume_args.join(" ")
     ))
-}
-
-pub fn pass_command(to: &Agent, session: &Session, shell: Shell) -> String {
-    command_on(&format!("pass {}", to.alias), session, "", shell)
 }
 
 /// The command that takes a session's work further, from any folder. `data_dir` is for a store

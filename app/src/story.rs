@@ -54,7 +54,7 @@ pub enum EntryKind {
     Narration,
     /// The agent's own latest recap or compaction summary.
     Recap,
-    /// The short hash and subject of a commit that the agent made.
+    /// The short hash and subject of a commit that the agent made, or the address of its pull request.
     Commit,
 }
 

@@ -24,6 +24,7 @@ test("the Story tab has what was said in order, with hits marked, beside the han
   await expect(page.locator(".story li .name")).toContainText(["Request", "Approved plan", "Commit", "Note", "Answer", "Request", "Note"]);
   await expect(page.locator(".story .user mark").first()).toHaveText("Safari");
   const handoff = await page.request.get(new URL(`/api/v1${new URL(page.url()).pathname}/handoff?lang=en&shell=bash`, page.url()).href);
+  await page.getByRole("button", { name: "Raw text" }).click();
   await expect.poll(() => page.locator(".preview").textContent()).toBe(((await handoff.json()) as { markdown: string }).markdown);
   const [events, preview] = await Promise.all([".story .timeline", ".preview"].map((part) => page.locator(part).boundingBox()));
   expect(preview!.x).toBeGreaterThan(events!.x + events!.width);

@@ -95,7 +95,9 @@ test.describe("in a Korean browser", () => {
 test("the Guide names every agent, sets commands as code and warns that masking can miss", async ({ demo: page }) => {
   const guide = await launch(page, "Guide");
   const sheet = await (await page.request.get(new URL("/agents.css", page.url()).href)).text();
-  await expect(guide.locator(".roster code")).toHaveText([...sheet.matchAll(/^\[data-agent="(\w+)"\]/gm)].map((match) => match[1]));
+  const aliases = [...sheet.matchAll(/^\[data-agent="(\w+)"\]/gm)].map((match) => match[1]);
+  // These two run another agent's hooks, and no command takes their names.
+  await expect(guide.locator(".roster code")).toHaveText(aliases.filter((alias) => !["vscode", "devin"].includes(alias)));
   await expect(guide.locator("code", { hasText: "relay doctor" })).toBeAttached();
   await expect(guide).toContainText("Masking can miss");
   await expect(guide).not.toContainText("`");

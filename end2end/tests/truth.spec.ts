@@ -21,6 +21,7 @@ test("work from another machine is listed under its project, with its code and i
       mkdirSync(join(side.home, ".relay"));
       writeFileSync(join(side.home, ".relay/config.json"), JSON.stringify({ autoSync: false, syncCode: true }));
     }
+    relay.record("mine", "Makes this clone known", "--status=done");
     desk.run(["sync", "init", sessions, "--name=desk"]);
     relay.run(["sync", "join", sessions, "--name=laptop"], desk.run(["sync", "key"]));
     writeFileSync(join(desk.project, "cart.js"), "half");
@@ -49,7 +50,7 @@ test("Links shows work that a session with another parent took up", async ({ pag
   relay.record("p", "x", "--session-name=Parent");
   relay.write("continue", "p", "--provider=openai", "--agent=codex", "--session-id=c", "--summary=x", "--session-name=Taker");
   relay.hitLimit("a", "Add a cart");
-  relay.hook("codex", "c", "UserPromptSubmit", { cwd: relay.project, prompt: "continue" });
+  relay.hook("codex", "c", "UserPromptSubmit", { cwd: relay.project, prompt: "continue the cart work from Claude" });
   await visit(page, await relay.start("web"));
   for (const name of ["Add a cart", "Taker"]) {
     await open(page, name);

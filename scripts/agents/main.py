@@ -5,6 +5,7 @@ import sys
 import time
 import unittest
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from driver import isolation
@@ -37,7 +38,8 @@ def main(arguments: list[str]) -> None:
     if "--list" in arguments:
         print("\n".join(names))
         return
-    failed = [name for name in names if not passes(name)]
+    with ThreadPoolExecutor(int(os.environ.get("RELAY_JOBS", "1"))) as pool:
+        failed = [name for name, has_passed in zip(names, pool.map(passes, names), strict=True) if not has_passed]
     print(f"{len(names) - len(failed)} of {len(names)} passed.")
     sys.exit(1 if failed else 0)
 

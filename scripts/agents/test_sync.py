@@ -5,7 +5,7 @@ import subprocess
 import time
 
 from case import EDITED, FAILURE, TASK, Case, handoffs
-from driver import Say
+from driver import Say, Shell
 
 PORT = 9418
 REMOTE = f"git://127.0.0.1:{PORT}"
@@ -33,7 +33,7 @@ class Sync(Case):
 
         self.wait_until("git daemon", is_listening)
 
-    def test_codex_on_another_machine_continues_after_claudes_limit(self):
+    def two_machines(self):
         desktop, laptop = self.machine, self.new_machine("second", project="code/my shop")
         self.serve("shop.git", "sessions.git")
         desktop.git("remote", "add", "origin", f"{REMOTE}/shop.git")
@@ -42,7 +42,26 @@ class Sync(Case):
         laptop.relay("install")
         desktop.relay("sync", "init", f"{REMOTE}/sessions.git")
         laptop.relay("sync", "join", f"{REMOTE}/sessions.git", stdin=desktop.command(desktop.binary, "sync", "key").stdout)
+        return desktop, laptop
 
+    def test_codex_goes_on_with_claudes_half_written_code(self):
+        desktop, laptop = self.two_machines()
+        (desktop.home / ".relay/config.json").write_text('{"syncCode": true}')
+        self.hit_limit("claude")
+        # The walk to the other machine, during which the code is sent.
+        time.sleep(10)
+        with laptop.open("codex", laptop.project) as window:
+            answer = Say("On it.")
+            window.ask("continue", answer)
+            self.assertIn("relay apply", window.terminal.text())
+            self.assertFalse((laptop.project / EDITED).exists())
+            laptop.relay("apply", "--yes")
+            sent = window.ask("The code is here now", Shell(f"cat {EDITED}"), answer)
+        self.assertIn("export {};", sent.tool_results[-1])
+        self.assertEqual(laptop.git("status", "--short", "-uall"), desktop.git("status", "--short", "-uall"))
+
+    def test_codex_on_another_machine_continues_after_claudes_limit(self):
+        desktop, laptop = self.two_machines()
         first = self.hit_limit("claude")
         # The walk to the other machine, during which the limit is sent.
         time.sleep(10)

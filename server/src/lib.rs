@@ -1,5 +1,5 @@
-//! Everything that touches Relay's data. It never prints, and takes the home folder and the
-//! environment from its caller, so the CLI, hooks, MCP and the web server all share it.
+//! Everything that touches Relay's data. It never prints, so the CLI, hooks, MCP and the web server
+//! all share it. `docs/architecture.md` gives the order of these modules.
 
 pub mod agents;
 pub mod capture;

@@ -88,5 +88,6 @@ pub struct Continuation {
 pub struct Story {
     pub items: Vec<Entry>,
     /// By ID, the parts of each entry that has a paste, and whether each was pasted.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub pastes: BTreeMap<String, Vec<(String, bool)>>,
 }

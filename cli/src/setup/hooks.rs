@@ -117,7 +117,7 @@ impl<'a> Hooks<'a> {
         })
     }
 
-    /// Appends the missing entries and brings those of release 1 up to date. With `correct`, it also
+    /// Appends the missing entries and brings older forms of them up to date. With `correct`, it also
     /// points the others at this binary.
     pub fn add(self, text: &str, correct: bool) -> Edit<String> {
         if toml::is_format_of(self.list.file) {

@@ -1,8 +1,11 @@
-//! Each of these agents has a stored session in `fixtures/transcripts`, in
+//! Most of these agents have a stored session in `fixtures/transcripts`, in
 //! which the user asked the same two things and the second ran into a limit.
 
+mod claude;
 mod cline;
+mod codex;
 mod copilot;
+mod editors;
 mod kimi;
 mod opencode;
 mod pi;

@@ -101,7 +101,7 @@ fn format_1_opens_whole() {
 
 #[test]
 fn a_spooled_event_of_each_format_reaches_the_store_of_its_time() {
-    for version in [1, 2] {
+    for version in [1, 2, 3] {
         let sandbox = Sandbox::with_store(&format!("formats/store-{version}.db"));
         write_file(
             &sandbox.data.join("spool/1.json"),
@@ -123,10 +123,35 @@ fn format_2_opens_whole() {
     for lines in exported.lines().zip(expected.lines()) {
         let [line, expected] =
             [lines.0, lines.1].map(|it| serde_json::from_str::<serde_json::Value>(it).unwrap());
-        for key in ["story", "ties", "stamps", "repository", "parent"] {
+        for key in ["story", "stamps", "repository", "parent"] {
             assert_covers(&line[key], &expected[key], key);
         }
     }
+}
+
+#[test]
+fn format_3_opens_whole() {
+    let lines = |text: &str| {
+        Vec::from_iter(
+            text.lines()
+                .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()),
+        )
+    };
+    let exported = Sandbox::with_store("formats/store-3.db")
+        .run(&["export"])
+        .stdout;
+    let mut expected = lines(&std::fs::read_to_string(fixture("formats/export-3.jsonl")).unwrap());
+    for line in expected
+        .iter_mut()
+        .filter(|line| line["session"].is_object())
+    {
+        // These depend on the machine and the day.
+        line.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["machine", "leftBehind"].contains(&&**key));
+        line["session"].as_object_mut().unwrap().remove("state");
+    }
+    assert_covers(&json!(lines(&exported)), &json!(expected), "export");
 }
 
 /// A copy of that version's store, which shows all that its export holds.

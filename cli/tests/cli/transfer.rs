@@ -97,6 +97,28 @@ fn version_2_arrives_whole_and_names_its_machine() {
 }
 
 #[test]
+fn version_3_arrives_with_its_rule_its_link_and_what_was_forgotten() {
+    let sandbox = Sandbox::new();
+    let map = format!("/home/user/shop={}", sandbox.project.display());
+    let file = fixture("formats/export-3.jsonl");
+    sandbox.json(&["import", file.to_str().unwrap(), "--map", &map]);
+    let rules = sandbox.json(&["rules", "--session", "second"]);
+    assert_covers(
+        &rules["rules"],
+        &json!([{ "text": "Use pnpm, never npm" }, { "text": "Never touch the migrations." }]),
+        "rules",
+    );
+    let handoff = sandbox.run(&["handoff", "second"]).stdout;
+    assert!(
+        ["로그인 테스트", "FAIL login.test.js", "half written"]
+            .iter()
+            .all(|it| handoff.contains(it)),
+        "{handoff}"
+    );
+    assert!(!handoff.contains("marzipan"));
+}
+
+#[test]
 fn a_child_finds_a_parent_that_comes_in_a_later_file() {
     let (sandbox, clean) = (Sandbox::new(), format(1));
     for line in clean.lines().rev() {

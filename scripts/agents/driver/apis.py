@@ -48,6 +48,9 @@ class Api(ABC):
     def usage_limit(self) -> tuple[Json, dict[str, str]]:
         """The body and headers of the 429."""
 
+    def quota_headers(self, used_percent: int) -> dict[str, str]:
+        raise NotImplementedError
+
     @abstractmethod
     def tool_results(self, request: Json) -> list[str]: ...
 
@@ -87,6 +90,12 @@ class Messages(Api):
         error = {"type": "rate_limit_error", "message": "This request would exceed your organization's rate limit."}
         headers = {"status": "rejected", "representative-claim": "five_hour", "reset": str(_in_an_hour())}
         return {"type": "error", "error": error}, {f"anthropic-ratelimit-unified-{name}": text for name, text in headers.items()}
+
+    def quota_headers(self, used_percent: int) -> dict[str, str]:
+        headers = {"status": "allowed", "representative-claim": "five_hour", "reset": _in_an_hour()}
+        headers |= {"5h-utilization": used_percent / 100, "7d-utilization": 0.2}
+        headers |= {"5h-reset": _in_an_hour(), "7d-reset": _in_an_hour() + 86400}
+        return {f"anthropic-ratelimit-unified-{name}": str(value) for name, value in headers.items()}
 
     def tool_results(self, request: Json) -> list[str]:
         blocks = [

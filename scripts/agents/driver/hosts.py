@@ -377,5 +377,7 @@ class Cline(Host):
 # Each has a port of its own, so that several can be open at once. The ports are private to the namespace.
 HOSTS: dict[str, Host] = {
     kind.__name__.lower(): kind(kind.__name__.lower(), port)
-    for port, kind in enumerate([Claude, Codex, Gemini, Grok, OpenCode, Copilot, Pi, Qwen, OpenCode2, Kilo, Kimi, Cline], start=18080)
+    for port, kind in enumerate(
+        [Claude, Codex, Gemini, Grok, OpenCode, Copilot, Pi, Qwen, OpenCode2, Kilo, Kimi, Cline], start=18080
+    )
 }

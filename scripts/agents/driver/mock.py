@@ -96,7 +96,8 @@ class _Handler(BaseHTTPRequestHandler):
             mock.hanging.set()
             mock.closed.wait()
         else:
-            self._reply(200, mock.host.api.answer(turn, path, request), {})
+            used = turn.used_percent if isinstance(turn, Say) else None
+            self._reply(200, mock.host.api.answer(turn, path, request), mock.host.api.quota_headers(used) if used else {})
 
     def do_GET(self) -> None:
         self.send_error(404)

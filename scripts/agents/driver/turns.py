@@ -11,6 +11,8 @@ class Say:
     """Answers with text, which ends the agent's turn."""
 
     text: str
+    # How much of the plan's five hours is used up, where the provider's headers tell.
+    used_percent: int | None = None
 
 
 @dataclass

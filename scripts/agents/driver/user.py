@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pwd
+import shlex
 import signal
 import subprocess
 import tempfile
@@ -119,13 +120,21 @@ class User:
         args: Sequence[str] | None = None,
         needs_hook_trust: bool = False,
         ready: str | None = None,
+        through: Sequence[str] = (),
     ) -> Iterator[Window]:
-        """Opens an agent in a terminal and waits until it draws `ready`. The terminal is closed afterwards."""
+        """Opens an agent in a terminal and waits until it draws `ready`. The terminal is closed afterwards.
+
+        With `through`, that command runs instead, and finds the agent on its PATH.
+        """
         host = HOSTS[name]
         flags = list(host.permissions if args is None else args)
         command, environment = self._command(host, Launch(self.home, project, True, None, resume, flags, needs_hook_trust))
+        if through:
+            wrapper = self.home / ".driver/bin" / host.alias
+            wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+            wrapper.chmod(0o755)
         with Mock(host, project) as mock:
-            terminal = Terminal(command, project, environment)
+            terminal = Terminal(through or command, project, environment)
             try:
                 window = Window(terminal, mock)
                 window.expect(ready or host.ready)

@@ -17,7 +17,7 @@ mod verdict;
 
 pub use coverage::{settles, settles_together};
 use script::{Role, Script};
-pub use verdict::{Verdict, judge_lazily};
+pub use verdict::{Verdict, judge_lazily, red_in};
 
 use crate::text::table::Lists;
 

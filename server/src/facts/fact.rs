@@ -172,7 +172,12 @@ impl Fact {
 
     /// For a command whose exit code is not known. Its output can only show that it failed.
     pub fn of_output(command: String, output: impl FnOnce() -> String) -> Option<Self> {
-        Self::of_command(command, 0, output).filter(|fact| matches!(fact, Self::CommandFailed(_)))
+        let output = commands::red_in(&command, &output())?;
+        Some(Self::CommandFailed(Failure {
+            command,
+            exit_code: None,
+            output,
+        }))
     }
 
     /// What it adds to a story.

@@ -2,6 +2,7 @@
 //! reduce to [`Fact`]s.
 
 pub mod commands;
+mod commits;
 mod dead_ends;
 pub(crate) mod fact;
 pub mod reading;

@@ -310,7 +310,14 @@ impl Reading {
         }
     }
 
-    pub fn command_ended(&mut self, command: String, code: i64, output: impl FnOnce() -> String) {
+    pub fn note_commits(&mut self, command: &str, output: impl FnOnce() -> String) {
+        if super::commits::may_commit(command) {
+            self.extend(super::commits::announced(command, &output()));
+        }
+    }
+
+    pub fn command_ended(&mut self, command: String, code: i64, output: impl Fn() -> String) {
+        self.note_commits(&command, &output);
         self.extend(Fact::of_command(command, code, output));
     }
 

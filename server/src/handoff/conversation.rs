@@ -218,10 +218,10 @@ impl<'a> Conversation<'a> {
                 self.label(*index)
             };
             let passage = Passage::new(label, all.text(*index), voice, worth);
-            if back == 0.0 {
-                passage.with_core(0)
-            } else {
-                passage
+            match voice {
+                Voice::Question => passage.with_core(0).with_ending(),
+                _ if back == 0.0 => passage.with_core(0),
+                _ => passage,
             }
         };
         let mut passages = Vec::from_iter(replies.iter().enumerate().map(passage));

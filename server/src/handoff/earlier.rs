@@ -1,6 +1,6 @@
 //! The exchanges before the task. A request is shown with its outcome, or not at all.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use app::story::EntryKind;
@@ -19,7 +19,7 @@ use crate::text::{paste, prompt};
 /// Older ones, but for the first, could not win a place.
 const WEIGHED_EXCHANGES: usize = 40;
 const REQUEST_CORE_BYTES: usize = 220;
-const OUTCOME_BYTES: usize = 120;
+const OUTCOME_BYTES: usize = 190;
 const MAX_FILES: usize = 3;
 
 struct Earlier<'a> {
@@ -62,6 +62,7 @@ pub(super) fn section(said: &Conversation<'_>, rules: &[&Rule], commits: &[Commi
         .iter()
         .position(|span| first_ask(span).is_some_and(|ask| !prompt::is_no_task(all.text(ask))));
     let (mut chosen, mut times, mut count) = (Vec::new(), HashMap::<String, usize>::new(), 0.0);
+    let mut forms = HashSet::new();
     for (number, span) in past.iter().enumerate().rev() {
         let is_opening = Some(number) == opening;
         let Some(ask) = first_ask(span).filter(|_| is_opening || chosen.len() < WEIGHED_EXCHANGES)
@@ -79,7 +80,9 @@ pub(super) fn section(said: &Conversation<'_>, rules: &[&Rule], commits: &[Commi
         if *repeats > 1 && !is_opening {
             continue;
         }
-        let share = if all.kind(ask) != EntryKind::Plan && is_spent(&typed) {
+        // One of a series, which differs from a later one only in a number.
+        let is_routine = !forms.insert(typed.replace(|it: char| it.is_ascii_digit(), ""));
+        let share = if all.kind(ask) != EntryKind::Plan && (is_routine || is_spent(&typed)) {
             part::SPENT
         } else {
             1.0
@@ -126,7 +129,7 @@ impl Earlier<'_> {
             return;
         }
         let start = self.passages.len();
-        let (mut request, mut outcome) = (None, Vec::new());
+        let (mut request, mut outcome) = (None, Vec::<usize>::new());
         for index in span.clone() {
             match (all.kind(index), all.asks[index]) {
                 (_, Some(ask @ (Ask::Request | Ask::Addition))) => {
@@ -158,6 +161,9 @@ impl Earlier<'_> {
                 }
                 (EntryKind::Answer, _) => {
                     // Of several, the first answers the request and the last says how it ended.
+                    if let Some(interim) = outcome.get(1).copied() {
+                        self.passages[interim].worth *= part::INTERIM;
+                    }
                     outcome.truncate(1);
                     outcome.push(self.answer(index, worth.answer));
                 }

@@ -83,6 +83,12 @@ impl Passage {
         self
     }
 
+    pub fn with_ending(mut self) -> Self {
+        self.core
+            .extend(self.sentences.iter().rposition(|it| it.worth > 0.0));
+        self
+    }
+
     /// Never shows these sentences, nor what only leads to them.
     pub fn without(mut self, is_unwanted: impl Fn(&Sentence) -> bool) -> Self {
         let mut leads_nowhere = false;

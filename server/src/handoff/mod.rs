@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 
 use app::api::Handoff;
 use app::session::Git;
-use app::story::{Entry, EntryKind};
+use app::story::{Entry, EntryKind, Speaker};
 use app::{Lang, Result, Session, Shell, Timestamp, lines, t};
 
 use self::conversation::Conversation;
@@ -34,7 +34,7 @@ use crate::session::Record;
 use crate::store::View;
 use crate::system::git::{self, Place};
 use crate::text::cues::part;
-use crate::work::Line;
+use crate::work::{Line, Said};
 
 const CLOSING: &str = "\n</relay-handoff>";
 const READING_TIME: Duration = Duration::from_secs(3);
@@ -124,6 +124,7 @@ pub fn story_with_commits(view: &View<'_>, session: &Session) -> Result<Vec<Entr
         .filter(|commit| Some(&commit.at) <= until.as_ref())
     {
         let id = commit.text.split(' ').next().unwrap_or_default().to_owned();
+        entries.retain(|told| told.kind != EntryKind::Commit || !told.text.starts_with(&id));
         entries.push(Entry::new(id, commit.at, EntryKind::Commit, commit.text));
     }
     entries.sort_by(|a, b| a.at.cmp(&b.at));
@@ -214,6 +215,15 @@ impl<'a> Author<'a> {
                 }
             }
         }
+        let announced = said.extract_if(.., |said| said.entry.kind == EntryKind::Commit);
+        let announced = Vec::from_iter(announced.map(|said| said.entry.text));
+        // The document names the folder once.
+        let folder = format!("{}/", record.worktree);
+        for Said { entry, .. } in &mut said {
+            if entry.kind.speaker() == Speaker::Agent && folder.matches('/').count() > 2 {
+                entry.text = entry.text.replace(&folder, "");
+            }
+        }
         let (work, worktree) = (
             Work::of(view, told, self.options.notes)?,
             self.worktree(session, &start),
@@ -251,7 +261,7 @@ impl<'a> Author<'a> {
             talk.recap(),
             earlier::section(&talk, &left_out, &worktree.commits),
             state::files(&work, lang),
-            state::git(session, &worktree, lang),
+            state::git(session, &worktree, &announced, lang),
             self.further_reading(&line, !said.is_empty(), has_stopped),
         ];
         sections.insert(if talk.is_plan_under_way() { 2 } else { 8 }, talk.plan());

@@ -67,7 +67,7 @@ pub(super) fn sentences(text: &str, voice: Voice) -> Vec<Sentence> {
             found.extend(
                 pieces.map(|piece| whole(piece, if is_shown { sentence::SHORT_CODE } else { 0.0 })),
             );
-        } else if line.contains(char::is_alphanumeric) || voice == Voice::Typed {
+        } else if !is_ornament(line) || voice == Voice::Typed {
             let line = without_local_links(line.trim_start());
             found.extend(
                 sentences::in_line(&line)
@@ -116,7 +116,11 @@ fn read(text: &str, starts_line: bool, voice: Voice) -> Sentence {
     };
     let is_prose = voice == Voice::Typed || paste::is_prose(text.trim()) || has_reference(text);
     Sentence {
-        text: text.to_owned(),
+        text: if voice == Voice::Typed {
+            text.to_owned()
+        } else {
+            without_bold(text)
+        },
         starts_line,
         leads_on: ends_in_colon(text) || (is_heading && is_short),
         classes,
@@ -126,6 +130,23 @@ fn read(text: &str, starts_line: bool, voice: Voice) -> Sentence {
             worth * sentence::NOT_PROSE
         },
     }
+}
+
+/// A rule across the page, perhaps with a caption, or a directive to the agent's own app.
+fn is_ornament(line: &str) -> bool {
+    !line.contains(char::is_alphanumeric) || line.contains("────────") || line.starts_with("::")
+}
+
+/// Stars within code, as in a glob, stay.
+fn without_bold(text: &str) -> String {
+    let is_markup = !text.contains("/**")
+        && !text.contains("**/")
+        && text.matches("**").count().is_multiple_of(2);
+    let plain = |(place, piece): (usize, &str)| match is_markup && place % 2 == 0 {
+        true => piece.replace("**", ""),
+        false => piece.to_owned(),
+    };
+    Vec::from_iter(text.split('`').enumerate().map(plain)).join("`")
 }
 
 fn is_bold(text: &str) -> bool {
@@ -197,14 +218,17 @@ fn has_reference(sentence: &str) -> bool {
             .any(is_hash)
 }
 
-/// Some agents link every file that they name to its whole path.
+/// Some agents link every file that they name to its whole path, and editors link an address to itself.
 fn without_local_links(line: &str) -> String {
     let (mut plain, mut rest) = (String::new(), line);
-    while let Some((before, target)) = rest.split_once("](/")
+    while let Some((before, target)) = rest.split_once("](")
         && let Some((ahead, label)) = before.rsplit_once('[')
-        && let Some((_, after)) = target.split_once(')')
+        && let Some((target, after)) = target.split_once(')')
     {
-        plain.extend([ahead, label]);
+        match target.starts_with('/') || target == label {
+            true => plain.extend([ahead, label]),
+            false => plain.push_str(&rest[..rest.len() - after.len()]),
+        }
         rest = after;
     }
     plain + rest

@@ -176,13 +176,21 @@ pub(super) fn files(work: &Work, lang: Lang) -> Section {
     }
 }
 
-pub(super) fn git(session: &Session, worktree: &Worktree, lang: Lang) -> Section {
+/// `announced` are the commits and pull requests in the story, oldest first.
+pub(super) fn git(
+    session: &Session,
+    worktree: &Worktree,
+    announced: &[String],
+    lang: Lang,
+) -> Section {
     let deleted = lang.pick(" (deleted)", " (삭제됨)");
     let changes = worktree
         .changes
         .iter()
         .map(|(path, is_deleted)| format!("{path}{}", if *is_deleted { deleted } else { "" }));
     let commits = worktree.commits.iter().map(|commit| commit.text.clone());
+    // Where git answers, a commit that it does not list has been rewritten.
+    let is_news = |text: &&String| worktree.commits.is_empty() || text.starts_with("https://");
     Section {
         heading: t!(lang, "Folder and git", "폴더와 git"),
         passages: vec![
@@ -200,6 +208,15 @@ pub(super) fn git(session: &Session, worktree: &Worktree, lang: Lang) -> Section
                 ),
                 commits,
                 part::COMMITS,
+            ),
+            Passage::list(
+                t!(
+                    lang,
+                    "What the agent committed or opened, newest first:",
+                    "에이전트가 만든 커밋과 풀 리퀘스트 (최신순):"
+                ),
+                announced.iter().rev().filter(is_news).cloned(),
+                part::ANNOUNCED_COMMITS,
             ),
             Passage::list(
                 t!(

@@ -31,12 +31,6 @@ fn has_edited(row: &str) -> String {
 }
 
 impl View<'_> {
-    /// Sessions last updated before this time expire. None when everything is kept.
-    pub fn retention_cutoff(&self) -> Option<Timestamp> {
-        let days = self.store.config().retention_days;
-        (days > 0).then(|| (self.now() - TimeDelta::days(days.into())).into())
-    }
-
     /// The work that waits, with its chains. A prompt that was merely left unanswered is none, nor
     /// is what was given up for other edits in its worktree.
     fn waiting_chains_sql(&self) -> String {

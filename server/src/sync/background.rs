@@ -1,4 +1,4 @@
-//! When a sync starts by itself. What is owed is noted in files, and one short-lived process waits
+//! When a sync starts by itself. What is due is noted in files, and one short-lived process waits
 //! for its time. Hooks ask here, so nothing in this file touches the network.
 
 use std::time::{Duration, Instant};
@@ -89,8 +89,8 @@ fn requested(dir: &DataDir, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
     read(dir, REQUESTED).map(|at| after(&at, TimeDelta::zero(), now))
 }
 
-/// When the next sync is owed, for a request or after a failure.
-fn owed_at(dir: &DataDir, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+/// When the next sync is due, for a request or after a failure.
+fn due_at(dir: &DataDir, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
     let Try { at, failures } = last_try(dir);
     let pause = BACK_OFF.iter().take(failures).next_back();
     let retry = pause.map(|seconds| after(&at, TimeDelta::seconds(*seconds), now));
@@ -107,16 +107,17 @@ pub fn request(store: &Store, occasion: Occasion) -> bool {
     if !store.config().auto_sync || !is_set_up(dir) {
         return false;
     }
-    let (owed, allowed) = (
-        owed_at(dir, now),
+    let (planned, allowed) = (
+        due_at(dir, now),
         after(&last_try(dir).at, occasion.pause(), now),
     );
-    let is_overdue = || owed.is_some_and(|owed| owed + START_WAIT < now) && !is_running(dir);
+    let is_overdue =
+        || planned.is_some_and(|planned| planned + START_WAIT < now) && !is_running(dir);
     let has_unsent =
         || spool::has_events(dir) || store.read(|view| view.unsent_count()).unwrap_or(0) > 0;
     let due = match occasion {
         Occasion::Work | Occasion::Command if is_overdue() => now,
-        Occasion::Work if owed.is_some() => return false,
+        Occasion::Work if planned.is_some() => return false,
         Occasion::Work | Occasion::Command if !has_unsent() => return false,
         Occasion::Choice if allowed > now => return false,
         _ => allowed.min(requested(dir, now).unwrap_or(allowed)),
@@ -125,7 +126,7 @@ pub fn request(store: &Store, occasion: Occasion) -> bool {
     write(dir, REQUESTED, &Timestamp::from(due))
 }
 
-/// Calls `sync` whenever one is owed, and returns once none is. It reads the clock every second, so
+/// Calls `sync` whenever one is due, and returns once none is. It reads the clock every second, so
 /// the time counts while the machine sleeps.
 pub fn when_due(store: &Store, sync: impl Fn()) {
     let (dir, own_name) = (store.dir(), uuid::Uuid::new_v4().to_string());
@@ -133,7 +134,7 @@ pub fn when_due(store: &Store, sync: impl Fn()) {
     let mut tries = 0;
     while tries < MAX_TRIES
         && read::<String>(dir, WAITER).as_ref() == Some(&own_name)
-        && let Some(due) = owed_at(dir, store.now())
+        && let Some(due) = due_at(dir, store.now())
     {
         if let Ok(left) = (due - store.now()).to_std() {
             std::thread::sleep(left.min(Duration::from_secs(1)));

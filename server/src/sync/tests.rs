@@ -51,6 +51,33 @@ fn format_1_opens_whole() {
 }
 
 #[test]
+fn format_2_opens_whole_with_its_code() {
+    let key = include_str!("../../../fixtures/formats/sync-2.key")
+        .trim()
+        .parse()
+        .unwrap();
+    let entries = file::open(include_bytes!("../../../fixtures/formats/sync-2.age"), &key).unwrap();
+    let items = entries
+        .iter()
+        .filter(|entry| matches!(entry, Entry::Item(_)));
+    assert_eq!(items.count(), 2);
+    let desk = Desk::new();
+    assert_eq!(merge_all(&desk, entries), [Merged::Added; 2]);
+    assert_eq!(desk.parent_of("second").as_deref(), Some("first"));
+    let code = age::decrypt(&key, include_bytes!("../../../fixtures/formats/code-1.age")).unwrap();
+    let snapshot = crate::code::Snapshot::read(&code).unwrap();
+    let paths = Vec::from_iter(snapshot.changes.iter().map(|change| &*change.path));
+    assert_eq!(
+        (paths, snapshot.commits),
+        (vec!["login.js", "새파일.js"], 1)
+    );
+    let left = desk
+        .store()
+        .read(|view| view.left_behind(&desk.session("second").id));
+    assert_eq!(left.unwrap().unwrap().code.unwrap().id, snapshot.id());
+}
+
+#[test]
 fn each_kind_of_bad_file_is_told_apart() {
     let key = fixture_key();
     let flaw = |sealed: &[u8]| file::open(sealed, &key).unwrap_err();

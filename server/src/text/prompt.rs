@@ -104,14 +104,6 @@ pub fn headline(request: &str) -> String {
     line.trim_start_matches("Plan: ").to_owned()
 }
 
-/// Whether a prompt asks for the work to go on and for nothing else.
-pub fn only_says_go_on(prompt: &str) -> bool {
-    let reading = intent::read(prompt);
-    reading.kind == intent::Wish::TakeOver
-        && reading.instruction.is_none()
-        && reading.topic.is_empty()
-}
-
 #[cfg(test)]
 mod tests {
     use unicode_normalization::UnicodeNormalization;
@@ -137,9 +129,9 @@ mod tests {
             "클로드가 하던 작업 이어서 해줘",
             "계속해요~",
         ] {
-            assert!(only_says_go_on(prompt), "{prompt}");
+            assert!(task_in(prompt, true).is_none(), "{prompt}");
             assert!(
-                only_says_go_on(&prompt.nfd().collect::<String>()),
+                task_in(&prompt.nfd().collect::<String>(), true).is_none(),
                 "{prompt} decomposed"
             );
         }
@@ -161,7 +153,12 @@ mod tests {
             "계속하지 마",
             "진행 상황 알려줘",
         ] {
-            assert!(!only_says_go_on(prompt), "{prompt}");
+            let reading = intent::read(prompt);
+            let says_more = reading.instruction.is_some() || !reading.topic.is_empty();
+            assert!(
+                reading.kind != intent::Wish::TakeOver || says_more,
+                "{prompt}"
+            );
         }
     }
 

@@ -54,3 +54,33 @@ fn a_branch_replaces_the_turn_that_it_leaves_and_pasted_text_is_not_the_users() 
         ["request: Check tablets", "recap: Login is done"]
     );
 }
+
+#[test]
+fn going_back_to_an_earlier_branch_brings_its_words_back() {
+    let sandbox = sandbox();
+    let path = sandbox
+        .home
+        .join(".pi/agent/sessions/--shop--/2026-01-01T00-00-00-000Z_p.jsonl");
+    let at = |id: u32| format!("2026-01-01T00:00:{id:02}.000Z");
+    let header = json!({ "type": "session", "version": 3, "id": "p", "timestamp": at(0), "cwd": sandbox.project });
+    crate::support::write_file(&path, header.to_string());
+    let messages = [
+        (1, 0, "Speed up the cart"),
+        (2, 1, "Add the index"),
+        (3, 1, "Try a cache"),
+        (4, 2, "Apply it to staging"),
+    ];
+    append(&path, messages.map(|(id, parent, text)| json!({
+        "type": "message", "id": format!("e{id}"), "parentId": (parent > 0).then(|| format!("e{parent}")), "timestamp": at(id),
+        "message": { "role": "user", "content": [{ "type": "text", "text": text }] },
+    })));
+    scan(&sandbox);
+    assert_eq!(
+        story(&sandbox, "p"),
+        [
+            "request: Speed up the cart",
+            "request: Add the index",
+            "request: Apply it to staging"
+        ]
+    );
+}

@@ -118,3 +118,27 @@ fn says_when_sync_last_worked_and_why_it_no_longer_does() {
         assert!(detail.contains(words), "{detail}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn sessions_that_no_hook_told_of_and_an_unknown_major_version_are_named() {
+    let mut sandbox = installed();
+    let own_path = std::mem::replace(&mut sandbox.path, "/usr/bin:/bin".into());
+    sandbox.fake_program("claude", "echo '9.0.1 (Claude Code)'");
+    sandbox.path = std::env::join_paths([own_path.into(), sandbox.root.join("programs")]).unwrap();
+    sandbox.json(&["install"]);
+    assert_eq!(broken(&sandbox), [""; 0]);
+    let settings = std::fs::File::options()
+        .write(true)
+        .open(sandbox.home.join(CLAUDE));
+    let installed_at = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
+    settings.unwrap().set_modified(installed_at).unwrap();
+    let mut unheard = crate::support::Conversation::new(&sandbox, "a");
+    unheard.add("user", json!({ "role": "user", "content": "Fix the cart" }));
+    assert_eq!(broken(&sandbox).len(), 1);
+    let report = sandbox.run(&["doctor"]).stdout;
+    assert!(
+        report.contains("no hook told Relay") && report.contains("9.0.1 is a major version"),
+        "{report}"
+    );
+}

@@ -139,3 +139,10 @@ fn a_ledger_of_format_2_undoes_its_install_and_a_newer_one_is_refused() {
     let error = sandbox.run_json(&["install"]).error(5, "STORAGE_ERROR");
     assert!(error["message"].as_str().unwrap().contains("a newer Relay"));
 }
+
+#[test]
+fn a_ledger_of_format_3_undoes_its_install_and_its_status_line() {
+    let sandbox = home_from("formats/installed-3-home");
+    assert!(read(&sandbox, CLAUDE).contains("--quota"));
+    assert_uninstalls_exactly(&sandbox);
+}

@@ -166,7 +166,10 @@ fn a_suspended_server_is_named_and_closed() {
     kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), Signal::STOP).unwrap();
     let run = web(&sandbox, server.port, &[]);
     assert_fails(&run, 6, "PORT_IN_USE");
-    assert!(run.stderr.contains(&pid) && run.stderr.contains("run fg"), "{run:?}");
+    assert!(
+        run.stderr.contains(&pid) && run.stderr.contains("run fg"),
+        "{run:?}"
+    );
     assert_eq!(web(&sandbox, server.port, &["--close"]).status, 0);
     assert!(!is_listening(server.port));
 }

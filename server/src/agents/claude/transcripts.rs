@@ -410,5 +410,6 @@ fn read_result(record: Json<'_>, block: Json<'_>, result: Json<'_>, reading: &mu
         error: error.as_deref(),
         cwd: "",
     };
+    reading.note_commits(&tool.input.get("command").content(), || content.content());
     reading.extend(super::hooks::facts(&tool, || content.content()));
 }

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::transcripts::COMMAND;
-use crate::facts::reading::Reading;
+use crate::facts::reading::{Reading, between};
 use crate::facts::{Fact, commands, tools};
 use crate::text::json::Json;
 
@@ -29,6 +29,17 @@ pub(super) fn read_call(id: &str, script: &str, reading: &mut Reading) {
     }
 }
 
+/// A script that outlasts its call goes on in a cell, which `wait` asks after.
+pub(super) fn read_wait(id: &str, input: &str, reading: &mut Reading) {
+    if let Some(script) = reading.close_call(&cell(Json(input).get("cell_id").word())) {
+        reading.open_call(id, SCRIPT, script.input);
+    }
+}
+
+fn cell(id: &str) -> String {
+    format!("cell {id}")
+}
+
 fn arguments(script: &str, call: &str) -> Option<Value> {
     let (_, rest) = script.rsplit_once(call)?;
     let ends = rest
@@ -39,7 +50,10 @@ fn arguments(script: &str, call: &str) -> Option<Value> {
         .find_map(|literal| jsonc_parser::parse_to_serde_value(literal, &Default::default()).ok())
 }
 
-pub(super) fn read_output(call: &Value, printed: &str, reading: &mut Reading) {
+pub(super) fn read_output(call: &Value, header: &str, printed: &str, reading: &mut Reading) {
+    if let Some(id) = between(header, "running with cell ID ", "\n") {
+        return reading.open_call(&cell(id), SCRIPT, call.clone());
+    }
     let command = call[0].as_str().unwrap_or_default().to_owned();
     let [code, process, output] = Json(printed.trim()).pick(["exit_code", "session_id", "output"]);
     let output = || output.text().unwrap_or_else(|| printed.to_owned());
@@ -53,6 +67,7 @@ pub(super) fn read_output(call: &Value, printed: &str, reading: &mut Reading) {
     if let Some(process) = &process {
         reading.open_call(process, COMMAND, command.as_str().into());
     }
+    reading.note_commits(&command, output);
     // With no exit code, nothing shows that a check has passed.
     let unfailed = || match commands::is_check(&command) {
         true => Fact::CommandUnclear(command.clone()),

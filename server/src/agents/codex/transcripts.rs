@@ -344,6 +344,7 @@ fn read_call(id: &str, name: &str, input: &str, reading: &mut Reading) {
         QUESTION_TOOL => reading.open_call(id, name, Json(input).value()),
         "update_plan" => reading.extend(tools::todos(&Json(input).value())),
         "exec" => scripts::read_call(id, input, reading),
+        "wait" => scripts::read_wait(id, input, reading),
         _ => {}
     }
 }
@@ -363,7 +364,7 @@ fn read_output(id: &str, text: &str, reading: &mut Reading) {
                 reading.open_call(process, COMMAND, call.input);
             }
         }
-        (scripts::SCRIPT, _) => scripts::read_output(&call.input, output, reading),
+        (scripts::SCRIPT, _) => scripts::read_output(&call.input, header, output, reading),
         (QUESTION_TOOL, _) => reading.extend(choices(Json(&call.input.to_string()), Json(text))),
         _ if text.contains("Success. Updated") => {
             let paths = call
@@ -378,12 +379,7 @@ fn read_output(id: &str, text: &str, reading: &mut Reading) {
     }
 }
 
-fn end_command(
-    call: PendingTool,
-    code: i64,
-    output: impl FnOnce() -> String,
-    reading: &mut Reading,
-) {
+fn end_command(call: PendingTool, code: i64, output: impl Fn() -> String, reading: &mut Reading) {
     if let Value::String(command) = call.input {
         reading.command_ended(command, code, output);
     }

@@ -8,10 +8,13 @@ use crate::text::table::has;
 /// Programs that run the rest of the line after one of some verbs.
 const LAUNCHERS: [(&str, &str); 5] = [
     (
-        "uv poetry pipenv pdm hatch rye pixi pipx conda coverage rustup",
+        "uv poetry pipenv pdm hatch rye pixi pipx conda coverage rustup volta",
         "run",
     ),
-    ("bundle asdf direnv composer", "exec"),
+    (
+        "bundle asdf direnv composer fnm nvm nodenv pyenv rbenv",
+        "exec",
+    ),
     ("npm pnpm yarn bun mise", "exec dlx x"),
     ("docker podman docker-compose", "exec run"),
     ("nix", "develop shell"),

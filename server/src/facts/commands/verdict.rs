@@ -49,12 +49,29 @@ pub fn judge_lazily<Text: AsRef<str>>(
     if exit_code == 0 && !is_masked && runs.iter().all(Run::decides_exit_code) {
         return Some(Verdict::Passed);
     }
-    let text = output();
+    weigh(&script, runs, exit_code, output().as_ref())
+}
+
+/// Where the exit code is not known, the output can only show that a check is red.
+pub fn red_in(command: &str, output: &str) -> Option<String> {
+    let script = Script::read(command);
+    match weigh(&script, Run::all(&script), 0, output).filter(|_| script.matters()) {
+        Some(Verdict::Red(excerpt)) => Some(excerpt),
+        _ => None,
+    }
+}
+
+fn weigh<'a>(
+    script: &'a Script,
+    runs: Vec<Run<'a>>,
+    exit_code: i64,
+    output: &'a str,
+) -> Option<Verdict> {
     let ending = Ending {
-        script: &script,
+        script,
         runs,
         exit_code,
-        output: Output::read(text.as_ref()),
+        output: Output::read(output),
     };
     let has_ended = script.steps.last()?.joint != Joint::Background;
     let unclear = (has_ended && !ending.runs.is_empty()).then_some(Verdict::Unclear);

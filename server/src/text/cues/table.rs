@@ -149,7 +149,7 @@ cues! {
     TURN = "instead, so I, so I'll, so I'm, so we, switching, switch to, falling back, fall back, 대신*, 바꾸*, 전환*";
     /// It says only what is about to be done, or that there is something to say.
     ANNOUNCEMENT = "let me, I'll check, I'll look, I'll start, I'm checking, I'm going to, here's, here is, here are,
-        found it, found the, I see, good question, great question, good catch, good call, you're right,
+        I'm updating, I'm reading, I'm looking, I'm now, now I have, now I see, full picture, complete picture, found it, found the, I see, good question, great question, good catch, good call, you're right,
         you're absolutely right, summary, 확인해 보겠*, 살펴보겠*, 확인하겠*, 요약, 다음과 같*";
     /// Where it opens a sentence, that is praise and no result.
     PRAISE = "excellent, great, perfect, good, nice, awesome, 좋습니다, 좋아요, 완벽*";
@@ -208,7 +208,7 @@ pub mod sentence {
     pub const FINDING: f32 = 1.35;
     pub const SHORT_CODE: f32 = 0.6;
     /// A line of a log, a table or a program.
-    pub const NOT_PROSE: f32 = 0.45;
+    pub const NOT_PROSE: f32 = 0.63;
     /// An announcement, an exclamation or a bare heading.
     pub const EMPTY: f32 = 0.3;
     /// What its end is worth beside its start.
@@ -216,7 +216,7 @@ pub mod sentence {
     /// After this many characters from its start and from its end, a text is worth half.
     pub const TYPED_HALVES: [f32; 2] = [600.0, 300.0];
     pub const PASTE_HALVES: [f32; 2] = [300.0, 80.0];
-    pub const ANSWER_HALVES: [f32; 2] = [220.0, 120.0];
+    pub const ANSWER_HALVES: [f32; 2] = [350.0, 120.0];
     pub const QUESTION_HALVES: [f32; 2] = [240.0, 400.0];
     pub const OUTLINE_HALVES: [f32; 2] = [1200.0, 0.0];
     pub const LIST_HALVES: [f32; 2] = [150.0, 0.0];
@@ -236,7 +236,7 @@ pub mod part {
     /// What it said on the way before the user spoke again.
     pub const BEFORE_TASK: f32 = 2.0;
     pub const TURN_WORK: f32 = 9.0;
-    pub const PLAN_UNDER_WAY: f32 = 5.0;
+    pub const PLAN_UNDER_WAY: f32 = 9.0;
     pub const PLAN_UNFINISHED: f32 = 2.5;
     pub const PLAN_TITLE: f32 = 3.0;
     pub const RECAP: f32 = 3.5;
@@ -244,10 +244,12 @@ pub mod part {
     pub const OLD_RECAP: f32 = 0.8;
     pub const OPENING: f32 = 4.0;
     pub const REQUEST: f32 = 4.0;
-    pub const ANSWER: f32 = 3.6;
+    pub const ANSWER: f32 = 4.5;
     pub const DEAD_END: f32 = 3.0;
-    /// An exchange that began with a question, a chore or a paste, beside others.
+    /// An exchange that began with a question, a chore, a paste or one of a series, beside others.
     pub const SPENT: f32 = 0.6;
+    /// An answer between an exchange's first and its last, beside those.
+    pub const INTERIM: f32 = 0.4;
     /// After this many exchanges, one is worth half.
     pub const REQUESTS_HALVE: f32 = 8.0;
     pub const ANSWERS_HALVE: f32 = 3.5;
@@ -260,11 +262,12 @@ pub mod part {
     pub const FILES: f32 = 5.0;
     pub const FOLDER: f32 = 9.0;
     pub const COMMITS: f32 = 6.0;
+    pub const ANNOUNCED_COMMITS: f32 = 5.5;
     pub const CHANGES: f32 = 6.5;
     pub const LEFT_BEHIND: f32 = 11.0;
     /// How to search the rest, and where the transcript is.
     pub const SOURCES: f32 = 50.0;
     pub const RESUME: f32 = 1.0;
     /// A sentence worth less is left out, even if there is room.
-    pub const FLOOR: f32 = 0.2;
+    pub const FLOOR: f32 = 0.6;
 }
