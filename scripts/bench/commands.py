@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import picker
 import stores
 from bench import BASELINES, Bench, print_header, print_row
-from machine import Command, Machine, hook, relay
+from machine import RELAY, Command, Machine, hook, relay
 from text import COMMON_WORD, Text
 from transcripts import TURNS_OF_A_FULL_STORY, Claude, Transcript
 
@@ -49,6 +49,12 @@ def answer(desk: Desk, _: int) -> Command:
     return hook(desk.session, "Stop", last_assistant_message=desk.session.last_answer)
 
 
+def quota(desk: Desk, round_number: int) -> Command:
+    """A new figure each time, which is the case that writes."""
+    limits = {"five_hour": {"used_percentage": round_number % 80, "resets_at": 4_000_000_000}}
+    return Command([RELAY, "hook", "claude", "--quota"], stdin=json.dumps({"session_id": desk.session.id, "rate_limits": limits}))
+
+
 def status(desk: Desk, _: int) -> Command:
     """Leaves work waiting, for `take_over`."""
     giver = Claude(desk.machine.home, desk.machine.project, desk.session.text)
@@ -87,6 +93,7 @@ TURN = [Case("hook: prompt", 1, prompt), Case("hook: edit", 1, edit), Case("hook
 CASES = [
     *TURN,
     Case("hook: start", 1, lambda _, number: hook(f"new-{number}", "SessionStart", expect="Your session ID", source="startup")),
+    Case("the status line of `--quota`", 1, quota),
     Case("`status`", 1.5, status),
     Case("`status --all`", 1.5, always("status", "--all", "--json", expect='"state":"limit"')),
     Case("hook: continue, with its handoff", 2, take_over),

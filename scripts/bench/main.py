@@ -10,9 +10,9 @@ from bench import Bench
 from commands import commands, length, typescript
 from load import load
 from reading import recall, scan
-from sync import sync
+from sync import code, sync
 
-SECTIONS = {section.__name__: section for section in (commands, length, typescript, scan, recall, load, sync)}
+SECTIONS = {section.__name__: section for section in (commands, length, typescript, scan, recall, load, sync, code)}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Sync through a bare repository on the same disk."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -66,4 +67,43 @@ def sync(bench: Bench) -> None:
     bench.report("Sending one among 20,000", times["large"] / times["small"], "times that among 2,000", at_most=1.5)
     bench.report(
         "Sending one", max(times["small"], times["large"]) / times["git"], "times `git commit` and `git push`", at_most=2
+    )
+
+
+def code(bench: Bench) -> None:
+    """Sending unfinished code from a repository of 50,000 files."""
+
+    def sending_code(name: str, files: int) -> tuple[Machine, Callable[[int], float]]:
+        machine = bench.machine(name)
+        machine.output(relay("record", "--provider=p", "--agent=a", "--session-id=waits", "--summary=Begun"))
+        machine.database.with_name("config.json").write_text('{"autoSync": false, "syncCode": true}')
+        for number in range(files):
+            file = machine.project / f"src/{number // 100}/{number}.ts"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(f"export const value = {number};\n")
+        machine.git("add", "-A")
+        machine.git("-c", "gc.auto=0", "commit", "-qm", "Start")
+        machine.git("update-ref", "refs/remotes/origin/main", "HEAD")
+        machine.output(relay("sync", "init", bare_repository(machine, "sessions.git")))
+        # Git reads every file anew that is as young as its index.
+        time.sleep(1)
+        machine.git("status")
+
+        def timer(round_number: int) -> float:
+            for file in ("src/0/0.ts", "new.ts"):
+                (machine.project / file).write_text(f"export const step = {round_number};\n")
+            machine.output(relay("update", "--session-id=waits", "--status=handoff", f"--summary=Step {round_number}"))
+            return machine.seconds(relay("sync", "--json", expect='"withheld":null'))
+
+        return machine, timer
+
+    (large, with_many), (_, with_one) = sending_code("code-large", bench.size(50_000)), sending_code("code-small", 1)
+    timers = {"many": with_many, "one": with_one, "status": lambda _: large.git("status", "--porcelain")}
+    times, _ = bench.medians(timers, max(2, bench.rounds // 4))
+    print(", ".join(f"{name}: {seconds * 1000:.0f} ms" for name, seconds in times.items()))
+    bench.report(
+        "Beyond the push from a repository of one file",
+        (times["many"] - times["one"]) / times["status"],
+        "times `git status`",
+        at_most=2,
     )
