@@ -121,7 +121,7 @@ def commands(bench: Bench) -> None:
         earlier = stores.fill(machine, bench.size(size), full_story_every=1)[0]
         desks.append(Desk(machine, open_session(machine, bench.size(20_000_000)), earlier))
     print(f"Stores of {' and '.join(f'{desk.machine.store_megabytes():.0f}' for desk in desks)} MB.")
-    bench.report("The text of a full story", story_bytes(desks[0].machine, desks[0].earlier) / 1024, "KB", at_least=48)
+    bench.report("The text of a full story", story_bytes(desks[0].machine, desks[0].earlier) / 1024, "KB", at_least=40)
     times, baseline = bench.medians(
         {(case, size): case.timer(desk) for size, desk in zip(SIZES, desks, strict=True) for case in CASES}
     )

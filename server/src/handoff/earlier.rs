@@ -8,7 +8,7 @@ use app::t;
 
 use super::conversation::Conversation;
 use super::exchanges::Ask;
-use super::layout::{Passage, Section};
+use super::layout::{MAX_BYTES, Passage, Section};
 use super::passage::{Sentence, Voice};
 use super::worktree::Commit;
 use super::{options, quoting};
@@ -16,7 +16,7 @@ use crate::session::rules::{Rule, id_of};
 use crate::text::cues::{self, part};
 use crate::text::{paste, prompt};
 
-/// Older ones, but for the first, could not win a place.
+/// Once this many, or enough to fill a document, have been weighed, an older one could not win a place.
 const WEIGHED_EXCHANGES: usize = 40;
 const REQUEST_CORE_BYTES: usize = 220;
 const OUTCOME_BYTES: usize = 190;
@@ -62,11 +62,11 @@ pub(super) fn section(said: &Conversation<'_>, rules: &[&Rule], commits: &[Commi
         .iter()
         .position(|span| first_ask(span).is_some_and(|ask| !prompt::is_no_task(all.text(ask))));
     let (mut chosen, mut times, mut count) = (Vec::new(), HashMap::<String, usize>::new(), 0.0);
-    let mut forms = HashSet::new();
+    let (mut forms, mut least_bytes) = (HashSet::new(), 0);
     for (number, span) in past.iter().enumerate().rev() {
         let is_opening = Some(number) == opening;
-        let Some(ask) = first_ask(span).filter(|_| is_opening || chosen.len() < WEIGHED_EXCHANGES)
-        else {
+        let has_a_chance = chosen.len() < WEIGHED_EXCHANGES && least_bytes < MAX_BYTES;
+        let Some(ask) = first_ask(span).filter(|_| is_opening || has_a_chance) else {
             continue;
         };
         let typed = paste::typed(all.text(ask));
@@ -98,6 +98,10 @@ pub(super) fn section(said: &Conversation<'_>, rules: &[&Rule], commits: &[Commi
             answer: part::ANSWER * fading(part::ANSWERS_HALVE),
         };
         count += share;
+        if share == 1.0 {
+            least_bytes += typed.len().min(REQUEST_CORE_BYTES)
+                + all.text(span.end - 1).len().min(OUTCOME_BYTES);
+        }
         chosen.push((span.clone(), worth, key));
     }
     for (span, worth, key) in chosen.into_iter().rev() {

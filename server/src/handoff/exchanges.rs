@@ -8,6 +8,10 @@ use super::options;
 use crate::text::prompt;
 use crate::work::Said;
 
+/// A prompt this long and this far back stands by itself, which saves reading its wish.
+const LONG_BYTES: usize = 300;
+const NEAR_ENTRIES: usize = 20;
+
 /// What one of the user's entries is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ask {
@@ -76,6 +80,11 @@ impl<'a> Exchanges<'a> {
             .map(|answer| &self.said[answer].entry.text);
         match entry.kind {
             EntryKind::Goal => return Ask::Request,
+            EntryKind::Request
+                if entry.text.len() > LONG_BYTES && index + NEAR_ENTRIES < self.said.len() =>
+            {
+                return Ask::Request;
+            }
             EntryKind::Request => {}
             _ => return Ask::Addition,
         }

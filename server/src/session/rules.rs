@@ -40,7 +40,10 @@ pub struct Later {
 
 /// The same for a sentence in any case and spacing, on every machine.
 pub fn id_of(text: &str) -> String {
-    let letters = String::from_iter(text.chars().filter(|letter| letter.is_alphanumeric()));
+    let letters = String::from_iter(
+        text.chars()
+            .filter(|letter| crate::text::is_letter_or_digit(*letter)),
+    );
     let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, letters.to_lowercase().as_bytes());
     id.simple().to_string()[..ID_LENGTH].to_owned()
 }
@@ -165,7 +168,10 @@ impl<'a> Typed<'a> {
                 || cues::among(&words) & (cues::MANNER | cues::CONTRAST)
                     == cues::MANNER | cues::CONTRAST,
             strength: strength(&words, is_question) + refusal,
-            subject: Subject::of(&cues::words(if own.is_empty() { own } else { &text })),
+            subject: match own.is_empty() || own.len() == text.len() {
+                true => Subject::of(&words),
+                false => Subject::of(&cues::words(&text)),
+            },
             text,
         }
     }

@@ -128,12 +128,16 @@ impl View<'_> {
             "WHERE provider = ?1 AND agent = ?2 AND (updated_at > created_at OR relay_turn IS NOT NULL OR relay_worked)
                AND ({MACHINE} IS NULL) = ?3 AND updated_at > ?4 {NEWEST_FIRST} LIMIT ?5"
         );
-        let since = Timestamp::from(self.now() - LONGEST_LIMIT);
-        let latest = |is_here: bool| {
+        let latest = |is_here: bool, since: &Timestamp| {
             let values = params![agent.provider, agent.agent, is_here, since.as_str(), limit];
             self.sessions(&rest, values)
         };
-        Ok([latest(true)?, latest(false)?].concat())
+        let since = Timestamp::from(self.now() - LONGEST_LIMIT);
+        let own = latest(true, &since)?;
+        // Anything older is outdated by these, and looking for it could mean reading every session.
+        let oldest = own.get(limit as usize - 1).map(|it| &it.updated_at);
+        let others = latest(false, oldest.unwrap_or(&since))?;
+        Ok([own, others].concat())
     }
 
     /// The sessions with real work since then, newest first.

@@ -20,6 +20,11 @@ mod word_table;
 
 pub(crate) use self::phrases::Phrases;
 
+/// `char::is_alphanumeric`, which for Hangul would take a tenth of a handoff's time.
+pub(crate) fn is_letter_or_digit(letter: char) -> bool {
+    matches!(letter, '가'..='힣') || letter.is_alphanumeric()
+}
+
 /// Sixteen hexadecimal digits.
 pub(crate) fn short_hash(bytes: &[u8]) -> String {
     let hash = <sha2::Sha256 as sha2::Digest>::digest(bytes);

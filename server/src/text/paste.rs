@@ -252,7 +252,12 @@ fn is_error(line: &str) -> bool {
 
 /// As opposed to a line of a log, a table or a program.
 pub fn is_prose(line: &str) -> bool {
-    let is_wordy = |letter: &char| letter.is_alphabetic() || " ,.'’`*?!。、，".contains(*letter);
+    let is_wordy = |letter: &char| {
+        matches!(
+            letter,
+            '가'..='힣' | ' ' | ',' | '.' | '\'' | '’' | '`' | '*' | '?' | '!' | '。' | '、' | '，'
+        ) || letter.is_alphabetic()
+    };
     let (wordy, all) = (line.chars().filter(is_wordy).count(), line.chars().count());
     !line.starts_with('|') && (wordy * 100 >= all * 80 || (all < 50 && wordy * 10 >= all * 7))
 }

@@ -26,10 +26,17 @@ impl Key {
 
     /// The key of this phrase followed by `text`.
     pub fn then(self, text: &str) -> Self {
-        if text.is_ascii() {
-            return text.bytes().fold(self, Self::with);
+        text.chars().fold(self, Self::then_letter)
+    }
+
+    pub fn then_letter(self, letter: char) -> Self {
+        match letter {
+            '’' => self,
+            _ => letter
+                .encode_utf8(&mut [0; 4])
+                .bytes()
+                .fold(self, Self::with),
         }
-        text.split('’').flat_map(str::bytes).fold(self, Self::with)
     }
 
     const fn with(self, byte: u8) -> Self {
@@ -43,16 +50,29 @@ impl Key {
 pub struct Table<const SLOTS: usize> {
     keys: [u64; SLOTS],
     classes: [Classes; SLOTS],
+    /// A bit for the key of each start of a phrase.
+    starts: [u32; SLOTS],
 }
 
 impl<const SLOTS: usize> Table<SLOTS> {
     pub const EMPTY: Self = Self {
         keys: [0; SLOTS],
         classes: [0; SLOTS],
+        starts: [0; SLOTS],
     };
 
     pub fn classes_of(&self, key: Key) -> Classes {
         self.classes[self.slot(key)]
+    }
+
+    /// False only if no phrase starts so, which ends most searches at their first step.
+    pub fn may_start(&self, key: Key) -> bool {
+        let (index, bit) = Self::start_bit(key);
+        self.starts[index] & bit != 0
+    }
+
+    const fn start_bit(key: Key) -> (usize, u32) {
+        ((key.0 >> 29) as usize % SLOTS, 1 << ((key.0 >> 24) % 32))
     }
 
     const fn slot(&self, key: Key) -> usize {
@@ -96,6 +116,8 @@ impl<const SLOTS: usize> Table<SLOTS> {
         while at <= line.len() {
             if at < line.len() && line[at] != b',' {
                 key = key.with(line[at]);
+                let (index, bit) = Self::start_bit(key);
+                self.starts[index] |= bit;
             } else if key.0 != Key::EMPTY.0 {
                 let slot = self.slot(key);
                 self.keys[slot] = key.0;

@@ -49,6 +49,11 @@ pub fn work_in(view: &View<'_>, place: Option<&Place>) -> Result<Overview> {
     sessions.sort_by_cached_key(|session| recency(view, &session.updated_at));
     let mut overview = Overview::default();
     for session in sessions {
+        if !session.waiting && overview.running.len() >= MAX_LISTED as usize {
+            // It is only counted.
+            overview.running.push(session);
+            continue;
+        }
         let mut record = view.record(session)?;
         if let Some(project) = &project {
             project.relocate(&mut record);

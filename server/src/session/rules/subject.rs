@@ -50,9 +50,13 @@ impl Subject {
                 }
             }
         }
-        let mut seen = std::collections::HashSet::new();
-        stems.retain(|stem| seen.insert(stem.clone()));
-        Self(stems)
+        let mut distinct = Vec::with_capacity(stems.len());
+        for stem in stems {
+            if !distinct.contains(&stem) {
+                distinct.push(stem);
+            }
+        }
+        Self(distinct)
     }
 
     pub fn is_empty(&self) -> bool {

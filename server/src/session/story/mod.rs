@@ -424,6 +424,6 @@ fn ends_alike(one: &str, other: &str) -> bool {
 }
 
 fn letters(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
-    text.filter(|character| character.is_alphanumeric())
+    text.filter(|character| crate::text::is_letter_or_digit(*character))
         .take(COMPARED_LETTERS)
 }

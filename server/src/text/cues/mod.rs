@@ -10,8 +10,6 @@ use super::word_table::Key;
 pub const OPENS: Classes = 1 << 63;
 
 const LONGEST_PHRASE: usize = 4;
-/// In letters that are not ASCII. Japanese and Chinese have no spaces to end a word.
-const LONGEST_PART: usize = 7;
 
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
@@ -32,24 +30,30 @@ impl Word<'_> {
 }
 
 pub fn words(text: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    // The dots and dashes of `README.md` and `--force` part no clauses.
-    let clauses = text
-        .split([',', ';', '(', ')', '\n', '—', '→', '、', '。', '，'])
-        .flat_map(|clause| clause.split(". "))
-        .flat_map(|clause| clause.split(": "))
-        .flat_map(|clause| clause.split(" - "));
-    for clause in clauses {
-        let is_break = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '\'' | '’');
-        let found = clause.split(is_break);
-        let found = found.map(|word| word.trim_matches(['\'', '’']));
-        let start = words.len();
-        words.extend(
-            found
-                .filter(|text| !text.is_empty())
-                .map(|text| Word { text, classes: 0 }),
-        );
-        mark_clause(&mut words[start..]);
+    let (mut words, mut clause, mut start) = (Vec::new(), 0, 0);
+    for (at, letter) in text.char_indices().chain([(text.len(), '\n')]) {
+        if super::is_letter_or_digit(letter) || matches!(letter, '\'' | '’') {
+            continue;
+        }
+        let word = text[start.min(at)..at].trim_matches(['\'', '’']);
+        words.extend((!word.is_empty()).then_some(Word {
+            text: word,
+            classes: 0,
+        }));
+        start = at + letter.len_utf8();
+        // The dots and dashes of `README.md` and `--force` part no clauses.
+        let ends_clause = match letter {
+            '.' | ':' => text[start..].starts_with(' '),
+            '-' => text[..at].ends_with(' ') && text[start..].starts_with(' '),
+            _ => matches!(
+                letter,
+                ',' | ';' | '(' | ')' | '\n' | '—' | '→' | '、' | '。' | '，'
+            ),
+        };
+        if ends_clause {
+            mark_clause(&mut words[clause..]);
+            clause = words.len();
+        }
     }
     words
 }
@@ -69,26 +73,23 @@ fn mark_clause(words: &mut [Word<'_>]) {
 
 /// `opening` is what counts of the first word.
 fn mark_phrases(mut key: Key, opening: &str, words: &mut [Word<'_>]) {
-    let mut letters = 0;
     for last in 0..words.len().min(LONGEST_PHRASE) {
         let (word, mut found) = (if last == 0 { opening } else { words[last].text }, 0);
-        if word.is_ascii() {
-            key = key.then(word);
-        } else {
-            for letter in word.split_inclusive(|_| true) {
-                key = key.then(letter);
-                found |= TABLE.classes_of(key.then("*"));
-                letters += usize::from(!letter.is_ascii());
-                if letters > LONGEST_PART {
-                    break;
-                }
+        let (is_ascii, mut is_open) = (word.is_ascii(), true);
+        for letter in word.chars() {
+            key = key.then_letter(letter);
+            is_open = TABLE.may_start(key);
+            if !is_open {
+                break;
+            } else if !is_ascii {
+                found |= TABLE.classes_of(key.then_letter('*'));
             }
         }
-        found |= TABLE.classes_of(key);
+        found |= if is_open { TABLE.classes_of(key) } else { 0 };
         for word in &mut words[..=last] {
             word.classes |= found;
         }
-        if letters > LONGEST_PART {
+        if !is_open {
             break;
         }
     }

@@ -167,7 +167,8 @@ fn is_flag_or_path(text: &str) -> bool {
 
 /// A word ends where its script does, so `claude가` is two. Marks between letters stay inside.
 fn word_length(text: &str, is_korean: bool) -> usize {
-    let is_letter = |letter: char| letter.is_alphanumeric() && is_hangul(letter) == is_korean;
+    let is_letter =
+        |letter: char| crate::text::is_letter_or_digit(letter) && is_hangul(letter) == is_korean;
     let mut letters = text.char_indices().peekable();
     let mut has_begun = false;
     while let Some((at, letter)) = letters.next() {
