@@ -21,5 +21,8 @@ tests=$(RELAY_WASM=skip cargo_for $WINDOWS_TARGET test --workspace --test cli --
 
 # The tests know their fixtures by a path with no drive, so they have to run on Z: too.
 mkdir "$scratch/김 민아"
-need_git_for_windows=(--skip a_project_is_its_repository --skip the_story_has_the_commits)
-in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 "${need_git_for_windows[@]}" "$@" </dev/null | cat
+# The stand-in for git translates paths in its arguments, but not in variables and files, which these need.
+need_git_for_windows=(--skip code:: --skip a_project_is_its_repository --skip the_story_has_the_commits)
+# It also outlives a kill. And Wine keeps no time of creation for a folder, by which a moved home is known.
+need_windows=(--skip a_kill_at_any_point_is_made_good_by_the_next_sync --skip a_copied_home)
+in_wine RELAY_TEST_FOLDER="Z:$scratch/김 민아" wine "$tests" --test-threads 2 "${need_git_for_windows[@]}" "${need_windows[@]}" "$@" </dev/null | cat

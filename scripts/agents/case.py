@@ -107,7 +107,11 @@ class Case(unittest.TestCase):
 
     def detail(self, run: Run) -> Json:
         # Cline prints no ID, nor do Grok and Kimi Code when their turn fails.
-        ids = [run.session_id] if run.session_id else [item["id"] for item in self.machine.sessions(run.sent.host.name)]
+        ids = (
+            [run.session_id]
+            if run.session_id
+            else [item["providerSessionId"] for item in self.machine.sessions(run.sent.host.name)]
+        )
         return self.relay("show", ids[run.earlier_runs if len(ids) > 1 else 0])
 
     def session(self, run: Run) -> Json:

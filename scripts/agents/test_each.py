@@ -40,8 +40,8 @@ class EachAgent:
 
     def test_the_skill_and_the_tools_are_offered(self):
         sent = self.run_agent(self.host, TASK, [Shell("sleep 2"), Say("Ready.")]).sent
-        # These two do not show a server's instructions.
-        self.assert_sent(sent, "relay-session", "recall" if self.host in ("copilot", "pi") else "Relay moves work between")
+        shows_instructions = self.host not in ("copilot", "pi", "kimi", "cline")
+        self.assert_sent(sent, "relay-session", "Relay moves work between" if shows_instructions else "recall")
 
     def test_scan_finds_what_ran_before_relay(self):
         self.relay("uninstall")

@@ -47,6 +47,9 @@ struct Body<'a> {
     shell: Shell,
     alias: &'a str,
     warning: Option<&'a str>,
+    /// For an agent that takes no first prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prompt_to_paste: Option<String>,
 }
 
 pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
@@ -90,6 +93,9 @@ pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
         shell: Shell::NATIVE,
         alias: launch.agent.alias,
         warning: launch.warning.as_deref(),
+        prompt_to_paste: launch
+            .prompt_to_type()
+            .map(|_| server::text::prompt::pass_prompt(&session.id)),
     };
     context.emit_whole(&body, || render::harmless(&body.command))
 }

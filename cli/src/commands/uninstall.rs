@@ -115,7 +115,7 @@ fn confirm(dir: &DataDir) -> Result<()> {
 fn purge(dir: &DataDir) -> Result<()> {
     for path in OWN_FILES.map(|name| dir.path().join(name)) {
         let removed = match std::fs::symlink_metadata(&path) {
-            Ok(found) if found.is_dir() => std::fs::remove_dir_all(&path),
+            Ok(found) if found.is_dir() => server::system::data_dir::remove_folder(&path),
             Ok(_) => std::fs::remove_file(&path),
             Err(_) => Ok(()),
         };

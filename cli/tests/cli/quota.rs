@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, Sandbox, write_file};
+use crate::support::{Run, Sandbox};
 
 fn input(sandbox: &Sandbox, windows: [(f64, i64); 2]) -> Value {
     let [five_hour, seven_day] = windows.map(|(used, seconds)| json!({ "used_percentage": used, "resets_at": chrono::Utc::now().timestamp() + seconds }));
@@ -66,7 +66,7 @@ fn the_users_own_line_passes_through_and_comes_back_byte_for_byte() {
         std::fs::create_dir(copy.parent().unwrap()).unwrap();
         Run::of(sandbox.program("cp").arg(&sandbox.binary).arg(&copy));
         let binary = std::mem::replace(&mut sandbox.binary, copy.clone());
-        write_file(&file, settings);
+        crate::support::write_file(&file, settings);
         let read = || std::fs::read_to_string(&file).unwrap();
         assert!(
             sandbox.run(&["install"]).stdout.contains("install --quota")

@@ -1,6 +1,8 @@
 //! `relay status`, and what `relay pass` makes of it.
 
-use serde_json::{Value, json};
+use serde_json::Value;
+#[cfg(unix)]
+use serde_json::json;
 
 use crate::support::{Run, Sandbox, write_file};
 

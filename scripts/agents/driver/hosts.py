@@ -219,7 +219,13 @@ class OpenCode(Host):
             f"{self.variable_prefix}_CONFIG_CONTENT": json.dumps({"model": "mock/mock", "provider": {"mock": provider}}),
             **{f"{self.variable_prefix}_DISABLE_{what}": "1" for what in ["AUTOUPDATE", "LSP_DOWNLOAD", "MODELS_FETCH"]},
             "npm_config_offline": "true",
+            # Version 1 refuses a database that version 2 has made.
+            **({"OPENCODE_DB": "opencode-one.db"} if self.name == "opencode" and self._has_version_2_run(launch) else {}),
         }
+
+    @staticmethod
+    def _has_version_2_run(launch: Launch) -> bool:
+        return any(b"session_v2" in file.read_bytes() for file in launch.home.glob(".local/share/opencode/opencode.db*"))
 
     def shell(self, command: str) -> Call:
         return Call("bash", {"command": command})

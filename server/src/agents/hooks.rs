@@ -100,6 +100,11 @@ pub trait Hooks {
         false
     }
 
+    /// Whether a reply becomes part of the output of a headless run.
+    fn prints_replies(&self) -> bool {
+        false
+    }
+
     /// Exactly the keys that the agent knows, since some drop a reply that has any other.
     fn reply(&self, moment: &Moment, message: Option<Message>) -> Value {
         match moment {

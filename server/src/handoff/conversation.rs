@@ -59,11 +59,11 @@ impl<'a> Conversation<'a> {
             let first_answer =
                 (plan + 1..all.said.len()).find(|index| all.kind(*index) == EntryKind::Answer);
             let is_at_work = span.contains(plan) && answer < last.max(Some(*plan));
+            // A brief answer may tell of one step only.
             let leaves_work = |answer: usize| {
-                cues::has(
-                    &clip::tail(all.text(answer), CLOSING_CHARS),
-                    cues::UNFINISHED,
-                )
+                let text = all.text(answer);
+                cues::has(&clip::tail(text, CLOSING_CHARS), cues::UNFINISHED)
+                    || (text.chars().count() < CLOSING_CHARS && !cues::has(text, cues::FINISHED))
             };
             is_at_work || !work.todos.is_empty() || first_answer.is_none_or(leaves_work)
         };
@@ -281,8 +281,8 @@ impl<'a> Conversation<'a> {
             false => (
                 t!(
                     lang,
-                    "Plan (approved earlier and partly done; requests since: {count})",
-                    "계획 (앞서 승인되어 일부 진행됨, 그 뒤 요청 {count}개)"
+                    "Plan (approved earlier, and done in part or in full; requests since: {count})",
+                    "계획 (앞서 승인되어 일부 또는 전부 진행됨, 그 뒤 요청 {count}개)"
                 ),
                 part::PLAN_UNFINISHED,
             ),

@@ -355,7 +355,7 @@ impl<'a> Remote<'a> {
     }
 
     fn discard(&self) {
-        let _ = fs::remove_dir_all(&self.repository);
+        let _ = crate::system::data_dir::remove_folder(&self.repository);
     }
 
     fn broken(&self, said: &str) -> Error {

@@ -194,7 +194,7 @@ fn enrol(
         remove_files(dir)?;
         drop(lock);
         if is_first_time {
-            let _ = fs::remove_dir_all(dir.sync());
+            let _ = data_dir::remove_folder(&dir.sync());
         }
     }
     outcome
@@ -277,7 +277,7 @@ fn remove_files(dir: &DataDir) -> Result<()> {
         for entry in fs::read_dir(dir.sync())? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
-                fs::remove_dir_all(entry.path())?;
+                data_dir::remove_folder(&entry.path())?;
             } else if ![machine::FILE, SYNCING].contains(&&*entry.file_name().to_string_lossy()) {
                 fs::remove_file(entry.path())?;
             }

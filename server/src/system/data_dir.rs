@@ -108,3 +108,25 @@ pub(crate) fn replace_private_file(path: &Path, content: &[u8]) -> std::io::Resu
     std::io::Write::write_all(&mut draft.file(), content)?;
     draft.commit()
 }
+
+/// Git's objects are read-only, and not every file system on Windows lets `remove_dir_all` take such files.
+pub fn remove_folder(folder: &Path) -> std::io::Result<()> {
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_root_links(false)
+        .contents_first(true)
+    {
+        let entry = entry?;
+        #[cfg(windows)]
+        if entry.file_type().is_file() {
+            let mut permissions = entry.metadata()?.permissions();
+            #[expect(clippy::permissions_set_readonly_false)]
+            permissions.set_readonly(false);
+            std::fs::set_permissions(entry.path(), permissions)?;
+        }
+        match entry.file_type().is_dir() {
+            true => std::fs::remove_dir(entry.path())?,
+            false => std::fs::remove_file(entry.path())?,
+        }
+    }
+    Ok(())
+}

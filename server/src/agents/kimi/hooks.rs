@@ -11,26 +11,14 @@ use super::transcripts::WIRE;
 use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_report,
 };
-use crate::agents::host_text::own_words;
 use crate::agents::provider_error::turn_after;
 use crate::facts::{Fact, tools};
-use crate::text::intent::{self, Wish};
 use crate::text::json::{Fields, Json};
 
 impl Hooks for Kimi {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
         Some(match event {
-            "userpromptsubmit" => {
-                let prompt = payload.get("prompt").content();
-                let is_own_task = |words: String| intent::read(&words).kind == Wish::OwnTask;
-                // Only a headless run has no title yet, and it prints a reply among its own output.
-                match !payload.get("session_title").exists()
-                    && own_words(&prompt).is_some_and(is_own_task)
-                {
-                    true => Report::work(Vec::new()),
-                    false => Report::prompt(Some(prompt)),
-                }
-            }
+            "userpromptsubmit" => Report::prompt(Some(payload.get("prompt").content())),
             "stopfailure" => {
                 Report::cut_short(turn_after(None, &payload.get("error_message").content()))
             }
@@ -91,6 +79,10 @@ impl Hooks for Kimi {
 
     fn shows_reply(&self, moment: &Moment) -> bool {
         *moment == Moment::Prompt
+    }
+
+    fn prints_replies(&self) -> bool {
+        true
     }
 
     fn shows_empty_reply(&self) -> bool {

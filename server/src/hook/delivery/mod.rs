@@ -104,7 +104,15 @@ impl Plan {
         let mut message = None;
         if agents::of(occasion.agent).shows_reply(occasion.moment) {
             planner.watch_quota(&mut decision);
+            // A first prompt may be a script's only one, whose output a briefing would spoil.
+            let holds_briefing = agents::of(occasion.agent).prints_replies()
+                && !record.progress.prompted
+                && decision.pending == [PendingMessage::Briefing];
+            decision.pending.retain(|_| !holds_briefing);
             message = planner.deliver(&mut decision)?;
+            if holds_briefing {
+                decision.queue(PendingMessage::Briefing);
+            }
         }
         Ok(Self {
             decision,

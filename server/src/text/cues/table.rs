@@ -136,6 +136,8 @@ cues! {
     /// At the end of the answer to a plan, a sign that the plan is not finished.
     UNFINISHED = "remaining steps, remaining tasks, remaining work, remains to, left to do, not yet, next phase, next step,
         next task, next up, continue with, move on to, proceed to, proceed with, so far, 남은, 남았*, 다음 단계*, 아직";
+    /// In the answer to a plan, a sign that all of it is done.
+    FINISHED = "done, complete, completed, implemented, finished, all steps, all set, merged, shipped, 완료*, 끝냈*, 끝났*, 마쳤*, 구현했*";
     /// Something was tried and given up.
     DROPPED = "didn't work, did not work, doesn't work, does not work, won't work, will not work, didn't help, did not help,
         doesn't help, does not help, made it worse, no luck, dead end, ruled out, rules out, gave up, giving up, abandon,
