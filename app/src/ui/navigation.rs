@@ -111,8 +111,12 @@ pub fn follow(ui: Ui) {
     // A narrower page may hide the pane that had the focus.
     Effect::new(move |earlier: Option<i32>| {
         let width = ui.viewport.get()[0];
-        if earlier.is_some_and(|earlier| earlier != width) && !browser::has_focus_within("body *") {
-            focus::front(ui);
+        if earlier.is_some_and(|earlier| earlier != width) {
+            browser::move_focus_soon(move || {
+                if !browser::has_focus_within("body *") {
+                    focus::front_now(ui);
+                }
+            });
         }
         width
     });
