@@ -29,6 +29,7 @@ actionlint
 step "Clippy"
 RELAY_WASM=skip cargo clippy --locked --workspace --all-targets -- -D warnings
 cargo clippy --locked --package app --features hydrate --target wasm32-unknown-unknown -- -D warnings
+scripts/check-targets.sh x86_64-pc-windows-gnu
 
 step "Rust tests"
 # A test that needs a permission says so in its name, and fails without it.
@@ -64,10 +65,4 @@ else
   skip "the real agents (no network namespace)"
 fi
 
-if [ "$(uname)" = Linux ]; then
-  step "Windows build under Wine"
-  scripts/test-windows.sh
-else
-  skip "the Windows build under Wine (not Linux)"
-fi
 step "All passed${skipped:+, but skipped: $skipped}"

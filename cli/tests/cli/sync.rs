@@ -372,12 +372,9 @@ fn either_hash_works_whatever_the_default_and_the_command_that_leave_prints_work
         desk.json(&["sync", "init", remote.url()]);
         assert_eq!(remote.join(&laptop)["added"], 1);
         let said = laptop.run(&["sync", "leave"]).stdout;
-        let words = said
-            .split_once("To remove it: git ")
-            .unwrap()
-            .1
-            .split_whitespace();
-        let words = Vec::from_iter(words.map(|word| word.trim_matches('\'')));
+        let words = said.split_once("To remove it: git ").unwrap().1;
+        let words = shlex::split(words).unwrap();
+        let words = Vec::from_iter(words.iter().map(String::as_str));
         git(&laptop, &laptop.project, &words, "");
         assert_eq!(remote.git(&["show-ref"], "").lines().count(), 1);
     }

@@ -123,10 +123,17 @@ pub fn remove_folder(folder: &Path) -> std::io::Result<()> {
             permissions.set_readonly(false);
             std::fs::set_permissions(entry.path(), permissions)?;
         }
-        match entry.file_type().is_dir() {
-            true => std::fs::remove_dir(entry.path())?,
-            false => std::fs::remove_file(entry.path())?,
+        let remove = || match entry.file_type().is_dir() {
+            true => std::fs::remove_dir(entry.path()),
+            false => std::fs::remove_file(entry.path()),
+        };
+        // There a git that has just ended, or a virus scanner, may hold it a moment longer.
+        let (mut removed, mut tries) = (remove(), 0);
+        while cfg!(windows) && removed.is_err() && tries < 20 {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            (removed, tries) = (remove(), tries + 1);
         }
+        removed?;
     }
     Ok(())
 }
