@@ -75,6 +75,7 @@ def code(bench: Bench) -> None:
 
     def sending_code(name: str, files: int) -> tuple[Machine, Callable[[int], float]]:
         machine = bench.machine(name)
+        del machine.environment["RELAY_NO_GIT"]
         machine.output(relay("record", "--provider=p", "--agent=a", "--session-id=waits", "--summary=Begun"))
         machine.database.with_name("config.json").write_text('{"autoSync": false, "syncCode": true}')
         for number in range(files):

@@ -276,10 +276,11 @@ fn remove_files(dir: &DataDir) -> Result<()> {
         }
         for entry in fs::read_dir(dir.sync())? {
             let entry = entry?;
-            if entry.file_type()?.is_dir() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            // On Windows, the scratch file of a git that has just ended removes itself, and nobody else can.
+            let is_scratch = cfg!(windows) && name.starts_with(".tmp");
+            if !is_scratch && ![machine::FILE, SYNCING].contains(&&*name) {
                 data_dir::remove_folder(&entry.path())?;
-            } else if ![machine::FILE, SYNCING].contains(&&*entry.file_name().to_string_lossy()) {
-                fs::remove_file(entry.path())?;
             }
         }
         Ok(())

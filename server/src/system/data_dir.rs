@@ -111,11 +111,7 @@ pub(crate) fn replace_private_file(path: &Path, content: &[u8]) -> std::io::Resu
 
 /// Git's objects are read-only, and not every file system on Windows lets `remove_dir_all` take such files.
 pub fn remove_folder(folder: &Path) -> std::io::Result<()> {
-    for entry in walkdir::WalkDir::new(folder)
-        .follow_root_links(false)
-        .contents_first(true)
-    {
-        let entry = entry?;
+    let remove = |entry: &walkdir::DirEntry| {
         #[cfg(windows)]
         if entry.file_type().is_file() {
             let mut permissions = entry.metadata()?.permissions();
@@ -123,17 +119,25 @@ pub fn remove_folder(folder: &Path) -> std::io::Result<()> {
             permissions.set_readonly(false);
             std::fs::set_permissions(entry.path(), permissions)?;
         }
-        let remove = || match entry.file_type().is_dir() {
+        match entry.file_type().is_dir() {
             true => std::fs::remove_dir(entry.path()),
             false => std::fs::remove_file(entry.path()),
-        };
-        // There a git that has just ended, or a virus scanner, may hold it a moment longer.
-        let (mut removed, mut tries) = (remove(), 0);
-        while cfg!(windows) && removed.is_err() && tries < 20 {
-            std::thread::sleep(std::time::Duration::from_millis(100));
-            (removed, tries) = (remove(), tries + 1);
         }
-        removed?;
+    };
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_root_links(false)
+        .contents_first(true)
+    {
+        let entry = entry?;
+        // On Windows, a git that has just ended or a virus scanner may hold it a moment longer.
+        let (mut removed, mut tries) = (remove(&entry), 0);
+        while cfg!(windows) && removed.is_err() && entry.path().exists() && tries < 20 {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            (removed, tries) = (remove(&entry), tries + 1);
+        }
+        if entry.path().symlink_metadata().is_ok() {
+            removed?;
+        }
     }
     Ok(())
 }
