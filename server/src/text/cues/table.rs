@@ -229,7 +229,7 @@ pub mod part {
     pub const TASK: f32 = 14.0;
     pub const TASK_PASTE: f32 = 4.0;
     /// What a short request replies to.
-    pub const QUESTION: f32 = 3.5;
+    pub const QUESTION: f32 = 3.0;
     pub const PICKED: f32 = 4.5;
     pub const RULE: f32 = 100.0;
     pub const SINCE: f32 = 7.0;
@@ -241,13 +241,13 @@ pub mod part {
     pub const PLAN_UNDER_WAY: f32 = 9.0;
     pub const PLAN_UNFINISHED: f32 = 2.5;
     pub const PLAN_TITLE: f32 = 3.0;
-    pub const RECAP: f32 = 3.5;
+    pub const RECAP: f32 = 2.8;
     /// Added to a recap, however many requests came after it.
     pub const OLD_RECAP: f32 = 0.8;
     pub const OPENING: f32 = 4.0;
     pub const REQUEST: f32 = 4.0;
     pub const ANSWER: f32 = 4.5;
-    pub const DEAD_END: f32 = 3.0;
+    pub const DEAD_END: f32 = 3.8;
     /// An exchange that began with a question, a chore, a paste or one of a series, beside others.
     pub const SPENT: f32 = 0.6;
     /// An answer between an exchange's first and its last, beside those.
@@ -261,7 +261,7 @@ pub mod part {
     pub const PASS: f32 = 5.0;
     pub const TODOS: f32 = 11.0;
     pub const NOTE: f32 = 10.0;
-    pub const FILES: f32 = 5.0;
+    pub const FILES: f32 = 4.0;
     pub const FOLDER: f32 = 9.0;
     pub const COMMITS: f32 = 6.0;
     pub const ANNOUNCED_COMMITS: f32 = 5.5;
