@@ -8,7 +8,7 @@ use wasm_bindgen_futures::JsFuture;
 use super::address::Pane;
 use super::browser;
 use super::icons::{Icon, icon};
-use super::parts::live;
+use super::parts::{code, live};
 use super::state::{Dialog, Notice, Ui, put};
 use crate::{AgentKind, Lang, lines, t};
 
@@ -161,4 +161,10 @@ pub fn line(ui: Ui, line: String, label: Option<String>, shown: AnyView) -> AnyV
         move || write(ui, copied.clone()),
     );
     confirming(ui, "line", label, Arc::new(text), Box::new(press), shown)
+}
+
+/// A [`line`] that shows just what it copies.
+pub fn command(ui: Ui, text: String) -> AnyView {
+    let shown = code(&text);
+    line(ui, text, None, shown)
 }

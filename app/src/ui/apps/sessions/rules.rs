@@ -7,7 +7,7 @@ use crate::rules::{Rule, Scope, added_by};
 use crate::t;
 use crate::ui::address::Pane;
 use crate::ui::icons::{Icon, icon};
-use crate::ui::parts::{self, all, block, code, item, list, paragraph, span, titled, with_code};
+use crate::ui::parts::{self, all, block, item, list, paragraph, span, titled, with_code};
 use crate::ui::state::Ui;
 use crate::ui::text::plain;
 use crate::ui::{copy, navigation};
@@ -60,7 +60,7 @@ pub fn page(ui: Ui, project: &str) -> AnyView {
         let shown = |rule: &Rule| {
             let line = |verb: &&str| {
                 let command = rule.command(verb, &ui.data_dir_flag(), ui.shell.get());
-                copy::line(ui, command.clone(), None, code(&command))
+                copy::command(ui, command)
             };
             item(
                 "",

@@ -8,7 +8,7 @@ use crate::Session;
 use crate::session::{AUTOMATIC_SUMMARY, Update};
 use crate::story::{Entry, EntryKind, Speaker};
 use crate::ui::bodies::Story;
-use crate::ui::parts::{all, blank, block, code, drawn, item, list, paragraph, section, span};
+use crate::ui::parts::{all, blank, block, drawn, item, list, paragraph, section, span};
 use crate::ui::state::Ui;
 use crate::ui::{browser, copy};
 
@@ -85,13 +85,7 @@ fn gap(ui: Ui, session: &Session) -> AnyView {
         "이야기가 가득 차서 여기 있던 항목을 뺐습니다. 이 명령 뒤에 단어를 붙이면 대화 기록에서 찾습니다.",
     );
     let line = command(ui, "recall", session);
-    item(
-        "gap",
-        [
-            paragraph("quiet", words),
-            copy::line(ui, line.clone(), None, code(&line)),
-        ],
-    )
+    item("gap", [paragraph("quiet", words), copy::command(ui, line)])
 }
 
 fn said(ui: Ui, entry: &Entry, story: &Story, session: &Session) -> AnyView {

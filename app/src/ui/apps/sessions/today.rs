@@ -9,8 +9,8 @@ use crate::api::AgentStatus;
 use crate::ui::address::Pane;
 use crate::ui::icons::Icon;
 use crate::ui::parts::{
-    self, all, block, code, drawn, item, keyed, list, live, maybe, paragraph, section, span,
-    titled, with_code,
+    self, all, block, drawn, item, keyed, list, live, maybe, paragraph, section, span, titled,
+    with_code,
 };
 use crate::ui::state::Ui;
 use crate::ui::text::plain;
@@ -144,7 +144,6 @@ fn task(ui: Ui, session: &Session) -> AnyView {
         ui.data_dir().as_deref(),
         ui.shell.get(),
     );
-    let shown = code(&command);
     item(
         match (session.waiting, session.is_blocked()) {
             (true, _) => "task waiting",
@@ -161,7 +160,7 @@ fn task(ui: Ui, session: &Session) -> AnyView {
             ),
             paragraph("about", all(about.into_iter().flatten())),
             waiting_code(ui, session).into_any(),
-            copy::line(ui, command, None, shown),
+            copy::command(ui, command),
         ],
     )
 }
@@ -171,7 +170,7 @@ pub fn waiting_code(ui: Ui, session: &Session) -> Option<AnyView> {
     let left = session.code.as_ref()?;
     let apply = |id: &String| {
         let command = lines::command("apply", id, &ui.data_dir_flag(), ui.shell.get());
-        copy::line(ui, command.clone(), None, code(&command))
+        copy::command(ui, command)
     };
     let words = paragraph("low", plain(&left.line(ui.lang())));
     Some(block(
