@@ -1,6 +1,22 @@
 // Whatever is shown or copied belongs to the selection and the query, and the address holds both.
 
-import { NEWEST, button, clipboard, copiedBy, expect, filter, heading, holdBack, launch, names, open, row, tab, test, visit } from "./fixtures.js";
+import {
+  NEWEST,
+  button,
+  clipboard,
+  copiedBy,
+  expect,
+  filter,
+  heading,
+  holdBack,
+  launch,
+  names,
+  open,
+  row,
+  tab,
+  test,
+  visit,
+} from "./fixtures.js";
 
 test.describe("with two sessions", () => {
   test.beforeEach(async ({ page, relay }) => {
@@ -33,7 +49,11 @@ test.describe("with two sessions", () => {
     expect(await clipboard(page)).toBe("untouched");
   });
 
-  test("with the server down, nothing of the last session is shown or copied", async ({ page, relay, allowedErrors }) => {
+  test("with the server down, nothing of the last session is shown or copied", async ({
+    page,
+    relay,
+    allowedErrors,
+  }) => {
     allowedErrors.push(/ERR_/);
     await relay.stop();
     await open(page, "Bananas");
@@ -67,6 +87,17 @@ test.describe("with two sessions", () => {
     await expect(heading(page)).toHaveText("Bananas");
   });
 
+  test("keys that move, pressed before the rows have come, move through those rows", async ({ page }) => {
+    await page.getByRole("searchbox").fill("bananas");
+    await expect(names(page)).toHaveCount(1);
+    const release = await holdBack(page, /\/sessions\?/);
+    await filter(page, "Today").click();
+    for (const key of "jj") await page.keyboard.press(key);
+    release();
+    await expect(heading(page)).toHaveText("Apples");
+    await expect(row(page, "Apples")).toBeFocused();
+  });
+
   test("a failed search in the palette opens nothing", async ({ page, allowedErrors }) => {
     allowedErrors.push(/ERR_/);
     await page.route(/\/search/, (route) => route.abort());
@@ -77,7 +108,11 @@ test.describe("with two sessions", () => {
     await expect(heading(page)).toHaveText("Apples");
   });
 
-  test("a deleted session is never replaced by another, however it was selected", async ({ page, relay, allowedErrors }) => {
+  test("a deleted session is never replaced by another, however it was selected", async ({
+    page,
+    relay,
+    allowedErrors,
+  }) => {
     allowedErrors.push(/404/);
     await filter(page, "Codex").click();
     await expect(page).toHaveURL(/agent=codex/);
@@ -105,7 +140,9 @@ test.describe("with two sessions", () => {
   });
 });
 
-test("a session reached by a filter, a search or the arrows is there after a reload and after Back", async ({ demo: page }) => {
+test("a session reached by a filter, a search or the arrows is there after a reload and after Back", async ({
+  demo: page,
+}) => {
   const ways = [
     () => filter(page, "Pinned").click(),
     () => page.getByRole("searchbox").fill("cache key"),
@@ -116,9 +153,19 @@ test("a session reached by a filter, a search or the arrows is there after a rel
     await reach();
     await tab(page, "History").click();
     await expect(page.locator(".rows:not([inert]) [aria-current=true]")).toBeVisible();
-    const [name, rows, words] = [(await heading(page).textContent())!, await names(page).allTextContents(), await page.getByRole("searchbox").inputValue()];
+    const [name, rows, words] = [
+      (await heading(page).textContent())!,
+      await names(page).allTextContents(),
+      await page.getByRole("searchbox").inputValue(),
+    ];
     expect(name).not.toBe(NEWEST);
-    for (const leaveAndReturn of [() => visit(page), () => filter(page, "Today").click().then(() => page.goBack())]) {
+    for (const leaveAndReturn of [
+      () => visit(page),
+      () =>
+        filter(page, "Today")
+          .click()
+          .then(() => page.goBack()),
+    ]) {
       await leaveAndReturn();
       await expect(heading(page)).toHaveText(name);
       await expect(names(page)).toHaveText(rows);
@@ -144,7 +191,13 @@ test("untidy addresses lead somewhere sensible", async ({ page, relay, allowedEr
   const wanted = relay.record("agent-id", "x", "--session-name=Wanted");
   relay.record("newer", "x", "--session-name=Newer");
   const url = await relay.start("web");
-  for (const [path, name] of [["/sessions", "Newer"], ["/sessions/", "Newer"], [`/sessions/${wanted.id}/`, "Wanted"], ["/sessions/agent-id", "Wanted"], ["/sessions?page=9&agent=NO!", "Newer"]]) {
+  for (const [path, name] of [
+    ["/sessions", "Newer"],
+    ["/sessions/", "Newer"],
+    [`/sessions/${wanted.id}/`, "Wanted"],
+    ["/sessions/agent-id", "Wanted"],
+    ["/sessions?page=9&agent=NO!", "Newer"],
+  ]) {
     await visit(page, url + path);
     await expect(heading(page), path).toHaveText(name);
   }

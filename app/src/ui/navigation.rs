@@ -71,6 +71,9 @@ pub fn show_list(ui: Ui, filters: &[(&str, &str)]) {
 
 /// Through the rows. Where the detail would cover the list, only the focus moves.
 pub fn step(ui: Ui, by: isize) {
+    if ui.selection.list.is_loading() || !ui.selection.early_steps.read().is_empty() {
+        return ui.selection.early_steps.write().push(by);
+    }
     let Some(list) = ui
         .selection
         .list
@@ -99,6 +102,14 @@ pub fn step(ui: Ui, by: isize) {
     }
 }
 
+/// Unless the user has turned to something else meanwhile.
+fn take_early_steps(ui: Ui) {
+    let steps = std::mem::take(&mut *ui.selection.early_steps.write());
+    if ui.layout.read().front() == Some(App::Sessions) && ui.dialog.read().is_none() {
+        steps.into_iter().for_each(|by| step(ui, by));
+    }
+}
+
 pub fn follow(ui: Ui) {
     let selection = ui.selection;
     browser::listen(&window(), "popstate", move |_| {
@@ -121,6 +132,11 @@ pub fn follow(ui: Ui) {
         width
     });
     Effect::new(move || selection.settle(has_room()));
+    Effect::new(move || {
+        if !selection.early_steps.read().is_empty() && !selection.list.is_loading() {
+            browser::after_render(move || untrack(|| take_early_steps(ui)));
+        }
+    });
     Effect::new(move || {
         let (pane, session) = (selection.pane.get(), selection.session.get());
         document().set_title(&title(&pane, session.as_ref(), ui.lang()));

@@ -6,6 +6,7 @@ use super::address::{Address, Pane, Query, Tab, segment};
 use super::bodies::{Continuation, Family, SessionData, Story};
 use super::browser::{self, Visit};
 use super::remote::{Failure, Remote, Server};
+use super::state::put;
 use crate::api::{Detail, Handoff, History, List, Paging};
 use crate::rules::Rules;
 use crate::{Session, Shell};
@@ -15,6 +16,8 @@ pub struct Selection {
     address: RwSignal<Address>,
     /// The query has changed, so the selection gives way if the new list has only others.
     is_query_new: RwSignal<bool>,
+    /// Steps through the rows that were asked for before the rows had come.
+    pub early_steps: RwSignal<Vec<isize>>,
     /// The session that was shown last, where the keys go on from once it is closed.
     last_shown: Memo<Option<String>>,
     pub pane: Memo<Pane>,
@@ -98,6 +101,7 @@ impl Selection {
         Self {
             address,
             is_query_new: RwSignal::default(),
+            early_steps: RwSignal::default(),
             last_shown: Memo::new(move |earlier: Option<&Option<String>>| {
                 let shown = address.read().session_id().map(str::to_owned);
                 shown.or_else(|| earlier?.clone())
@@ -164,6 +168,7 @@ impl Selection {
 
     /// For an address that the browser has gone to, or one that starts afresh.
     pub fn go_to(self, address: Address, visit: Visit) {
+        put(self.early_steps, Vec::new());
         self.go(address, visit, false);
     }
 
@@ -208,6 +213,7 @@ impl Selection {
         } else {
             Visit::New
         };
+        put(self.early_steps, Vec::new());
         self.go(address, visit, true);
     }
 

@@ -84,33 +84,17 @@ fn SearchField() -> AnyView {
         }
         true
     });
-    // Enter may come before the rows that it means.
-    let is_leaving = RwSignal::new(false);
-    Effect::new(move || {
-        if is_leaving.get() && !ui.selection.list.is_loading() {
-            is_leaving.set(false);
-            browser::after_render(move || {
-                if browser::has_focus_within(".search") {
-                    untrack(|| navigation::step(ui, 0));
-                }
-            });
-        }
-    });
     let on_key = move |event: KeyboardEvent| {
         match event.key().as_str() {
             _ if browser::is_composing(&event) => return,
             "Escape" if !words().is_empty() => search(String::new()),
             "Escape" => focus::front_now(ui),
-            "ArrowDown" | "Enter" if ui.selection.list.is_loading() => is_leaving.set(true),
             "ArrowDown" | "Enter" => navigation::step(ui, 0),
             _ => return,
         }
         event.prevent_default();
     };
-    let on_input = move |event| {
-        is_leaving.set(false);
-        search(event_target_value(&event));
-    };
+    let on_input = move |event| search(event_target_value(&event));
     let label = ui.say("Search sessions", "세션 검색");
     view! {
         <label class="search">
