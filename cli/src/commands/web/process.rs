@@ -1,10 +1,10 @@
 //! Asking the system, rather than the server, whether a process is Relay's web server.
 
 use std::ffi::OsStr;
-use std::fs::{read_dir, read_link, read_to_string};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
-use std::process::Command;
 
+use listeners::SocketState;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, Signal, System, UpdateKind};
 
 pub struct RelayServer {
@@ -71,50 +71,10 @@ fn is_server(name: &str, words: &[&str], our_name: Option<&str>, port: u16) -> b
 
 /// The process that owns the port. Only Windows tells of another account's.
 pub fn listening_on(port: u16) -> Option<u32> {
-    let output = |program: &str, args: &[&str]| {
-        let output = Command::new(program).args(args).output().ok()?;
-        Some(String::from_utf8_lossy(&output.stdout).into_owned())
-    };
-    if cfg!(windows) {
-        return owner_in(&output("netstat", &["-ano", "-p", "TCP"])?, port);
-    } else if cfg!(target_os = "macos") {
-        let address = format!("-iTCP@127.0.0.1:{port}");
-        return output("/usr/sbin/lsof", &["-t", &address, "-sTCP:LISTEN"])?
-            .trim()
-            .parse()
-            .ok();
-    }
-    let (table, address) = (
-        read_to_string("/proc/net/tcp").ok()?,
-        format!("0100007F:{port:04X}"),
-    );
-    let socket =
-        table
-            .lines()
-            .find_map(|line| match Vec::from_iter(line.split_whitespace())[..] {
-                [_, local, _, "0A", _, _, _, _, _, inode, ..] if local == address => {
-                    Some(format!("socket:[{inode}]"))
-                }
-                _ => None,
-            })?;
-    read_dir("/proc").ok()?.flatten().find_map(|process| {
-        let pid = process.file_name().to_str()?.parse().ok()?;
-        let mut files = read_dir(process.path().join("fd")).ok()?.flatten();
-        files
-            .any(|file| read_link(file.path()).is_ok_and(|it| it == Path::new(&socket)))
-            .then_some(pid)
-    })
-}
-
-/// The state column is translated, so a listener is known by having no peer.
-fn owner_in(netstat: &str, port: u16) -> Option<u32> {
-    let address = format!("127.0.0.1:{port}");
-    netstat.lines().find_map(
-        |line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["TCP", local, "0.0.0.0:0", .., pid] if local == address => pid.parse().ok(),
-            _ => None,
-        },
-    )
+    let address = SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+    let mut sockets = listeners::get_all().ok()?.into_iter();
+    let listener = sockets.find(|it| it.socket == address && it.state == SocketState::Listen)?;
+    Some(listener.process.pid)
 }
 
 #[cfg(test)]
@@ -151,15 +111,5 @@ mod tests {
                 "{name}: {command}"
             );
         }
-    }
-
-    #[test]
-    fn reads_netstat_in_any_language() {
-        let netstat = "\r\n활성 연결\r\n\r\n  프로토콜  로컬 주소  외부 주소  상태  PID\r\n  \
-            TCP    127.0.0.1:7474    127.0.0.1:50000   TIME_WAIT   0\r\n  \
-            TCP    127.0.0.1:747     0.0.0.0:0         LISTENING   12\r\n  \
-            TCP    127.0.0.1:7474    0.0.0.0:0         ABHÖREN     4312\r\n";
-        assert_eq!(owner_in(netstat, 7474), Some(4312));
-        assert_eq!(owner_in(netstat, 80), None);
     }
 }
