@@ -3,6 +3,7 @@ use std::process::ExitCode;
 use app::{Error, Result, t, text};
 use serde::Serialize;
 use server::DataDir;
+use server::system::data_dir;
 
 use crate::context::{self, Context};
 use crate::language::{lang, tr};
@@ -114,12 +115,10 @@ fn confirm(dir: &DataDir) -> Result<()> {
 
 fn purge(dir: &DataDir) -> Result<()> {
     for path in OWN_FILES.map(|name| dir.path().join(name)) {
-        let removed = match std::fs::symlink_metadata(&path) {
-            Ok(found) if found.is_dir() => server::system::data_dir::remove_folder(&path),
-            Ok(_) => std::fs::remove_file(&path),
-            Err(_) => Ok(()),
-        };
-        removed.map_err(|cause| Error::file(&path, cause).try_command("relay web --close"))?;
+        if path.symlink_metadata().is_ok() {
+            data_dir::remove_all(&path)
+                .map_err(|cause| Error::file(&path, cause).try_command("relay web --close"))?;
+        }
     }
     // It stays if it holds anything else.
     let _ = std::fs::remove_dir(dir.path());

@@ -192,7 +192,7 @@ fn a_clone_made_after_the_fetch_finds_its_work_and_another_repository_at_that_pa
     desk.hit_limit("a", "Fix the login redirect");
     assert_eq!(Remote::started_by(&desk).join(&laptop)["added"], 1);
     let clone = std::mem::replace(&mut laptop.project, desk.project.clone());
-    server::system::data_dir::remove_folder(&desk.project).unwrap();
+    server::system::data_dir::remove_all(&desk.project).unwrap();
     make_repository(&laptop, "git@example.com:team/blog.git");
     laptop.run_json(&["handoff"]).error(3, "SESSION_NOT_FOUND");
     laptop.project = clone;

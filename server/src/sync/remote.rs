@@ -1,23 +1,23 @@
 //! The remote, through the user's own `git` and a bare repository in the data folder. That repository
 //! is only a cache: whenever git fails on it, it is made afresh.
 
+mod commit;
+mod git;
+
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use app::{Error, Result};
 use percent_encoding::percent_decode_str;
 
-use super::ledger::Size;
+pub(super) use self::commit::Commit;
 use super::problems;
 use crate::DataDir;
-use crate::system::git::{PROJECT_VARIABLES, wait_within};
 use crate::system::{data_dir, paths};
 use crate::text::secrets;
-use crate::transfer::{checks, machine};
+use crate::transfer::machine;
 
 /// Outside `refs/heads/`, so that no host shows them as branches or builds them.
 pub(super) const REFS: &str = "refs/relay/";
@@ -36,26 +36,6 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 /// For the remote's first answer, which may include typing a password.
 const ANSWER_WAIT: Duration = Duration::from_secs(30);
 const ANSWER_WAIT_WITH_PROMPT: Duration = Duration::from_secs(120);
-const MAX_OUTPUT_BYTES: u64 = 32 << 20;
-
-const SETTINGS: [&str; 15] = [
-    "core.hooksPath=/dev/null",
-    "core.logAllRefUpdates=false",
-    "core.fsmonitor=false",
-    "core.fsync=none",
-    "gc.auto=0",
-    "maintenance.auto=false",
-    "push.gpgSign=false",
-    // Encrypted files neither shrink nor resemble each other, and need not stay in memory.
-    "core.compression=0",
-    "pack.window=0",
-    "core.bigFileThreshold=16m",
-    "core.packedGitWindowSize=4m",
-    "core.packedGitLimit=16m",
-    "fetch.writeCommitGraph=false",
-    "http.lowSpeedLimit=1",
-    "http.lowSpeedTime=60",
-];
 /// A URL without the account and password in it.
 pub(super) fn shown(url: &str) -> String {
     let without_account = url.split_once("://").and_then(|(scheme, rest)| {
@@ -73,26 +53,16 @@ pub(super) struct File {
 
 pub(super) struct Remote<'a> {
     url: &'a str,
-    folder: PathBuf,
+    dir: DataDir,
     repository: PathBuf,
     may_prompt: bool,
 }
-
-/// A git that is running. It writes to files: with pipes, a lingering `ssh` would keep us waiting.
-struct Running {
-    child: Child,
-    stdout: fs::File,
-    stderr: fs::File,
-}
-
-/// What git printed, or else why it failed.
-type Said = std::result::Result<Vec<u8>, String>;
 
 impl<'a> Remote<'a> {
     pub fn at(dir: &DataDir, url: &'a str, may_prompt: bool) -> Self {
         Self {
             url,
-            folder: dir.sync(),
+            dir: dir.clone(),
             repository: dir.sync().join(FOLDER),
             may_prompt,
         }
@@ -159,7 +129,7 @@ impl<'a> Remote<'a> {
     }
 
     fn made(&self) -> String {
-        fs::read_to_string(self.folder.join(MADE)).unwrap_or_default()
+        fs::read_to_string(self.dir.sync().join(MADE)).unwrap_or_default()
     }
 
     /// Whether this machine has made commits, and not this one.
@@ -170,7 +140,7 @@ impl<'a> Remote<'a> {
 
     /// `on_remote` stays, however many pushes fail.
     fn note_made(&self, tip: &str, on_remote: Option<&str>) -> Result<()> {
-        let (path, earlier) = (self.folder.join(MADE), self.made());
+        let (path, earlier) = (self.dir.sync().join(MADE), self.made());
         let earlier = earlier.lines().filter(|it| Some(*it) != on_remote);
         let made = [tip]
             .into_iter()
@@ -355,7 +325,7 @@ impl<'a> Remote<'a> {
     }
 
     fn discard(&self) {
-        let _ = crate::system::data_dir::remove_folder(&self.repository);
+        let _ = data_dir::remove_all(&self.repository);
     }
 
     fn broken(&self, said: &str) -> Error {
@@ -366,87 +336,6 @@ impl<'a> Remote<'a> {
     fn locally(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         self.run(arguments)?.map_err(|said| self.broken(&said))
     }
-
-    fn run(&self, arguments: &[&str]) -> Result<Said> {
-        self.finish(self.start(arguments)?, None)
-    }
-
-    fn start(&self, arguments: &[&str]) -> Result<Running> {
-        let mut command = Command::new("git");
-        command.arg("--git-dir").arg(&self.repository);
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        for name in PROJECT_VARIABLES {
-            command.env_remove(name);
-        }
-        if !self.may_prompt {
-            forbid_prompts(&mut command);
-        }
-        let outputs = || -> io::Result<[fs::File; 4]> {
-            let (stdout, stderr) = (
-                tempfile::tempfile_in(&self.folder)?,
-                tempfile::tempfile_in(&self.folder)?,
-            );
-            Ok([stdout.try_clone()?, stderr.try_clone()?, stdout, stderr])
-        };
-        let [its_stdout, its_stderr, stdout, stderr] =
-            outputs().map_err(|cause| Error::file(&self.folder, cause))?;
-        let child = command
-            .args(arguments)
-            .current_dir(&self.folder)
-            .stdin(Stdio::piped())
-            .stdout(its_stdout)
-            .stderr(its_stderr)
-            .spawn()
-            .map_err(|cause| problems::no_git(&cause))?;
-        Ok(Running {
-            child,
-            stdout,
-            stderr,
-        })
-    }
-
-    fn finish(&self, mut git: Running, wait: Option<Duration>) -> Result<Said> {
-        drop(git.child.stdin.take());
-        let mut outcome = || -> io::Result<Said> {
-            let status = match wait {
-                Some(wait) => wait_within(&mut git.child, wait)?,
-                None => Some(git.child.wait()?),
-            };
-            let Some(status) = status else {
-                git.child.kill().and_then(|()| git.child.wait())?;
-                return Ok(Err(format!("no answer in {:?}", wait.unwrap_or_default())));
-            };
-            let output = if status.success() {
-                &mut git.stdout
-            } else {
-                &mut git.stderr
-            };
-            let mut bytes = Vec::new();
-            output.rewind()?;
-            output.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
-            if status.success() {
-                return Ok(Ok(bytes));
-            }
-            let said = String::from_utf8_lossy(&bytes).replace(self.url, &shown(self.url));
-            Ok(Err(checks::safe_line(&said)))
-        };
-        outcome().map_err(|cause| Error::file(&self.folder, cause))
-    }
-}
-
-fn forbid_prompts(command: &mut Command) {
-    command
-        .args(["-c", "core.askPass=", "-c", "credential.interactive=false"])
-        .env("GIT_TERMINAL_PROMPT", "0")
-        .env("GCM_INTERACTIVE", "never")
-        .env("SSH_ASKPASS_REQUIRE", "never")
-        .env_remove("GIT_ASKPASS")
-        .env_remove("SSH_ASKPASS");
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(
-        command,
-        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
-    );
 }
 
 /// Reads lines of an object's name and a ref's. Other refs are none of Relay's business.
@@ -463,82 +352,4 @@ fn tips_in(listing: &[u8], folder: &str) -> BTreeMap<String, String> {
         .lines()
         .filter_map(tip)
         .collect()
-}
-
-/// A commit that `git fast-import` builds as its files come.
-pub(super) struct Commit {
-    name: String,
-    parent: Option<String>,
-    first_number: usize,
-    size: Size,
-    importer: Option<Running>,
-}
-
-impl Commit {
-    /// Without a `parent`, it is the ref's only commit. Its files are numbered from `first_number`.
-    pub fn new(machine: &str, parent: Option<&str>, first_number: usize) -> Self {
-        Self {
-            name: format!("{REFS}{machine}"),
-            parent: parent.map(str::to_owned),
-            first_number,
-            size: Size::default(),
-            importer: None,
-        }
-    }
-
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
-    pub fn add(&mut self, remote: &Remote<'_>, content: &[u8]) -> Result<()> {
-        if self.importer.is_none() {
-            self.begin(remote)?;
-        }
-        let (number, bytes) = (self.first_number + self.size.files, content.len());
-        self.write(format!("M 100644 inline {number:06}.age\ndata {bytes}\n").as_bytes());
-        self.write(content);
-        self.write(b"\n");
-        self.size.files += 1;
-        self.size.bytes += bytes as u64;
-        Ok(())
-    }
-
-    fn begin(&mut self, remote: &Remote<'_>) -> Result<()> {
-        remote.set(UNSETTLED)?;
-        if self.parent.is_none() {
-            remote.needs_tidying()?;
-        }
-        let import = ["fast-import", "--quiet", "--force", "--done", "--depth=0"];
-        self.importer = Some(remote.start(&import)?);
-        let (name, now) = (&self.name, chrono::Utc::now().timestamp().max(0));
-        let from = self
-            .parent
-            .as_ref()
-            .map(|parent| format!("from {parent}\n"));
-        let header = format!(
-            "commit {name}\nmark :1\ncommitter Relay <relay@localhost> {now} +0000\ndata 5\nSync\n{}",
-            from.unwrap_or_default()
-        );
-        self.write(header.as_bytes());
-        Ok(())
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        if let Some(input) = self
-            .importer
-            .as_mut()
-            .and_then(|git| git.child.stdin.as_mut())
-        {
-            // A git that has stopped reading says why when it is waited for.
-            let _ = input.write_all(bytes);
-        }
-    }
-
-    fn finish(mut self, remote: &Remote<'_>) -> Result<String> {
-        self.write(b"\nget-mark :1\ndone\n");
-        let importer = self.importer.expect("only a commit with files is pushed");
-        let tip = remote.finish(importer, None)?;
-        let tip = tip.map_err(|said| remote.broken(&said))?;
-        Ok(String::from_utf8_lossy(&tip).trim().to_owned())
-    }
 }

@@ -194,7 +194,7 @@ fn enrol(
         remove_files(dir)?;
         drop(lock);
         if is_first_time {
-            let _ = data_dir::remove_folder(&dir.sync());
+            let _ = data_dir::remove_all(&dir.sync());
         }
     }
     outcome
@@ -270,20 +270,18 @@ pub fn leave(dir: &DataDir) -> Result<Remains> {
 }
 
 fn remove_files(dir: &DataDir) -> Result<()> {
-    let remove_all = || -> io::Result<()> {
+    let remove = || -> io::Result<()> {
         if dir.sync_settings().exists() {
             fs::remove_file(dir.sync_settings())?;
         }
         for entry in fs::read_dir(dir.sync())? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            // On Windows, the scratch file of a git that has just ended removes itself, and nobody else can.
-            let is_scratch = cfg!(windows) && name.starts_with(".tmp");
-            if !is_scratch && ![machine::FILE, SYNCING].contains(&&*name) {
-                data_dir::remove_folder(&entry.path())?;
+            if ![machine::FILE, SYNCING].contains(&&*name) {
+                data_dir::remove_all(&entry.path())?;
             }
         }
         Ok(())
     };
-    remove_all().map_err(|cause| Error::file(&dir.sync(), cause))
+    remove().map_err(|cause| Error::file(&dir.sync(), cause))
 }

@@ -109,8 +109,9 @@ pub(crate) fn replace_private_file(path: &Path, content: &[u8]) -> std::io::Resu
     draft.commit()
 }
 
-/// Git's objects are read-only, and not every file system on Windows lets `remove_dir_all` take such files.
-pub fn remove_folder(folder: &Path) -> std::io::Result<()> {
+/// A file, or a folder with all in it. Git's objects are read-only, and not every file system on Windows
+/// lets `remove_dir_all` take such files.
+pub fn remove_all(path: &Path) -> std::io::Result<()> {
     let remove = |entry: &walkdir::DirEntry| {
         #[cfg(windows)]
         if entry.file_type().is_file() {
@@ -124,7 +125,7 @@ pub fn remove_folder(folder: &Path) -> std::io::Result<()> {
             false => std::fs::remove_file(entry.path()),
         }
     };
-    for entry in walkdir::WalkDir::new(folder)
+    for entry in walkdir::WalkDir::new(path)
         .follow_root_links(false)
         .contents_first(true)
     {
