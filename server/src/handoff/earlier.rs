@@ -16,8 +16,9 @@ use crate::session::rules::{Rule, id_of};
 use crate::text::cues::{self, part};
 use crate::text::{paste, prompt};
 
-/// Once this many, or enough to fill a document, have been weighed, an older one could not win a place.
+/// Once this many, or enough to fill this section's share, have been weighed, an older one could not win a place.
 const WEIGHED_EXCHANGES: usize = 40;
+const WEIGHED_BYTES: usize = MAX_BYTES * 3 / 4;
 const REQUEST_CORE_BYTES: usize = 220;
 const OUTCOME_BYTES: usize = 190;
 const MAX_FILES: usize = 3;
@@ -65,7 +66,7 @@ pub(super) fn section(said: &Conversation<'_>, rules: &[&Rule], commits: &[Commi
     let (mut forms, mut least_bytes) = (HashSet::new(), 0);
     for (number, span) in past.iter().enumerate().rev() {
         let is_opening = Some(number) == opening;
-        let has_a_chance = chosen.len() < WEIGHED_EXCHANGES && least_bytes < MAX_BYTES;
+        let has_a_chance = chosen.len() < WEIGHED_EXCHANGES && least_bytes < WEIGHED_BYTES;
         let Some(ask) = first_ask(span).filter(|_| is_opening || has_a_chance) else {
             continue;
         };
@@ -243,7 +244,8 @@ impl Earlier<'_> {
     /// The option that a request picks is shown with it.
     fn add_picked(&mut self, index: usize, request: usize) {
         let all = &self.said.all;
-        let Some(answer) = all.answer_before(index) else {
+        let answer = all.answer_before(index);
+        let Some(answer) = answer.filter(|_| options::may_pick(all.text(index))) else {
             return;
         };
         let label = t!(

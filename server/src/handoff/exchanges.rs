@@ -9,7 +9,7 @@ use crate::text::prompt;
 use crate::work::Said;
 
 /// A prompt this long and this far back stands by itself, which saves reading its wish.
-const LONG_BYTES: usize = 300;
+const LONG_BYTES: usize = 140;
 const NEAR_ENTRIES: usize = 20;
 
 /// What one of the user's entries is.

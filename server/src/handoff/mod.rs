@@ -34,7 +34,7 @@ use crate::session::Record;
 use crate::store::View;
 use crate::system::git::{self, Place};
 use crate::text::cues::part;
-use crate::work::{Line, Said};
+use crate::work::{Line, Said, found_rules};
 
 const CLOSING: &str = "\n</relay-handoff>";
 const READING_TIME: Duration = Duration::from_secs(3);
@@ -194,7 +194,15 @@ impl<'a> Author<'a> {
         );
         let line = Line::of(view, record, self.reading_deadline)?;
         let (record, mut said) = (&line.records[0], line.said());
-        let (session, mut rules) = (&record.session, line.rules(view, &mut said)?);
+        let of_project = view.project_rules_after(&record.worktree, Some(&[]))?;
+        let (session, (mut rules, settled)) = (&record.session, found_rules(&said, &of_project));
+        // Left in its request, such a rule would read as the task's.
+        for rule in settled {
+            said.retain_mut(|Said { entry, .. }| {
+                entry.text = entry.text.replace(&rule.text, "");
+                !entry.text.trim().is_empty()
+            });
+        }
         let told = match reader {
             Reader::Since(_) => &line.records[..1],
             Reader::Successor | Reader::Itself => &line.records[..],

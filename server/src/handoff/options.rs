@@ -39,18 +39,24 @@ fn picked_in(request: &str) -> Vec<char> {
     words.iter().enumerate().filter_map(label).collect()
 }
 
+pub(super) fn may_pick(request: &str) -> bool {
+    !picked_in(request).is_empty()
+}
+
 pub(super) fn only_picks(request: &str, answer: &str) -> bool {
-    let picked = picked_in(request);
-    request.split_whitespace().count() <= MERE_PICK_WORDS
-        && answer
-            .lines()
-            .filter_map(label_of)
-            .any(|label| picked.contains(&label))
+    if request.split_whitespace().nth(MERE_PICK_WORDS).is_some() {
+        return false;
+    }
+    let (picked, mut labels) = (picked_in(request), answer.lines().filter_map(label_of));
+    labels.any(|label| picked.contains(&label))
 }
 
 /// Each option of the list that a request picks from, with whether it is picked.
 fn listed(sentences: &[Sentence], request: &str) -> Vec<(Range<usize>, bool)> {
     let picked = picked_in(request);
+    if picked.is_empty() {
+        return Vec::new();
+    }
     let label = |(place, it): (usize, &Sentence)| {
         Some((
             place,

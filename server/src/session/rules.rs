@@ -1,16 +1,19 @@
 //! The standing rules among what the user typed. Relay does not understand them, so each comes with
 //! the later sentences that may have lifted or changed it.
 
+mod strength;
 mod subject;
 #[cfg(test)]
 mod tests;
+
+use std::collections::HashSet;
 
 use app::Timestamp;
 use app::story::{Entry, EntryKind};
 use uuid::Uuid;
 
 use self::subject::Subject;
-use crate::text::cues::{self, Classes, Word, rule};
+use crate::text::cues::{self, Classes, rule};
 use crate::text::{paste, sentences};
 
 const ID_LENGTH: usize = 8;
@@ -65,7 +68,11 @@ struct Typed<'a> {
 
 /// Oldest first, as `entries` are. A rule that was said again stands where it was said last.
 pub fn find<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Rule> {
-    let (typed, mut rules) = (typed(entries), Vec::<Rule>::new());
+    among(&typed(entries))
+}
+
+fn among(typed: &[Typed<'_>]) -> Vec<Rule> {
+    let mut rules = Vec::<Rule>::new();
     let is_rule =
         |sentence: &Typed<'_>| sentence.strength >= rule::LIKELY && !sentence.subject.is_empty();
     for (index, sentence) in typed.iter().enumerate().filter(|(_, it)| is_rule(it)) {
@@ -89,11 +96,21 @@ pub fn find<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Rule> {
     rules
 }
 
-/// Whether an entry may change a rule that was given in another session.
-pub(super) fn may_lift(entry: &Entry) -> bool {
-    typed([entry]).iter().any(|it| {
+/// The IDs of the entries that have a rule or what may have lifted it, and of those that may change
+/// a rule that was given in another session.
+pub(super) fn entries_that_matter(entries: &[&Entry]) -> [HashSet<String>; 2] {
+    let typed = typed(entries.iter().copied());
+    let with_rules = among(&typed).into_iter().flat_map(|rule| {
+        let later = rule.later.into_iter().map(|later| later.entry);
+        later.chain([rule.entry])
+    });
+    let lifts = typed.iter().filter(|it| {
         it.classes & (cues::LIFT | cues::BACK_REFERENCE) != 0 || !(it.is_order || it.is_question)
-    })
+    });
+    [
+        with_rules.collect(),
+        lifts.map(|it| it.entry.id.clone()).collect(),
+    ]
 }
 
 fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
@@ -121,7 +138,8 @@ fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
             if item.is_none() {
                 lead = Some(sentence).filter(|lead| {
                     lead.ends_with(':')
-                        && cues::has(lead, cues::LASTING | cues::EVER | cues::BAN | cues::RULES)
+                        && (cues::has(lead, cues::RULES)
+                            || strength::of(lead, &cues::words(lead)) >= rule::CERTAIN)
                 });
             }
             let text = match (lead, item) {
@@ -167,7 +185,7 @@ impl<'a> Typed<'a> {
                 .any(|word| word.is(cues::BAN) || word.text.eq_ignore_ascii_case("never"))
                 || cues::among(&words) & (cues::MANNER | cues::CONTRAST)
                     == cues::MANNER | cues::CONTRAST,
-            strength: strength(&words, is_question) + refusal,
+            strength: strength::of(own, &words) + refusal,
             subject: match own.is_empty() || own.len() == text.len() {
                 true => Subject::of(&words),
                 false => Subject::of(&cues::words(&text)),
@@ -175,68 +193,6 @@ impl<'a> Typed<'a> {
             text,
         }
     }
-}
-
-fn strength(words: &[Word<'_>], is_question: bool) -> f32 {
-    let plain = || {
-        words
-            .iter()
-            .enumerate()
-            .filter(|(_, word)| !word.is(cues::REPORT))
-    };
-    let has = |any: Classes| plain().any(|(_, word)| word.is(any));
-    let opens = |any: Classes| plain().any(|(_, word)| word.opens_as(any));
-    let is_addressed = |any: Classes| {
-        let follows_person = |(at, word): (usize, &Word<'_>)| {
-            word.is(any) && at > 0 && words[at - 1].is(cues::PERSON) && !words[at - 1].is(any)
-        };
-        opens(any) || plain().any(follows_person)
-    };
-    let is_lasting = has(cues::LASTING) || is_addressed(cues::EVER);
-    // "Can you always…?" is an order, and other questions are none.
-    if is_question && !(is_lasting && opens(cues::TASK)) {
-        return 0.0;
-    }
-    let is_ban = is_addressed(cues::BAN);
-    let is_direct = is_addressed(cues::DEMAND)
-        && plain().any(|(_, word)| word.is(cues::DEMAND) && word.text.is_ascii());
-    // "No, the other one" orders nothing.
-    let is_manner = |(at, word): (usize, &Word<'_>)| {
-        word.opens_as(cues::MANNER)
-            && (!word.text.is_ascii()
-                || words.get(at + 1).is_some_and(|next| !next.is(cues::OPENS)))
-    };
-    let cues = [
-        (is_lasting, rule::LASTING),
-        (is_ban, rule::BAN),
-        (!is_ban && has(cues::BAN), rule::LOOSE_BAN),
-        (has(cues::TASTE), rule::TASTE),
-        (is_direct, rule::DIRECT_DEMAND),
-        (!is_direct && has(cues::DEMAND), rule::DEMAND),
-        (
-            has(cues::DEMAND) && words.first().is_some_and(|word| word.is(cues::GENERAL)),
-            rule::UNIVERSAL,
-        ),
-        (has(cues::WISH), rule::WISH),
-        (plain().any(is_manner), rule::MANNER),
-        (!is_ban && has(cues::CONTRAST), rule::CONTRAST),
-        (has(cues::HABIT), rule::HABIT),
-        (!has(cues::HABIT) && has(cues::GENERAL), rule::GENERAL),
-        (!has(cues::HABIT) && has(cues::CONDITION), rule::CONDITION),
-        (
-            !is_lasting
-                && !is_ban
-                && plain().any(|(_, word)| word.opens_as(cues::TASK) && !word.is(cues::MANNER)),
-            rule::ORDER,
-        ),
-        (has(cues::PRACTICE), rule::PRACTICE),
-        (!is_lasting && has(cues::LOCAL), rule::LOCAL),
-        (cues::among(words) & cues::REPORT != 0, rule::REPORT),
-    ];
-    cues.iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, weight)| weight)
-        .sum()
 }
 
 /// `next_rule` is the place in `after` from which "scratch that" would mean another rule.

@@ -241,7 +241,7 @@ fn mark_logs(lines: &[&str], pasted: &mut [bool]) {
 }
 
 /// As in `TypeError: x must be a string` and `warning: do not use y`.
-fn is_error(line: &str) -> bool {
+pub fn is_error(line: &str) -> bool {
     let label = line.split_once(": ").map_or("", |(label, _)| label);
     let label = label.to_ascii_lowercase();
     !label.contains(' ')

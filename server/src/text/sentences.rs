@@ -20,6 +20,7 @@ pub fn in_line(mut line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn end_of_first(line: &str) -> usize {
+    let mut previous = ' ';
     for (count, (at, letter)) in line.char_indices().enumerate() {
         let (before, after) = line.split_at(at);
         if count == MAX_CHARS {
@@ -28,10 +29,11 @@ fn end_of_first(line: &str) -> usize {
             return ends.find(|end| *end > at / 2).unwrap_or(at);
         }
         let is_end = match letter {
-            ' ' => has_stop(before),
+            ' ' => !previous.is_ascii_alphanumeric() && has_stop(before),
             '」' | '）' | '”' => false,
-            _ => before.ends_with(['。', '！', '？']),
+            _ => matches!(previous, '。' | '！' | '？'),
         };
+        previous = letter;
         // The user's answer stays with its question.
         if is_end && !after.trim_start().starts_with('→') {
             return at;

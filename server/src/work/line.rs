@@ -8,7 +8,6 @@ use app::{Result, Session, State, Timestamp};
 use crate::capture::{Budget, catch_up};
 use crate::facts::dead_ends;
 use crate::session::Record;
-use crate::session::rules::{self, Rule};
 use crate::session::story::plans;
 use crate::store::View;
 use crate::store::links::{Direction, MAX_CHAIN};
@@ -114,22 +113,5 @@ impl Line {
             .enumerate()
             .filter_map(said)
             .collect()
-    }
-
-    /// Those that were found in what the user typed, oldest first. `said` is [`Self::said`]. One that the
-    /// user has dropped or made the project's leaves that too, where it would read as the task's.
-    pub fn rules(&self, view: &View<'_>, said: &mut Vec<Said<'_>>) -> Result<Vec<Rule>> {
-        let of_project = view.project_rules_after(&self.records[0].worktree, Some(&[]))?;
-        let mut found = rules::find(said.iter().map(|said| &said.entry));
-        let is_over = |rule: &mut Rule| {
-            of_project.get(&rule.id).is_some() || of_project.dropped_at(&rule.id) >= Some(&rule.at)
-        };
-        for over in found.extract_if(.., is_over) {
-            said.retain_mut(|Said { entry, .. }| {
-                entry.text = entry.text.replace(&over.text, "");
-                !entry.text.trim().is_empty()
-            });
-        }
-        Ok(found)
     }
 }

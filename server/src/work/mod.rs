@@ -23,7 +23,7 @@ pub(crate) use self::code::is_done;
 pub use self::code::{code_holder, waiting_code};
 pub use self::line::{Line, NEAR_SESSIONS, Said};
 pub use self::overview::{Scope, status, week, work_in};
-pub use self::rules::rules;
+pub use self::rules::{found_rules, rules};
 pub use self::sessions::{chain, children, detail, list, story};
 pub(crate) use self::topic::Topic;
 use crate::store::View;

@@ -6,8 +6,10 @@ use app::rules::{Rule, Rules, Scope};
 use app::{Result, Session};
 
 use super::sessions::READING_TIME;
-use super::{Line, latest_work};
+use super::{Line, Said, latest_work};
+use crate::session::rules as found;
 use crate::store::View;
+use crate::store::items::ProjectRules;
 use crate::system::git::Place;
 
 /// Without a `session`, rules are found in the latest work and in that which "continue" would take.
@@ -33,7 +35,7 @@ pub fn rules(view: &View<'_>, folder: &str, session: Option<Session>) -> Result<
     for session in sessions {
         let handle = session.handle().to_owned();
         let line = Line::of(view, view.record(session)?, Instant::now() + READING_TIME)?;
-        for found in line.rules(view, &mut line.said())? {
+        for found in found_rules(&line.said(), &of_project).0 {
             if rules.iter().all(|known| known.id != found.id) {
                 rules.push(Rule {
                     id: found.id,
@@ -49,4 +51,16 @@ pub fn rules(view: &View<'_>, folder: &str, session: Option<Session>) -> Result<
         }
     }
     Ok(Rules { rules })
+}
+
+/// The rules in what the user typed, oldest first: those that are still the task's, and those that the
+/// user has since dropped or made the project's.
+pub fn found_rules(
+    said: &[Said<'_>],
+    of_project: &ProjectRules,
+) -> (Vec<found::Rule>, Vec<found::Rule>) {
+    let all = found::find(said.iter().map(|said| &said.entry));
+    all.into_iter().partition(|rule| {
+        of_project.get(&rule.id).is_none() && of_project.dropped_at(&rule.id) < Some(&rule.at)
+    })
 }

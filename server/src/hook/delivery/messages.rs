@@ -186,8 +186,8 @@ impl<'a> Author<'a> {
         let (lang, name) = (self.lang, self.name(taken));
         let mut lead = t!(
             lang,
-            "The user asked you to go on, and Relay has linked this session to the one below. Say in one line which session you are continuing, check its clues against the files, then carry on with the work.",
-            "사용자가 작업을 이어 달라고 했고, Relay가 이 세션을 아래 세션에 연결했습니다. 어느 세션을 이어받는지 한 줄로 알리고, 단서를 실제 파일과 대조한 뒤 작업을 계속하세요."
+            "The user asked you to go on with the session below, and Relay has linked it. Say in one line which it is, then carry on.",
+            "사용자가 아래 세션의 작업을 이어 달라고 했고, Relay가 연결했습니다. 어느 세션인지 한 줄로 알린 뒤 작업을 계속하세요."
         );
         let mut notice = t!(
             lang,

@@ -1,6 +1,6 @@
 //! What a sentence is about, as the stems of its telling words.
 
-use crate::text::cues::{self, Classes, Word};
+use crate::text::cues::{self, Classes, Key, Word};
 
 /// Words that say how a thing is meant, and not which.
 const UNTELLING: Classes =
@@ -8,11 +8,13 @@ const UNTELLING: Classes =
 /// A sentence names its subject early, and gives reasons after.
 const CORE: usize = 3;
 const STEM_LETTERS: usize = 6;
+/// The bytes of a Korean, Japanese or Chinese letter.
+const WIDE_LETTER: usize = 3;
 const PARTICLES: [char; 11] = [
     '은', '는', '이', '가', '을', '를', '도', '에', '로', '만', '의',
 ];
 
-pub(super) struct Subject(Vec<String>);
+pub(super) struct Subject(Vec<Key>);
 
 impl Subject {
     pub fn of(words: &[Word<'_>]) -> Self {
@@ -25,38 +27,28 @@ impl Subject {
     }
 
     fn without(words: &[Word<'_>], untelling: Classes) -> Self {
-        let mut stems = Vec::new();
+        let mut stems = Vec::with_capacity(words.len());
+        let mut add = |stem: Key| stems.extend((!stems.contains(&stem)).then_some(stem));
         for word in words {
             let is_telling =
                 !word.is(untelling) || (word.is(cues::PRACTICE) && !word.is(cues::TASK));
-            let letters = Vec::from_iter(word.text.chars());
-            for run in letters.chunk_by(|one, next| script(*one) == script(*next)) {
-                let text = String::from_iter(run);
-                match script(run[0]) {
+            for (script, run) in runs(word.text) {
+                match script {
                     // These have no spaces, so every two letters may be a word.
-                    Script::Ideographs => stems.extend(
-                        run.windows(2)
-                            .map(String::from_iter)
-                            .filter(|pair| !cues::has(pair, untelling)),
-                    ),
+                    Script::Ideographs => run
+                        .char_indices()
+                        .filter_map(|(at, _)| run.get(at..at + 2 * WIDE_LETTER))
+                        .filter(|pair| !cues::has(pair, untelling))
+                        .for_each(|pair| add(Key::of(pair))),
                     Script::Hiragana => {}
-                    _ if run.len() < letters.len() && cues::has(&text, untelling) => {}
-                    _ if run.len() == letters.len() && !is_telling => {}
-                    Script::Hangul => stems.push(korean_stem(run)),
-                    Script::Other if run.len() > 1 && run[0].is_alphabetic() => {
-                        stems.push(stem(&text))
-                    }
-                    Script::Other => {}
+                    _ if run.len() < word.text.len() && cues::has(run, untelling) => {}
+                    _ if run.len() == word.text.len() && !is_telling => {}
+                    Script::Hangul => add(korean_stem(run)),
+                    Script::Other => stem(run).into_iter().for_each(&mut add),
                 }
             }
         }
-        let mut distinct = Vec::with_capacity(stems.len());
-        for stem in stems {
-            if !distinct.contains(&stem) {
-                distinct.push(stem);
-            }
-        }
-        Self(distinct)
+        Self(stems)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -106,17 +98,32 @@ fn script(letter: char) -> Script {
     }
 }
 
-fn stem(word: &str) -> String {
+/// The parts of a word that are in one script each.
+fn runs(mut word: &str) -> impl Iterator<Item = (Script, &str)> {
+    std::iter::from_fn(move || {
+        let first = script(word.chars().next()?);
+        let run;
+        (run, word) = word.split_at(word.find(|it| script(it) != first).unwrap_or(word.len()));
+        Some((first, run))
+    })
+}
+
+/// A number or a single letter has none.
+fn stem(word: &str) -> Option<Key> {
+    if !word.starts_with(char::is_alphabetic) || word.chars().nth(1).is_none() {
+        return None;
+    }
     let word = word.to_lowercase();
     let bare = ["'s", "ing", "ed", "es", "s", "e"]
         .iter()
         .find_map(|ending| word.strip_suffix(ending).filter(|rest| rest.len() > 2));
-    bare.unwrap_or(&word).chars().take(STEM_LETTERS).collect()
+    let letters = bare.unwrap_or(&word).chars().take(STEM_LETTERS);
+    Some(letters.fold(Key::EMPTY, Key::then_letter))
 }
 
-fn korean_stem(word: &[char]) -> String {
-    match word {
-        [noun, particle] if PARTICLES.contains(particle) => noun.to_string(),
-        _ => word.iter().take(2).collect(),
-    }
+fn korean_stem(word: &str) -> Key {
+    let noun = word
+        .strip_suffix(PARTICLES)
+        .filter(|noun| noun.len() == WIDE_LETTER);
+    Key::of(noun.or(word.get(..2 * WIDE_LETTER)).unwrap_or(word))
 }

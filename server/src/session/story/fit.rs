@@ -146,13 +146,7 @@ fn json_size(text: &str) -> usize {
 }
 
 fn worths(entries: &[&Entry]) -> Vec<Worth> {
-    let rules = rules::find(entries.iter().copied());
-    let later = rules
-        .iter()
-        .flat_map(|rule| &rule.later)
-        .map(|later| &later.entry);
-    let with_rules =
-        HashSet::<&String>::from_iter(rules.iter().map(|rule| &rule.entry).chain(later));
+    let [with_rules, with_lifts] = rules::entries_that_matter(entries);
     let mut worths = vec![Worth::Exchange; entries.len()];
     let (mut reply_bytes, mut seen, mut said) = (0, Vec::new(), HashSet::new());
     for ((entry, kind), worth) in entries
@@ -178,7 +172,7 @@ fn worths(entries: &[&Entry]) -> Vec<Worth> {
                 Worth::Frame
             }
             _ if with_rules.contains(&entry.id) => Worth::Rule,
-            _ if rules::may_lift(entry) => Worth::Statement,
+            _ if with_lifts.contains(&entry.id) => Worth::Statement,
             _ => Worth::Exchange,
         };
     }

@@ -3,8 +3,7 @@
 mod table;
 
 pub use self::table::*;
-pub use super::word_table::Classes;
-use super::word_table::Key;
+pub use super::word_table::{Classes, Key};
 
 /// Set on the first word of a clause, and on one that only [`JOINER`]s precede there.
 pub const OPENS: Classes = 1 << 63;
@@ -30,7 +29,7 @@ impl Word<'_> {
 }
 
 pub fn words(text: &str) -> Vec<Word<'_>> {
-    let (mut words, mut clause, mut start) = (Vec::new(), 0, 0);
+    let (mut words, mut clause, mut start) = (Vec::with_capacity(text.len() / 4), 0, 0);
     for (at, letter) in text.char_indices().chain([(text.len(), '\n')]) {
         if super::is_letter_or_digit(letter) || matches!(letter, '\'' | '’') {
             continue;
@@ -59,11 +58,14 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
 }
 
 fn mark_clause(words: &mut [Word<'_>]) {
+    let star = Key::of("*");
     for first in 0..words.len() {
         let word = words[first].text;
         mark_phrases(Key::EMPTY, word, &mut words[first..]);
-        for (at, _) in word.char_indices().filter(|(_, letter)| !letter.is_ascii()) {
-            mark_phrases(Key::of("*"), &word[at..], &mut words[first..]);
+        for (at, letter) in word.char_indices() {
+            if !letter.is_ascii() && TABLE.may_start(star.then_letter(letter)) {
+                mark_phrases(star, &word[at..], &mut words[first..]);
+            }
         }
         if first == 0 || words[first - 1].is(JOINER) {
             words[first].classes |= OPENS;

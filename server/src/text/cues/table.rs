@@ -63,15 +63,14 @@ cues! {
     BAN = "don't, do not, must not, mustn't, should not, shouldn't, may not, avoid, no need, no more, refrain,
         stay away, stay out, hands off, not allowed,
         *지 마*, *지 말*, *지 않도록, *말 것, *면 안*, *선 안*, *ないで*, *しないこと*, *いけない*, *不要*, *不得*, *不能*, *不许*, 别*";
-    DEMAND = "must, make sure, be sure, ensure, should, need to, needs to, has to, have to, required, only,
-        반드시, 꼭, 필수*, *야 해*, *야 한*, *야 합*, *야 돼*, *할 것, *도록, *こと, *必须*";
+    DEMAND = "must, make sure, be sure, ensure, should, need to, needs to, has to, have to, required, 반드시, 꼭, 필수*, *야 해*, *야 한*, *야 합*, *야 돼*, *할 것, *도록, *こと, *必须*";
     /// How the user likes things to be.
     TASTE = "prefer, preferably, preferred, I value, greatly value, we value, I care about, I'd rather, I hate, I dislike,
         feel free, you may, you are allowed, you're allowed, we use, we don't use, our convention, by convention,
         선호*, 싫어*, 마음대로";
     WISH = "I want, we want, I'd like, I would like, I need, 싶어*, 싶은*, *으면 좋겠*";
     /// An order about the way to work, where it opens a clause.
-    MANNER = "use, keep, stick, follow, leave, ask, write, prefer, treat, reply in, respond in, answer in, speak, be, stop, no, wait for,
+    MANNER = "use, keep, stick, follow, leave, ask, write, prefer, treat, reply in, respond in, answer in, speak, be, stop, no, only, wait for,
         *사용해*, 써, 써줘, 쓰자, 유지*, 따라*, 물어*, 작성해*, 답해*, 답변*, *使って*, *使用*";
     CONTRAST = "not, instead of, rather than, without, over, 말고, 대신, 아닌, 아니라, *ではなく*, *而不是*";
     GENERAL = "all, every, each, any, anything, everything, everywhere, in general, by default, consistently,
@@ -90,11 +89,11 @@ cues! {
     /// Who a rule is for.
     PERSON = "you, we, i, to, should, must, do";
     /// It is about this one request.
-    LOCAL = "for now, this time, yet, here, right now, today, this one, 이번*, 지금은, 일단, 우선, 여기*, *今回*, *这次*";
+    LOCAL = "for now, this time, yet, here, right now, today, this one, this pr, I'd rather, I'd prefer, I'd personally, I would rather, I would prefer, 이번*, 지금은, 일단, 우선, 여기*, *今回*, *这次*";
     /// It reports or muses, though it has the words of a rule.
     REPORT = "don't know, do not know, don't think, don't see, do not see, don't understand, don't get, don't have, do not have,
         don't mind, don't care, don't remember, don't worry, don't seem, don't work, don't show, don't match, don't exist,
-        never mind, I never, I always get, not sure, I wonder, I guess, I think, I feel, maybe, should we, should I,
+        never mind, I never, I always get, not sure, I wonder, I guess, I think, I feel, I see, I did, I just, I've just, ago, maybe, should we, should I,
         should work, should have, should be fine, must be something, must have, 모르겠*, *것 같*, *거 같*, *꺼같*, *거같*,
         발생*, 에러가, 오류가, 실패해*, 안 나와*, 안 떠*";
     /// It takes back or changes something that was said.
@@ -189,6 +188,7 @@ pub mod rule {
     pub const ORDER: f32 = -0.4;
     pub const LOCAL: f32 = -1.0;
     pub const REPORT: f32 = -1.5;
+    pub const LONG: f32 = -1.0;
     /// From here on it is a rule.
     pub const LIKELY: f32 = 1.9;
     /// From here on it may use more than the usual room.

@@ -31,6 +31,10 @@ impl Key {
     pub fn classes(self) -> Classes {
         TABLE.classes_of(self)
     }
+
+    pub fn may_start(self) -> bool {
+        TABLE.may_start(self)
+    }
 }
 
 /// The agent that a phrase of the class [`AGENT`] spells, if Relay has a row for it.

@@ -140,6 +140,9 @@ impl<'a> Splitter<'a, '_> {
         let mut key = Key::EMPTY;
         for (index, syllable) in self.syllables[at..].iter().take(found.len()).enumerate() {
             key = key.then(&self.text[syllable.start..][..3]);
+            if !key.may_start() {
+                break;
+            }
             found[index] = (
                 at + index + 1,
                 key,
