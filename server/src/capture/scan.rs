@@ -1,8 +1,9 @@
 //! Records the sessions that agents ran before Relay was installed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use app::api::Paging;
 use app::{Agent, Result, Timestamp};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -11,7 +12,7 @@ use super::transcript::{Transcript, follow};
 use super::{may_read_transcript, spool};
 use crate::agents::transcripts::{AgentPlaces, Source};
 use crate::session::Record;
-use crate::store::{View, Writer};
+use crate::store::{Filter, View, Writer};
 use crate::system::{parallel, paths};
 use crate::text::input;
 use crate::{Store, agents, session};
@@ -117,7 +118,12 @@ pub fn run(
         ..Tally::default()
     };
     spool::drain(store)?;
-    let (mut seen, mut forks) = (HashSet::new(), Vec::new());
+    let had_sessions = store
+        .read(|view| view.list(&Filter::default(), Paging::first(1)))?
+        .page
+        .total
+        > 0;
+    let (mut seen, mut forks, mut beginnings) = (HashSet::new(), Vec::new(), HashMap::new());
     for batch in transcripts.chunks(BATCH) {
         let mut sessions = Vec::new();
         for transcript in batch {
@@ -135,16 +141,15 @@ pub fn run(
         let mut news = news_of(store, sessions)?;
         batch.iter().for_each(|_| progress());
         news.retain(|news| news.record.session.updated_at >= Timestamp::from(since));
-        let unlinked = news
-            .iter()
-            .map(|news| &news.record)
-            .filter(|record| record.session.parent_session_id.is_none());
-        forks.extend(unlinked.map(|record| {
-            (
-                record.session.provider.clone(),
-                record.session.provider_session_id.clone(),
-            )
-        }));
+        for News { record, .. } in &news {
+            let (session, began) = (&record.session, record.story.begins_at().cloned());
+            *beginnings.entry(began.clone()).or_insert(0) += 1;
+            if session.parent_session_id.is_none() {
+                let id = session.provider_session_id.clone();
+                let began = record.work.origin.is_none().then_some(began);
+                forks.push((session.provider.clone(), id, began));
+            }
+        }
         // With nothing new there is no write, so the files stay as they are.
         if !news.is_empty() {
             store.write(|writer| {
@@ -153,11 +158,13 @@ pub fn run(
             })?;
         }
     }
+    // A fork that names no origin begins when that did, so the first and largest scan looks up few.
+    forks.retain(|(.., began)| had_sessions || began.as_ref().is_none_or(|at| beginnings[at] > 1));
     // Oldest first, so that a title is passed on down a line of them.
     for forks in forks.rchunks(BATCH) {
         let origins = store.read(|view| {
             let mut origins = Vec::new();
-            for (provider, id) in forks.iter().rev() {
+            for (provider, id, _) in forks.iter().rev() {
                 if let Some(mut record) = view.stored_record(provider, id)? {
                     super::forks::find_origin(view, &mut record)?;
                     origins.extend(record.work.origin.map(|origin| (provider, id, origin)));

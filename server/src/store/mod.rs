@@ -58,8 +58,8 @@ use crate::{Config, DataDir};
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 /// Between two transactions of a long job. A waiting writer looks at least this often.
 const SLICE_PAUSE: Duration = Duration::from_millis(12);
-const INDEXED_PER_WRITE: u32 = 200;
-const INDEXED_PER_TURN: u32 = 2;
+const INDEXED_PER_WRITE: usize = 200;
+const INDEXED_PER_TURN: usize = 1;
 
 #[derive(Clone)]
 pub struct Store {

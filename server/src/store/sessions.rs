@@ -4,7 +4,7 @@ mod lookup;
 
 use app::session::AUTOMATIC_SUMMARY;
 use app::{Result, Session, State, Status, Timestamp};
-use chrono::TimeDelta;
+use chrono::{SubsecRound, TimeDelta};
 use rusqlite::{Params, Row};
 use serde_json::Value;
 
@@ -30,8 +30,9 @@ pub(super) fn has_work() -> String {
 }
 
 impl View<'_> {
+    /// In whole seconds, so that a query which holds it stays prepared from one transaction to the next.
     pub(super) fn silent_before(&self) -> Timestamp {
-        Timestamp::from(self.now() - SILENT_AFTER)
+        Timestamp::from(self.now().trunc_subsecs(0) - SILENT_AFTER)
     }
 
     /// The state of the row `s`, as far as the store knows it.
@@ -74,38 +75,45 @@ impl View<'_> {
     }
 
     /// `relations` gives the columns that other rows decide.
-    fn query(&self, relations: &str, rest: &str, params: impl Params) -> Result<Vec<Session>> {
+    fn query(&self, relations: &str, key: &str, params: impl Params) -> Result<Option<Session>> {
         let (status, pinned) = (self.layout.status(), self.layout.pinned());
         let sql = format!(
             "SELECT id, provider, agent, provider_session_id, session_name, model, working_directory, summary,
                parent_session_id, created_at, updated_at, ended_at, end_reason, {status} AS shown_status,
                {pinned} AS is_pinned, metadata_json, relay_title, coalesce(relay_project, working_directory) AS project,
                {} AS state, relay_resets_at, relay_last_clue, relay_turn, {relations}
-             FROM sessions s {rest}",
+             FROM sessions s WHERE {key}",
             self.state_given("0")
         );
-        self.rows(&sql, params, session_from)
+        Ok(self.rows(&sql, params, session_from)?.pop())
     }
 
-    /// `rest` follows `FROM sessions s`.
-    pub(super) fn sessions(&self, rest: &str, params: impl Params) -> Result<Vec<Session>> {
+    /// By Relay ID (`ses_…`).
+    pub fn try_get(&self, relay_id: &str) -> Result<Option<Session>> {
         let relations = format!(
             "{TAKEN_UP} AS taken_up, {} AND NOT {IS_RUN} AS is_own_work, {MACHINE} AS ran_on, {} AS short_id",
             has_work(),
             self.short_id_sql()
         );
-        self.query(&relations, rest, params)
+        self.query(&relations, "id = ?", [relay_id])
+    }
+
+    /// `rest` follows `FROM sessions s`. Preparing the query of a whole session takes longer than
+    /// running it many times, so all lists share that one.
+    pub(super) fn sessions(&self, rest: &str, params: impl Params) -> Result<Vec<Session>> {
+        let ids = self.column::<String>(&format!("SELECT s.id FROM sessions s {rest}"), params)?;
+        let found = ids.iter().filter_map(|id| self.try_get(id).transpose());
+        found.collect()
     }
 
     /// A session's own row, without `taken_up`, `waiting` and `machine`. A write needs no more, and
     /// the shorter query saves every hook time.
     pub fn own_row(&self, provider: &str, session_id: &str) -> Result<Option<Session>> {
-        let mut found = self.query(
+        self.query(
             "0 AS taken_up, 0 AS is_own_work, NULL AS ran_on, NULL AS short_id",
-            "WHERE provider = ? AND provider_session_id = ?",
+            "provider = ? AND provider_session_id = ?",
             [provider, session_id],
-        )?;
-        Ok(found.pop())
+        )
     }
 }
 

@@ -13,7 +13,7 @@ const SLICE: Duration = Duration::from_millis(50);
 
 impl Writer<'_> {
     /// A bounded amount of each chore. It writes the search words of up to `indexed` sessions.
-    pub(super) fn tidy(&self, indexed: u32) -> Result<Remains> {
+    pub(super) fn tidy(&self, indexed: usize) -> Result<Remains> {
         let clock = self.read_clock()?;
         self.correct_future_times(clock)?;
         self.remove_expired(clock)?;

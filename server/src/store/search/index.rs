@@ -1,6 +1,5 @@
 //! What is searched in a session, and keeping its words up to date.
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use app::story::EntryKind;
@@ -16,6 +15,8 @@ use crate::session::Record;
 pub const UNINDEXED: &str = "SELECT id FROM sessions WHERE relay_indexed_at IS NOT updated_at";
 /// In format 1 the words have no first line, and lack the branch.
 const OF_FORMAT_1: &str = "SELECT session_id FROM relay_search WHERE NOT instr(words, x'0a')";
+/// Sessions at work change again at once, and a search folds the words of a few on the spot.
+const MAY_LACK_WORDS: usize = 4;
 /// With its commit, a batch stays well under the 200 ms that a hook should wait at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);
 /// Long enough for a waiting hook to wake and take the lock.
@@ -31,7 +32,7 @@ impl Searched {
     /// The agent on a line of its own, then the folded words. A searched word has no spaces, so it
     /// lies within one stored word, and repeats can go.
     pub fn stored_form(&self) -> String {
-        let mut seen = HashSet::new();
+        let mut seen = foldhash::HashSet::default();
         let words = self.texts.iter().flat_map(|text| text.split_whitespace());
         let mut words: Vec<String> = words.filter(|word| seen.insert(*word)).map(fold).collect();
         // So can a word that begins another: "test" beside "tests", 로그인 beside 로그인을.
@@ -47,14 +48,14 @@ impl View<'_> {
         // One damaged row must not stop every search and every write.
         let Record { story, work, .. } = self.whole_record(session.clone()).unwrap_or_default();
         let (mut said, mut answers) = (Vec::new(), Vec::new());
-        for entry in story.into_entries().into_iter().rev() {
+        for entry in story.entries().rev() {
             match entry.kind {
                 EntryKind::Request
                 | EntryKind::Choice
                 | EntryKind::Refusal
                 | EntryKind::Goal
-                | EntryKind::Plan => said.push(entry.text),
-                EntryKind::Answer | EntryKind::DeadEnd => answers.push(entry.text),
+                | EntryKind::Plan => said.push(entry.text.clone()),
+                EntryKind::Answer | EntryKind::DeadEnd => answers.push(entry.text.clone()),
                 EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => {}
             }
         }
@@ -87,14 +88,16 @@ impl View<'_> {
 }
 
 impl Writer<'_> {
-    /// Writes the search words of up to `limit` sessions that lack them. The session just written
-    /// is left out, since it is likely to change again; a search folds it on the spot.
-    pub(crate) fn index(&self, limit: u32) -> Result<()> {
+    /// Writes the search words of up to `limit` sessions, other than the one just written.
+    pub(crate) fn index(&self, limit: usize) -> Result<()> {
         let ids: Vec<String> = self.column(
             &format!("{UNINDEXED} AND id <> ? LIMIT ?"),
-            params![*self.written.borrow(), limit],
+            params![*self.written.borrow(), (limit + MAY_LACK_WORDS) as u32],
         )?;
-        self.index_batch(&ids).map(drop)
+        if ids.len() > MAY_LACK_WORDS {
+            self.index_batch(&ids[..limit.min(ids.len())])?;
+        }
+        Ok(())
     }
 
     /// Indexes the first of these sessions, as many as there is time for, and says how many.

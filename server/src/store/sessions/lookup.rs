@@ -48,11 +48,6 @@ impl View<'_> {
         )
     }
 
-    /// By Relay ID (`ses_…`).
-    pub fn try_get(&self, relay_id: &str) -> Result<Option<Session>> {
-        Ok(self.sessions("WHERE id = ?", [relay_id])?.pop())
-    }
-
     pub fn get(&self, relay_id: &str) -> Result<Session> {
         self.try_get(relay_id)?.ok_or_else(|| not_found(relay_id))
     }
