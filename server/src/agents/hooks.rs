@@ -4,13 +4,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use app::story::EntryKind;
 use app::{AgentKind, Lang};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::facts::{Fact, Turn};
+use crate::facts::{Fact, Turn, tools};
 use crate::system::paths;
 use crate::text::json::{Fields, Json};
+
+const MAX_PATCHED_FILES: usize = 200;
 
 pub trait Hooks {
     /// What an event says, if it is of any concern. `event` is in lower case, without underscores.
@@ -208,6 +211,15 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn bare(moment: Moment) -> Self {
+        Self::new(moment, Vec::new())
+    }
+
+    pub fn compaction(trigger: Option<String>, recap: Option<String>) -> Self {
+        let recap = recap.map(|text| Fact::Said(EntryKind::Recap, text));
+        Self::new(Moment::Compaction { trigger }, Vec::from_iter(recap))
+    }
+
     pub fn new(moment: Moment, facts: Vec<Fact>) -> Self {
         Self {
             moment,
@@ -271,6 +283,11 @@ impl ToolUse<'_> {
         )
     }
 
+    pub fn patched(&self, patch: &str) -> Vec<Fact> {
+        let paths = tools::patched_files(patch).take(MAX_PATCHED_FILES);
+        paths.map(|path| self.edited(path)).collect()
+    }
+
     /// The outcome of the input's `command`.
     pub fn ran(&self, exit_code: i64, output: impl FnOnce() -> String) -> Vec<Fact> {
         let command = self.input.get("command").text();
@@ -296,9 +313,8 @@ pub fn usual_report(
     event: &str,
     payload: &Payload<'_>,
 ) -> Option<Report> {
-    let bare = |moment: Moment| Report::new(moment, Vec::new());
     Some(match event {
-        "sessionstart" => bare(Moment::Start(match payload.get("source").word() {
+        "sessionstart" => Report::bare(Moment::Start(match payload.get("source").word() {
             "resume" | "load" | "fork" => StartedBy::Resumed,
             "compact" => StartedBy::Compacted,
             "clear" => StartedBy::Cleared,
@@ -312,11 +328,9 @@ pub fn usual_report(
             Report::cut_short(Turn::Limit { resets_at: None })
         }
         "stopfailure" | "stopcancelled" | "interrupt" => Report::cut_short(Turn::Interrupted),
-        "precompact" => bare(Moment::Compaction {
-            trigger: payload.first(&["trigger", "source"]).text(),
-        }),
-        "modelswitch" => bare(Moment::ModelSwitch),
-        "sessionend" => bare(Moment::End {
+        "precompact" => Report::compaction(payload.first(&["trigger", "source"]).text(), None),
+        "modelswitch" => Report::bare(Moment::ModelSwitch),
+        "sessionend" => Report::bare(Moment::End {
             reason: payload.first(&["reason", "end_reason", "endReason"]).text(),
         }),
         _ => return None,

@@ -31,9 +31,7 @@ impl Hooks for VsCode {
                 .filter_map(|change| edited(change.get("filePath")))
                 .collect(),
             "editFiles" => items("files").filter_map(edited).collect(),
-            "apply_patch" => tools::patched_files(&tool.input.get("input").content())
-                .map(|path| tool.edited(path))
-                .collect(),
+            "apply_patch" => tool.patched(&tool.input.get("input").content()),
             "manage_todo_list" if tool.input.get("todoList").exists() => {
                 let todos = items("todoList").map(|todo| {
                     let [title, status] = todo.pick(["title", "status"]).map(Json::content);

@@ -1,12 +1,10 @@
 //! The events that `plugin.js` forwards, and Cline's tools.
 
-use app::story::EntryKind;
-
 use super::Cline;
 use super::transcripts::{MESSAGES, sessions_folder};
 use crate::agents::hooks::{Hooks, Invocation, Moment, Payload, Report, ToolUse, usual_report};
 use crate::agents::provider_error::turn_after;
-use crate::facts::{Fact, tools};
+use crate::facts::Fact;
 use crate::text::json::{Fields, Json};
 
 impl Hooks for Cline {
@@ -18,11 +16,7 @@ impl Hooks for Cline {
                     .map(|text| submitted(&text).unwrap_or(text)),
             ),
             "stopfailure" => Report::cut_short(turn_after(None, &payload.get("error").content())),
-            "postcompact" => {
-                let recap = |summary| Fact::Said(EntryKind::Recap, summary);
-                let facts = Vec::from_iter(payload.text(&["summary"]).map(recap));
-                Report::new(Moment::Compaction { trigger: None }, facts)
-            }
+            "postcompact" => Report::compaction(None, payload.text(&["summary"])),
             _ => return usual_report(self, event, payload),
         })
     }
@@ -41,9 +35,7 @@ impl Hooks for Cline {
             "editor" => tool.edited_file(&["path"]),
             "apply_patch" => {
                 let patch = tool.input.text().or(tool.input.get("input").text());
-                tools::patched_files(&patch.unwrap_or_default())
-                    .map(|path| tool.edited(path))
-                    .collect()
+                tool.patched(&patch.unwrap_or_default())
             }
             _ => Vec::new(),
         }

@@ -17,10 +17,7 @@ const APP_PLAN_OPENING: &str = "PLEASE IMPLEMENT THIS PLAN:";
 impl Hooks for Codex {
     fn tool_facts(&self, tool: &ToolUse<'_>) -> Vec<Fact> {
         match tool.name {
-            "apply_patch" => tools::patched_files(&tool.input.get("command").content())
-                .take(200)
-                .map(|path| tool.edited(path))
-                .collect(),
+            "apply_patch" => tool.patched(&tool.input.get("command").content()),
             "update_plan" => tools::todos(&tool.input.value()),
             QUESTION_TOOL => choices(tool.input, Json(&tool.result.content())),
             _ => Vec::new(),

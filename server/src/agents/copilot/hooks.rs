@@ -12,7 +12,7 @@ use crate::agents::hooks::{
     Hooks, Invocation, Message, Moment, Payload, Report, ToolUse, usual_report,
 };
 use crate::agents::provider_error::turn_after;
-use crate::facts::{Fact, Turn, tools};
+use crate::facts::{Fact, Turn};
 use crate::text::json::{Fields, Json};
 
 pub(super) const EDIT_TOOLS: [&str; 2] = ["edit", "create"];
@@ -59,9 +59,7 @@ impl Hooks for Copilot {
         if EDIT_TOOLS.contains(&tool.name) {
             tool.edited_file(&["path"])
         } else if tool.name == PATCH_TOOL {
-            tools::patched_files(&patch_in(tool.input))
-                .map(|path| tool.edited(path))
-                .collect()
+            tool.patched(&patch_in(tool.input))
         } else if SHELL_TOOLS.contains(&tool.name) {
             exit_in(&tool.result.content()).map_or(Vec::new(), |(code, output)| {
                 tool.ran(code, || output.to_owned())

@@ -33,11 +33,10 @@ const NOTICE_HEADINGS: [&str; 4] = [
 
 impl Hooks for OpenCode {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
-        let bare = |moment: Moment| Report::new(moment, Vec::new());
         Some(match event {
-            "session.created" => bare(Moment::Start(StartedBy::New)),
-            "session.resumed" => bare(Moment::Start(StartedBy::Resumed)),
-            "session.continued" => bare(Moment::Start(StartedBy::Compacted)),
+            "session.created" => Report::bare(Moment::Start(StartedBy::New)),
+            "session.resumed" => Report::bare(Moment::Start(StartedBy::Resumed)),
+            "session.continued" => Report::bare(Moment::Start(StartedBy::Compacted)),
             "chat.message" => match typed(payload.get("parts").items()) {
                 Some(text) => Report::prompt(Some(text)),
                 None => Report::work(Vec::new()),
@@ -51,7 +50,7 @@ impl Hooks for OpenCode {
             })),
             "session.idle" => match payload.text(&["answer"]) {
                 // It also comes after an error, twice.
-                None => bare(Moment::TurnEnd),
+                None => Report::bare(Moment::TurnEnd),
                 answer => Report::answer(answer),
             },
             "session.status" => Report::cut_short(limit_in(payload.get("status"))?),
@@ -61,13 +60,8 @@ impl Hooks for OpenCode {
                     turn_ended_by(payload.get("error"), Some(chrono::Utc::now()))
                 }))
             }
-            "session.compacted" => {
-                let recap = payload
-                    .text(&["answer"])
-                    .map(|text| Fact::Said(EntryKind::Recap, text));
-                Report::new(Moment::Compaction { trigger: None }, Vec::from_iter(recap))
-            }
-            "dispose" => bare(Moment::End { reason: None }),
+            "session.compacted" => Report::compaction(None, payload.text(&["answer"])),
+            "dispose" => Report::bare(Moment::End { reason: None }),
             _ => return None,
         })
     }
@@ -83,12 +77,7 @@ impl Hooks for OpenCode {
         }
         match tool.name {
             "edit" | "write" => tool.edited_file(&["filePath", "path"]),
-            "apply_patch" | "patch" => {
-                let patch = tool.input.get("patchText").content();
-                tools::patched_files(&patch)
-                    .map(|path| tool.edited(path))
-                    .collect()
-            }
+            "apply_patch" | "patch" => tool.patched(&tool.input.get("patchText").content()),
             "bash" | "shell" => {
                 let [exit, output] = tool.result.pick(["exit", "output"]);
                 exit.number()

@@ -1,6 +1,5 @@
 //! The events that `extension.js` forwards, and pi's tools.
 
-use app::story::EntryKind;
 use chrono::{DateTime, Utc};
 
 use super::Pi;
@@ -14,15 +13,16 @@ pub(super) const SHELL_TOOLS: [&str; 2] = ["bash", "powershell"];
 
 impl Hooks for Pi {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
-        let bare = |moment: Moment| Report::new(moment, Vec::new());
         let reason = payload.text(&["reason"]);
         Some(match (event, reason.as_deref()) {
             // `/reload` restarts the extensions, and the session goes on.
             (_, Some("reload")) => return None,
-            ("sessionstart", Some("resume" | "fork")) => bare(Moment::Start(StartedBy::Resumed)),
-            ("sessionstart", Some("compact")) => bare(Moment::Start(StartedBy::Compacted)),
-            ("sessionstart", Some("new")) => bare(Moment::Start(StartedBy::Cleared)),
-            ("sessionstart", _) => bare(Moment::Start(StartedBy::New)),
+            ("sessionstart", Some("resume" | "fork")) => {
+                Report::bare(Moment::Start(StartedBy::Resumed))
+            }
+            ("sessionstart", Some("compact")) => Report::bare(Moment::Start(StartedBy::Compacted)),
+            ("sessionstart", Some("new")) => Report::bare(Moment::Start(StartedBy::Cleared)),
+            ("sessionstart", _) => Report::bare(Moment::Start(StartedBy::New)),
             // Another extension has started the turn.
             ("beforeagentstart", _) if payload.get("messageType").word() == "custom" => {
                 Report::work(Vec::new())
@@ -45,16 +45,8 @@ impl Hooks for Pi {
                     other => Report::cut_short(other.unwrap_or(Turn::Interrupted)),
                 }
             }
-            ("sessioncompact", _) => {
-                let recap = payload
-                    .text(&["summary"])
-                    .map(|text| Fact::Said(EntryKind::Recap, text));
-                Report::new(
-                    Moment::Compaction { trigger: reason },
-                    Vec::from_iter(recap),
-                )
-            }
-            ("sessionshutdown", _) => bare(Moment::End { reason }),
+            ("sessioncompact", _) => Report::compaction(reason, payload.text(&["summary"])),
+            ("sessionshutdown", _) => Report::bare(Moment::End { reason }),
             _ => return None,
         })
     }

@@ -3,7 +3,7 @@
 use app::story::EntryKind;
 
 use super::Qwen;
-use crate::agents::hooks::{Hooks, Moment, Payload, Report, ToolUse, tool_report, usual_report};
+use crate::agents::hooks::{Hooks, Payload, Report, ToolUse, tool_report, usual_report};
 use crate::agents::host_text::with_pastes;
 use crate::agents::provider_error::turn_after;
 use crate::agents::snapshot;
@@ -29,12 +29,10 @@ impl Hooks for Qwen {
                 Report::cut_short(turn_after(None, &details.join(" ")))
             }
             "postcompact" => {
-                let recap =
-                    |summary: String| Fact::Said(EntryKind::Recap, snapshot::text(&summary));
-                let trigger = payload.text(&["trigger"]);
-                Report::new(
-                    Moment::Compaction { trigger },
-                    Vec::from_iter(payload.text(&["compact_summary"]).map(recap)),
+                let summary = payload.text(&["compact_summary"]);
+                Report::compaction(
+                    payload.text(&["trigger"]),
+                    summary.map(|it| snapshot::text(&it)),
                 )
             }
             _ => return usual_report(self, event, payload),
