@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 const TARGET: &str = "wasm32-unknown-unknown";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -131,29 +134,25 @@ fn bundle(root: &Path, out: &Path, is_release: bool) -> Result<Files> {
     read_folder(&glue, "")
 }
 
-fn embed(files: &Files, out: &Path, compress: bool) -> Result<()> {
+fn embed(files: &Files, out: &Path, is_release: bool) -> Result<()> {
     let mut hasher = DefaultHasher::new();
     files.hash(&mut hasher);
     let mut table = format!("Assets {{ hash: \"{:016x}\", files: &[\n", hasher.finish());
     for (index, (path, bytes)) in files.iter().enumerate() {
-        let include = |kind: &str, bytes: &[u8]| {
-            let file = out.join(format!("{index}.{kind}"));
-            fs::write(&file, bytes).map(|()| format!("include_bytes!({file:?})"))
-        };
-        let mut gzip = "None".to_owned();
-        if compress
-            && [".wasm", ".js", ".css"]
-                .iter()
-                .any(|ending| path.ends_with(ending))
-        {
-            let mut encoder =
-                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+        // A debug build's bundle would take long to compress.
+        let is_gzipped = path.ends_with(".js")
+            || path.ends_with(".css")
+            || (is_release && path.ends_with(".wasm"));
+        let file = out.join(index.to_string());
+        if is_gzipped {
+            let mut encoder = GzEncoder::new(fs::File::create(&file)?, Compression::best());
             encoder.write_all(bytes)?;
-            gzip = format!("Some({})", include("gz", &encoder.finish()?)?);
+            encoder.finish()?;
+        } else {
+            fs::write(&file, bytes)?;
         }
         table += &format!(
-            "Asset {{ path: {path:?}, bytes: {}, gzip: {gzip} }},\n",
-            include("raw", bytes)?
+            "Asset {{ path: {path:?}, bytes: include_bytes!({file:?}), is_gzipped: {is_gzipped} }},\n"
         );
     }
     Ok(fs::write(out.join("assets.rs"), table + "] }")?)

@@ -1,12 +1,15 @@
 //! Static files. Their URLs hold a hash of them all, so a browser may keep them for ever.
 
+use std::io::Read;
+
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use flate2::read::GzDecoder;
 
 pub struct Asset {
     pub path: &'static str,
     pub bytes: &'static [u8],
-    pub gzip: Option<&'static [u8]>,
+    pub is_gzipped: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,12 +44,16 @@ impl Assets {
         let accepted = request
             .get(header::ACCEPT_ENCODING)
             .and_then(|value| value.to_str().ok());
-        match file.gzip.filter(|_| {
-            accepted.is_some_and(|names| names.split(',').any(|name| name.trim() == "gzip"))
-        }) {
-            Some(gzip) => (headers, [(header::CONTENT_ENCODING, "gzip")], gzip).into_response(),
-            None => (headers, file.bytes).into_response(),
+        if !file.is_gzipped {
+            return (headers, file.bytes).into_response();
+        } else if accepted.is_some_and(|names| names.split(',').any(|name| name.trim() == "gzip")) {
+            return (headers, [(header::CONTENT_ENCODING, "gzip")], file.bytes).into_response();
         }
+        let mut plain = Vec::new();
+        GzDecoder::new(file.bytes)
+            .read_to_end(&mut plain)
+            .expect("the build has compressed it");
+        (headers, plain).into_response()
     }
 }
 
