@@ -1,5 +1,7 @@
 //! The bodies that the CLI's `--json`, the HTTP API and MCP share.
 
+use std::fmt::Write;
+
 use serde::{Deserialize, Serialize};
 
 use crate::session::{Brief, Update};
@@ -18,9 +20,9 @@ pub fn to_ascii_json(value: &impl Serialize) -> String {
         if (' '..='~').contains(&character) {
             ascii.push(character);
         } else {
-            let mut units = [0; 2];
-            let units = character.encode_utf16(&mut units).iter();
-            ascii.extend(units.map(|unit| format!("\\u{unit:04x}")));
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                let _ = write!(ascii, "\\u{unit:04x}");
+            }
         }
     }
     ascii

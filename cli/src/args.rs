@@ -174,7 +174,13 @@ pub fn parse(arguments: &[OsString]) -> Result<Option<Cli>> {
         arguments.remove(1);
         arguments.push("--help".into());
     }
-    let mut root = with_grouped_commands(command());
+    let mut root = command();
+    if arguments
+        .get(1)
+        .is_none_or(|word| root.find_subcommand(word).is_none())
+    {
+        root = with_grouped_commands(root);
+    }
     let parsed = root
         .try_get_matches_from_mut(&arguments)
         .and_then(|matches| {

@@ -1,6 +1,6 @@
 //! The table's columns: which of them fit a width, and a session's row in them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use app::{Lang, Session};
 use ratatui::text::{Line, Span};
@@ -96,9 +96,11 @@ impl Columns {
             short_id,
             lang,
         };
-        let mut is_full = false;
+        let (mut is_full, mut widths) = (false, BTreeMap::new());
         for (column, most) in STEPS {
-            let widest = columns.widest(column, sessions);
+            let widest = *widths
+                .entry(column)
+                .or_insert_with(|| columns.widest(column, sessions));
             let wanted = columns.wanted(column, widest, most);
             let spare = total.saturating_sub(columns.used());
             match columns.slots.iter_mut().find(|slot| slot.column == column) {

@@ -47,6 +47,10 @@ fn replaced<S: AsRef<str>>(text: &str, with: impl Fn(char) -> S) -> Cow<'_, str>
 
 /// Unicode's format characters (Cf) and its Default_Ignorable_Code_Point.
 pub fn is_invisible(character: char) -> bool {
+    !matches!(character, '\0'..='~' | '가'..='힣') && is_listed(character)
+}
+
+fn is_listed(character: char) -> bool {
     is_number_sign(character)
         || matches!(character, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}'
             | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}'

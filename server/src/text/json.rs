@@ -234,9 +234,10 @@ impl<'de> Visitor<'de> for Picker<'_, 'de> {
             let key = Json(key.get()).word();
             let end = self.prefix.len() + key.len();
             let wanted = self.paths.iter().enumerate().find_map(|(index, path)| {
-                // The length rules out most paths before any letter is compared.
+                // The length and the last letter rule out most paths at little cost.
                 let (start, rest) = path.split_at_checked(end)?;
                 let fits = (rest.is_empty() || rest.starts_with('.'))
+                    && start.bytes().next_back() == key.bytes().next_back()
                     && start.ends_with(key)
                     && start.starts_with(self.prefix);
                 fits.then_some((index, *path, rest))

@@ -2,7 +2,7 @@
 
 use super::is;
 use super::output::Output;
-use super::runners::{Check, Kind};
+use super::runners::{Check, CheckKind};
 use super::script::{Role, Script};
 use super::signs::Sign;
 use crate::text::table::has;
@@ -33,8 +33,8 @@ fn suspects<'a>(script: &'a Script, excerpt: &str) -> Vec<&'a Check> {
         let output = Output::read(excerpt);
         let (in_tests, in_code) = (output.has(Sign::FailedTest), output.has(Sign::Diagnostic));
         let fits = |check: &&Check| match check.kind {
-            Kind::Everything => true,
-            Kind::Test => in_tests,
+            CheckKind::Everything => true,
+            CheckKind::Test => in_tests,
             _ => in_code && !in_tests,
         };
         if checks.iter().any(fits) {
@@ -122,11 +122,13 @@ fn kind_covers(passed: &Check, failed: &Check) -> bool {
     match (passed.kind, failed.kind) {
         (passed, failed) if passed == failed => true,
         // In a package.json, `check` is seldom more than the linters.
-        (Kind::Everything, Kind::Test) => passed.language != "javascript" || passed.name != "check",
-        (Kind::Everything, _) => true,
-        (Kind::Test | Kind::Lint, Kind::Build) => compiles,
-        (Kind::Style, Kind::Build) => passed.name == "go",
-        (Kind::Lint, Kind::Style) => passed.is_task || failed.name == "go",
+        (CheckKind::Everything, CheckKind::Test) => {
+            passed.language != "javascript" || passed.name != "check"
+        }
+        (CheckKind::Everything, _) => true,
+        (CheckKind::Test | CheckKind::Lint, CheckKind::Build) => compiles,
+        (CheckKind::Style, CheckKind::Build) => passed.name == "go",
+        (CheckKind::Lint, CheckKind::Style) => passed.is_task || failed.name == "go",
         _ => false,
     }
 }
@@ -134,8 +136,8 @@ fn kind_covers(passed: &Check, failed: &Check) -> bool {
 /// Whether one tool does the other's work, as pytest runs unittest's tests.
 fn tool_stands_in(passed: &Check, failed: &Check) -> bool {
     match passed.language {
-        "go" => passed.kind != Kind::Style,
-        "python" | "php" | "c" => passed.kind == Kind::Test && failed.kind == Kind::Test,
+        "go" => passed.kind != CheckKind::Style,
+        "python" | "php" | "c" => passed.kind == CheckKind::Test && failed.kind == CheckKind::Test,
         _ => false,
     }
 }
@@ -143,7 +145,7 @@ fn tool_stands_in(passed: &Check, failed: &Check) -> bool {
 fn name_covers(passed: &Check, failed: &Check) -> bool {
     // `test` seldom runs `test:e2e`, while `lint` mostly runs `lint:css`.
     let reaches_all = is_wide(passed)
-        || failed.kind != Kind::Test
+        || failed.kind != CheckKind::Test
         || narrowing(failed).all(|word| word == "unit" || has(&passed.name, word));
     narrowing(passed).all(|word| has(&failed.name, word))
         && reaches_all
@@ -151,7 +153,7 @@ fn name_covers(passed: &Check, failed: &Check) -> bool {
 }
 
 fn is_wide(task: &Check) -> bool {
-    task.kind == Kind::Everything || task.name.split(' ').any(|word| is("wide", word))
+    task.kind == CheckKind::Everything || task.name.split(' ').any(|word| is("wide", word))
 }
 
 /// The words of a task's name that make it a part: `integration` of `test:integration`.

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use super::scope::Scope;
 use super::{WORDS, is};
 use crate::text::table::{self, Lists, Row, has};
-use Kind::{Build, Everything, Lint, Style, Test, Types};
+use CheckKind::{Build, Everything, Lint, Style, Test, Types};
 
 pub const TABLE: &str = include_str!("tables/runners.txt");
 static TASKS: Lists = Lists::new(include_str!("tables/tasks.txt"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CheckKind {
     Test,
     Build,
     Types,
@@ -22,7 +22,7 @@ pub enum Kind {
     Everything,
 }
 
-impl Kind {
+impl CheckKind {
     fn of(label: &str) -> Option<Self> {
         Some(match label {
             "test" => Test,
@@ -40,7 +40,7 @@ impl Kind {
 pub struct Check {
     /// A heading of `runners.txt`.
     pub language: &'static str,
-    pub kind: Kind,
+    pub kind: CheckKind,
     /// A tool's name, or the words of a task's name: `test integration` for `test:integration`.
     pub name: String,
     /// A task runs whatever the project defines under its name.
@@ -106,7 +106,7 @@ pub fn recognise(program: &str, path: &str, arguments: &[String]) -> Option<Chec
 }
 
 /// A check's kind and name.
-type Named = Option<(Kind, String)>;
+type Named = Option<(CheckKind, String)>;
 
 fn formatter(program: &str, arguments: &[String], scope: &mut Scope) -> Named {
     arguments.iter().find(|word| is("check-only", word))?;
@@ -127,7 +127,7 @@ fn tool(runner: &Runner, program: &str, arguments: &[String], scope: &mut Scope)
         scope.targets.push(".".to_owned());
     }
     let only_compiles = arguments.iter().any(|word| word == "--no-run");
-    let kind = Kind::of(if only_compiles { "build" } else { runner.label })?;
+    let kind = CheckKind::of(if only_compiles { "build" } else { runner.label })?;
     Some((kind, program.to_owned()))
 }
 
@@ -180,7 +180,7 @@ fn named(name: &str) -> Named {
     let words = words.filter(|word| !matches!(*word, "" | "run"));
     let words = Vec::from_iter(words.map(|word| if has("t tests", word) { "test" } else { word }));
     let has_a_word = |row: &&Row| words.iter().any(|word| has(row.1, word));
-    let kind = Kind::of(TASKS.rows().iter().find(has_a_word)?.0)?;
+    let kind = CheckKind::of(TASKS.rows().iter().find(has_a_word)?.0)?;
     let only_formats = kind == Style && !words.contains(&"check");
     let is_chore = words.iter().any(|word| is("chore-task", word));
     (!only_formats && !is_chore).then(|| (kind, words.join(" ")))

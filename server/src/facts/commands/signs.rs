@@ -35,6 +35,7 @@ pub fn label(section: &str, line: &str) -> Option<&'static str> {
     // The first byte rules out most forms at little cost.
     let may_fit = |start: &str| start.is_empty() || start.bytes().next() == line.bytes().next();
     let fits = |(_, parts): &&Form| match parts.as_slice() {
+        ["", part, ""] => line.contains(part),
         [start, middle @ .., end] if may_fit(start) => {
             let inside = line.strip_prefix(start).and_then(|it| it.strip_suffix(end));
             let mut middle = middle.iter();
@@ -42,7 +43,8 @@ pub fn label(section: &str, line: &str) -> Option<&'static str> {
                 .and_then(|inside| middle.try_fold(inside, after))
                 .is_some()
         }
-        parts => parts == [line],
+        [whole] => *whole == line,
+        _ => false,
     };
     forms.iter().find(fits).map(|form| form.0)
 }

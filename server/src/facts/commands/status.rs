@@ -2,7 +2,7 @@
 
 use super::is;
 use super::output::Output;
-use super::runners::{Check, Kind};
+use super::runners::{Check, CheckKind};
 use super::script::{Role, Script, Step};
 use super::shell::Joint;
 use crate::text::table::has;
@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
             let mut numbers = arguments.split(|character: char| !character.is_ascii_digit());
             let limit = numbers.find_map(|number| number.parse().ok()).unwrap_or(10);
             let prints_only_errors =
-                self.check.kind != Kind::Test && has("go tsc", &self.check.name);
+                self.check.kind != CheckKind::Test && has("go tsc", &self.check.name);
             match prints_only_errors || output.line_count < limit && !has_flag('c') {
                 true => Shown::End,
                 false => Shown::Unknown,
@@ -139,7 +139,7 @@ impl<'a> Run<'a> {
         } else if !is("search", program) || has_flag('c') || has_flag('q') {
             Shown::Unknown
         } else {
-            let tests = matches!(self.check.kind, Kind::Test | Kind::Everything);
+            let tests = matches!(self.check.kind, CheckKind::Test | CheckKind::Everything);
             let names_failures = match tests {
                 true => arguments.contains("fail") || arguments.contains("test result"),
                 // Go's compiler and linters never say "error".

@@ -2,7 +2,7 @@
 
 use super::excerpt;
 use super::output::Output;
-use super::runners::{Check, Kind};
+use super::runners::{Check, CheckKind};
 use super::script::{Role, Script, Step};
 use super::shell::Joint;
 use super::signs::{self, Sign};
@@ -171,14 +171,17 @@ impl Ending<'_> {
         let mut later = self.script.steps[last.index + 1..].iter();
         let seems_well = self.output.has(Sign::Success)
             || last.check.announces_failure
-            || last.check.kind != Kind::Test;
+            || last.check.kind != CheckKind::Test;
         later.all(|step| matches!(step.role, Role::Neutral)) || !seems_well
     }
 
     /// A test may print a compiler's words and still pass, which its summary then says.
     fn has_open_diagnostic(&self) -> bool {
         let finding = self.output.last(Sign::Diagnostic);
-        let only_tests = self.runs.iter().all(|run| run.check.kind == Kind::Test);
+        let only_tests = self
+            .runs
+            .iter()
+            .all(|run| run.check.kind == CheckKind::Test);
         finding.is_some() && (!only_tests || finding > self.output.last(Sign::Success))
     }
 
@@ -208,7 +211,7 @@ impl Ending<'_> {
         let sounds_well = || {
             self.output.lines.iter().rev().take(10).all(|line| {
                 let text = line.text.to_ascii_lowercase();
-                let is_a_diff = run.check.kind == Kind::Style
+                let is_a_diff = run.check.kind == CheckKind::Style
                     && text.starts_with(['+', '-', ' '])
                     && !text.starts_with("---");
                 !is_a_diff
@@ -237,7 +240,7 @@ impl Ending<'_> {
         let last = self.output.lines.last();
         // A test runner sums up when it has run at all.
         run.check.is_task
-            && last.map_or(run.check.kind != Kind::Test, |line| {
+            && last.map_or(run.check.kind != CheckKind::Test, |line| {
                 banner(&line.text).is_some()
             })
     }
@@ -256,7 +259,7 @@ impl Ending<'_> {
 }
 
 fn is_silent_when_well(check: &Check) -> bool {
-    !matches!(check.kind, Kind::Test | Kind::Everything)
+    !matches!(check.kind, CheckKind::Test | CheckKind::Everything)
 }
 
 /// The script that npm, pnpm, Yarn, Bun or Composer says it is about to run. Jest marks a line of

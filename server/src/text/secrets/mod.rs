@@ -60,7 +60,11 @@ pub fn mask_json(json: &str) -> String {
         if after.starts_with(':') {
             key = &passed[start..];
         }
-        let is_kept = after.starts_with(':') || key == "\"id\"" || key.ends_with("Id\"");
+        // Its colons would set off rules, and a list has many.
+        let is_time = string
+            .bytes()
+            .all(|it| it.is_ascii_digit() || b"-:.TZ".contains(&it));
+        let is_kept = is_time || after.starts_with(':') || key == "\"id\"" || key.ends_with("Id\"");
         match (!is_kept).then(|| mask(&string)) {
             Some(Cow::Owned(it)) => masked.extend([&passed[..start], &to_ascii_json(&it)]),
             _ => masked += passed,

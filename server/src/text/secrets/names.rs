@@ -17,20 +17,20 @@ static STEMS: Lists = Lists::new(include_str!("tables/stems.txt"));
 static LIKELY_STEMS: Sieve = Sieve::of(include_str!("tables/stems.txt"), false);
 
 /// A label of `stems.txt`, and so a heading of `verdicts.txt`.
-pub type Kind = &'static str;
+pub type SecretKind = &'static str;
 
-pub fn is_sure(kind: Kind) -> bool {
+pub fn is_sure(kind: SecretKind) -> bool {
     matches!(kind, "password" | "token")
 }
 
 pub struct Name<'a> {
     pub word: &'a str,
-    pub kind: Kind,
+    pub kind: SecretKind,
     /// Whether a generated word nearby is likely to be the secret that this speaks of.
     pub is_mention: bool,
 }
 
-fn stem(piece: &str) -> Option<Kind> {
+fn stem(piece: &str) -> Option<SecretKind> {
     let before = |stem: &str| {
         let (start, end) = piece.split_at_checked(piece.len().checked_sub(stem.len())?)?;
         end.eq_ignore_ascii_case(stem).then_some(start)
@@ -135,7 +135,7 @@ impl<'a> Name<'a> {
 }
 
 /// The kind of a stem, given the words before it.
-fn qualified(stem: &str, kind: Kind, qualifiers: &[&str]) -> Option<Kind> {
+fn qualified(stem: &str, kind: SecretKind, qualifiers: &[&str]) -> Option<SecretKind> {
     let last = qualifiers.last().copied().unwrap_or_default();
     let kind = match stem {
         "key" | "키" if is_listed("plain-key", last) => return None,

@@ -1,6 +1,6 @@
 //! The one pass over a text, which offers each word to the rules.
 
-use super::names::{Kind, Name};
+use super::names::{Name, SecretKind};
 use super::value::Value;
 use super::verdict::Candidate;
 use super::{
@@ -21,7 +21,7 @@ struct Walk<'a> {
     text: &'a str,
     spans: Vec<Span>,
     /// Where the last mention of a secret ended, and of what kind it was.
-    mention: Option<(usize, Kind)>,
+    mention: Option<(usize, SecretKind)>,
     last_long_word: Option<usize>,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The word that starts here, if it is generated and is not called something else.
-    fn generated(&self, start: usize, mention: Kind) -> Option<Span> {
+    fn generated(&self, start: usize, mention: SecretKind) -> Option<Span> {
         let (before, rest) = self.text.split_at(start);
         let word =
             |rest| leading(rest, |c| is_in_word(c) || "+/=~".contains(c)).trim_end_matches('.');
@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
         is_key.then(|| span_of(self.text, word(rest)))
     }
 
-    fn mention_before(&self, position: usize) -> Option<Kind> {
+    fn mention_before(&self, position: usize) -> Option<SecretKind> {
         let (end, kind) = self.mention?;
         (position <= end + REACH_AFTER).then_some(kind)
     }
