@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Measures a release build against the targets in docs/performance.md. Run it on an idle Linux machine.
-# Arguments choose sections (see --help); `desktop` is the browser's. With none, it runs them all.
+# Measures the binary of a release archive, or RELAY_BIN, against the targets in docs/performance.md. Run it on
+# an idle Linux machine. Arguments choose sections (see --help); `desktop` is the browser's. With none, it runs all.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/lib/toolchain.sh
@@ -8,9 +8,9 @@ source scripts/lib/tools.sh
 
 ensure_packages sqlite3=sqlite3 jq=jq /usr/bin/time=time
 if [ -z "${RELAY_BIN:-}" ]; then
-  ensure_rust_with_wasm
-  RELAY_WASM=require cargo build --locked --release --package relay
-  export RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/release/relay"
+  scripts/package.sh
+  RELAY_BIN="${CARGO_TARGET_DIR:-$PWD/target}/$(rustc --print host-tuple)/dist/relay"
+  export RELAY_BIN
 fi
 
 status=0

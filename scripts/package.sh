@@ -12,6 +12,8 @@ ensure_rust_with_wasm
 MAX_BYTES=20000000
 target_folder="${CARGO_TARGET_DIR:-$PWD/target}"
 export RELAY_WASM=require RELAY_WASM_TARGET_DIR="$target_folder/dist/browser"
+# Otherwise SQLite takes a lock to count each allocation.
+export LIBSQLITE3_FLAGS=-DSQLITE_DEFAULT_MEMSTATUS=0
 [ $# -gt 0 ] || set -- "$(rustc --print host-tuple)"
 
 check_glibc() {
