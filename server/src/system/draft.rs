@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// A file's next content, beside it and closed to other accounts. Dropping it removes it.
 pub struct Draft {
@@ -28,8 +29,14 @@ impl Draft {
 
     /// Does not wait for the disk, which a hook has no time for. Others sync the file first.
     pub fn commit(self) -> io::Result<()> {
-        self.file.persist(&self.target)?;
-        Ok(())
+        let mut placed = self.file.persist(&self.target);
+        // Windows will not replace a file while another process is reading it.
+        for _ in (0..50).filter(|_| cfg!(windows)) {
+            let Err(refusal) = placed else { break };
+            std::thread::sleep(Duration::from_millis(10));
+            placed = refusal.file.persist(&self.target);
+        }
+        Ok(placed.map(drop)?)
     }
 
     /// Removes the drafts of this file that a killed process left.

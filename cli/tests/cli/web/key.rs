@@ -70,3 +70,18 @@ fn a_server_in_the_background_is_found_again_and_each_start_has_its_own_key() {
     }
     assert!(links[0] == links[1] && links[1] != links[2], "{links:?}");
 }
+
+#[test]
+fn a_key_is_replaced_while_a_client_reads_the_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("7474.key");
+    std::fs::write(&file, "old").unwrap();
+    let reader = std::fs::File::open(&file).unwrap();
+    let draft = server::system::draft::Draft::of(&file).unwrap();
+    std::io::Write::write_all(&mut draft.file(), b"new").unwrap();
+    let commit = std::thread::spawn(|| draft.commit());
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    drop(reader);
+    commit.join().unwrap().unwrap();
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "new");
+}
