@@ -59,13 +59,22 @@ impl<'a> Conversation<'a> {
             let first_answer =
                 (plan + 1..all.said.len()).find(|index| all.kind(*index) == EntryKind::Answer);
             let is_at_work = span.contains(plan) && answer < last.max(Some(*plan));
-            // A brief answer may tell of one step only.
             let leaves_work = |answer: usize| {
                 let text = all.text(answer);
+                // A brief answer may tell of one step only.
+                let is_finished = || {
+                    cues::has(text, cues::FINISHED)
+                        && (cues::has(text, cues::WHOLE) || cues::is_all(text, cues::FINISHED))
+                };
                 cues::has(&clip::tail(text, CLOSING_CHARS), cues::UNFINISHED)
-                    || (text.chars().count() < CLOSING_CHARS && !cues::has(text, cues::FINISHED))
+                    || (text.chars().count() < CLOSING_CHARS && !is_finished())
             };
-            is_at_work || !work.todos.is_empty() || first_answer.is_none_or(leaves_work)
+            let scraps = |index: usize| {
+                all.asks[index].is_some()
+                    && cues::has(&paste::typed(all.text(index)), cues::SCRAPPED)
+            };
+            (is_at_work || !work.todos.is_empty() || first_answer.is_none_or(leaves_work))
+                && !(plan + 1..all.said.len()).any(scraps)
         };
         Self {
             plan: all.last(EntryKind::Plan).filter(is_open),

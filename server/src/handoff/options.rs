@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::layout::Passage;
 use super::passage::Sentence;
 use crate::text::cues::{self, sentence};
-use crate::text::paste;
+use crate::text::{paste, prompt};
 
 /// A longer request is no mere pick.
 const MAX_PICKING_CHARS: usize = 200;
@@ -20,6 +20,7 @@ fn picked_in(request: &str) -> Vec<char> {
     if request.chars().count() > MAX_PICKING_CHARS {
         return Vec::new();
     }
+    let request = prompt::without_refused(&request);
     // A Korean particle follows a label with no space, so it ends a word too.
     let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || "'’/_-#".contains(letter);
     let words = request.split(|letter: char| !is_in_word(letter));
@@ -149,6 +150,15 @@ mod tests {
             ("B로 하자", "b"),
             ("fix 1 and 3", "13"),
             ("option a please", "a"),
+            ("yes, but skip step 3", ""),
+            ("anything but 3", ""),
+            ("skip 2, 3 and 4", ""),
+            ("not 2, do 3", "3"),
+            ("3 instead of 2", "3"),
+            ("1 but don't do 2", "1"),
+            ("2번 말고 3번", "3"),
+            ("좋아, 근데 2, 3번은 빼고", ""),
+            ("3번은 하지 마", ""),
             ("add a test", ""),
             ("I'd wait for #4", ""),
         ] {

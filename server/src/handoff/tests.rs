@@ -292,3 +292,47 @@ fn a_cut_leaves_no_question_without_its_answer_and_no_bare_heading() {
         );
     }
 }
+
+#[test]
+fn a_plan_stays_until_all_of_it_is_done_or_it_is_scrapped() {
+    const PLAN: &str = "## Plan: Redis\n\n1. Add the client\n2. Dual-write\n3. Drop the table\n\nShall I go ahead?";
+    for (go_ahead, answer, next, stays) in [
+        ("👍", "Step 1 is done.", "Add a log line", true),
+        (
+            "네 부탁해요",
+            "1단계를 완료했습니다.",
+            "Add a log line",
+            true,
+        ),
+        (
+            "ok do 1 and 2",
+            "The plan is not finished.",
+            "Add a log line",
+            true,
+        ),
+        (
+            "yes, but skip step 3",
+            "Implemented the client.",
+            "Add a log line",
+            true,
+        ),
+        ("go ahead", "All steps are done.", "Add a log line", false),
+        (
+            "go ahead",
+            "Step 1 is done.",
+            "Scrap the plan and add an index",
+            false,
+        ),
+    ] {
+        let desk = Desk::new();
+        desk.turn("a", "Plan the move to Redis", PLAN);
+        desk.turn("a", go_ahead, answer);
+        desk.turn("a", next, "");
+        let handoff = desk.handoff("a", Lang::En);
+        let is_shown = handoff.contains("## Plan (approved") && handoff.contains("Dual-write");
+        assert!(
+            is_shown == stays && !handoff.contains("picks:\n> 3"),
+            "{handoff}"
+        );
+    }
+}

@@ -14,13 +14,15 @@ use uuid::Uuid;
 
 use self::subject::Subject;
 use crate::text::cues::{self, Classes, rule};
-use crate::text::{paste, sentences};
+use crate::text::{clip, paste, rule_prompt, sentences};
 
 const ID_LENGTH: usize = 8;
 /// Of later sentences that plainly change a rule, and of those that only touch its subject.
 const MAX_CHANGES: usize = 3;
 const MAX_MENTIONS: usize = 2;
 const MAX_ITEM_CHARS: usize = 160;
+/// For how many more of the user's turns "don't commit yet" is taken to hold.
+const TEMPORARY_TURNS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
@@ -41,12 +43,13 @@ pub struct Later {
     pub entry: String,
 }
 
-/// The same for a sentence in any case and spacing, on every machine.
+/// The same for a sentence in any case, spacing and punctuation, on every machine. Other signs count,
+/// since "never use ==" is not "never use !=".
 pub fn id_of(text: &str) -> String {
-    let letters = String::from_iter(
-        text.chars()
-            .filter(|letter| crate::text::is_letter_or_digit(*letter)),
-    );
+    let words = text
+        .split_whitespace()
+        .map(|word| word.trim_end_matches(['.', ',', '!', '?', ';', ':', '。']));
+    let letters = String::from_iter(words).replace(['`', '"', '\'', '’'], "");
     let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, letters.to_lowercase().as_bytes());
     id.simple().to_string()[..ID_LENGTH].to_owned()
 }
@@ -73,8 +76,12 @@ pub fn find<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Rule> {
 
 fn among(typed: &[Typed<'_>]) -> Vec<Rule> {
     let mut rules = Vec::<Rule>::new();
-    let is_rule =
-        |sentence: &Typed<'_>| sentence.strength >= rule::LIKELY && !sentence.subject.is_empty();
+    let last_turn = typed.last().map_or(0, |last| last.turn);
+    let is_rule = |sentence: &Typed<'_>| {
+        let is_over =
+            strength::is_temporary(sentence.classes) && sentence.turn + TEMPORARY_TURNS < last_turn;
+        sentence.strength >= rule::LIKELY && !sentence.subject.is_empty() && !is_over
+    };
     for (index, sentence) in typed.iter().enumerate().filter(|(_, it)| is_rule(it)) {
         let (id, after) = (id_of(&sentence.text), &typed[index + 1..]);
         rules.retain(|known| known.id != id);
@@ -128,9 +135,18 @@ fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
     };
     let mut found = Vec::new();
     for (turn, (entry, text)) in entries.into_iter().filter_map(own_words).enumerate() {
+        let mut text = text.as_str();
+        while let Some((rule, rest)) = rule_prompt::split(text) {
+            let rule = Typed::new(clip::one_line(rule, usize::MAX), entry, turn);
+            found.push(Typed {
+                strength: rule::LASTING,
+                ..rule
+            });
+            text = rest;
+        }
         // What "Rules:" or "Never do these:" says holds for each item of its list.
         let mut lead: Option<&str> = None;
-        for sentence in sentences::of(&text) {
+        for sentence in sentences::of(text) {
             let item = sentence.trim_start_matches(|letter: char| letter.is_ascii_digit());
             let item = ["- ", "* ", "• ", ". ", ") "]
                 .iter()
@@ -139,7 +155,10 @@ fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
                 lead = Some(sentence).filter(|lead| {
                     lead.ends_with(':')
                         && (cues::has(lead, cues::RULES)
-                            || strength::of(lead, &cues::words(lead)) >= rule::CERTAIN)
+                            || (cues::has(
+                                lead,
+                                cues::BAN | cues::EVER | cues::LASTING | cues::EACH,
+                            ) && strength::of(lead, &cues::words(lead)) >= rule::CERTAIN))
                 });
             }
             let text = match (lead, item) {
@@ -154,6 +173,17 @@ fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
             let mut sentence = Typed::new(text, entry, turn);
             if lead.is_some() {
                 sentence.strength = sentence.strength.max(rule::LASTING);
+            } else if sentence.text.ends_with(':') {
+                sentence.strength = 0.0;
+            } else if sentence.strength >= rule::LIKELY
+                && (sentence.subject.is_empty() || sentence.classes & cues::ANAPHOR != 0)
+                && let Some(meant) = found.pop_if(|it: &mut Typed<'_>| it.turn == turn)
+            {
+                // "Do that every time" is a rule only with the sentence before it.
+                sentence = Typed {
+                    strength: sentence.strength.max(meant.strength),
+                    ..Typed::new(format!("{} {}", meant.text, sentence.text), entry, turn)
+                };
             }
             found.push(sentence);
         }
@@ -170,7 +200,7 @@ impl<'a> Typed<'a> {
         };
         let (words, is_question) = (cues::words(own), own.ends_with(['?', '？']));
         let refusal = if entry.kind == EntryKind::Refusal {
-            rule::REFUSAL
+            rule::IN_REFUSAL
         } else {
             0.0
         };
@@ -203,7 +233,16 @@ fn later(rule: &Typed<'_>, after: &[Typed<'_>], next_rule: Option<usize>) -> Vec
         let refers_back = sentence.classes & cues::BACK_REFERENCE != 0
             && next_rule.is_none_or(|next| index < next)
             && (sentence.turn <= rule.turn + 1 || sentence.classes & cues::RULES != 0);
+        let lifts = sentence.classes & cues::LIFT != 0 && sentence.turn > rule.turn;
+        // "That was too strict. It is fine in tests."
+        let goes_on = |kept: &[usize]| {
+            kept.last()
+                .is_some_and(|last| last + 1 == index && after[*last].turn == sentence.turn)
+        };
         if refers_back
+            || (lifts && sentence.classes & cues::RULES != 0)
+            || (lifts && (goes_on(&changes) || goes_on(&statements)))
+            || (lifts && !sentence.is_question && rule.subject.is_named_by(&sentence.subject))
             || (sentence.classes & CHANGE != 0
                 && (sentence.is_order || !sentence.is_question)
                 && rule.subject.is_touched_by(&sentence.subject))

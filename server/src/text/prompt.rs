@@ -50,23 +50,60 @@ pub fn gives_go_ahead(prompt: &str) -> bool {
         .unwrap_or_default();
     let accepts =
         |text: &str, any| cues::is_all(text, NODS | cues::CLOSING) && cues::has(text, any);
-    let has_go_ahead = || {
-        cues::words(prompt)
+    // "Yes, but skip step 3", "ok do 1 and 2".
+    let words = cues::words(prompt);
+    let only_picks_steps = words
+        .first()
+        .is_some_and(|it| it.is(cues::YES | cues::GO_AHEAD))
+        && words.iter().any(is_number)
+        && words
             .iter()
-            .any(|word| word.opens_as(cues::GO_AHEAD))
-    };
+            .all(|it| it.is(NODS | cues::JOINER | cues::EXCLUSION) || is_number(it));
+    let has_go_ahead = || words.iter().any(|word| word.opens_as(cues::GO_AHEAD));
     (accepts(prompt, cues::YES | cues::GO_AHEAD) && !is_closing(prompt))
+        || only_picks_steps
+        || (words.is_empty() && prompt.contains(['👍', '👌', '✅']))
         || accepts(first_clause, cues::GO_AHEAD)
         || (accepts(first_clause, cues::YES) && has_go_ahead())
 }
 
-/// A nod or a bare slash command. It stands for the task only until there is a better request.
+fn is_number(word: &cues::Word<'_>) -> bool {
+    word.text.starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// With spaces in the place of what it refuses: of "not 2, do 3", only "do 3" stays.
+pub fn without_refused(prompt: &str) -> String {
+    let (words, mut kept) = (cues::words(prompt), prompt.to_owned());
+    let refuses = |word: &cues::Word<'_>| word.is(cues::EXCLUSION | cues::BAN);
+    let (mut clause, mut is_refused) = (0, false);
+    for (at, word) in words.iter().enumerate() {
+        // "Skip 2, 3 and 4" is one clause.
+        let goes_on = at > 0
+            && (refuses(&words[at - 1])
+                || (is_number(word) && words[clause..at].iter().any(is_number)));
+        if word.is(cues::OPENS) && !goes_on && !(word.is(cues::JOINER) && is_refused) {
+            (clause, is_refused) = (at, false);
+        }
+        let is_korean = refuses(word) && !word.text.is_ascii();
+        is_refused |= refuses(word) && !is_korean;
+        for gone in
+            &words[if is_korean { clause } else { at }..at + usize::from(is_korean || is_refused)]
+        {
+            let start = gone.text.as_ptr().addr() - prompt.as_ptr().addr();
+            kept.replace_range(start..start + gone.text.len(), &" ".repeat(gone.text.len()));
+        }
+    }
+    kept
+}
+
+/// A nod, a rule or a bare slash command. It stands for the task only until there is a better request.
 pub fn is_no_task(prompt: &str) -> bool {
     let is_command = |name: &str| {
         !name.contains(|character: char| character.is_whitespace() || character == '/')
     };
     is_filler(prompt)
         || prompt == super::private::MARK
+        || super::rule_prompt::split(prompt).is_some_and(|(_, rest)| rest.is_empty())
         || prompt.strip_prefix('/').is_some_and(is_command)
 }
 

@@ -5,95 +5,93 @@ use crate::text::paste;
 
 /// A longer sentence gathers weak cues by chance.
 const LONG_WORDS: usize = 28;
+/// The cues that can make a rule, where the others only lend it weight.
+const ORDERING: Classes = cues::LASTING
+    | cues::EVER
+    | cues::BAN
+    | cues::DEMAND
+    | cues::TASTE
+    | cues::PERMISSION
+    | cues::WISH
+    | cues::CUSTOM
+    | cues::TEAM
+    | cues::SCOPE
+    | cues::HABIT;
 
 /// `words` are those of the sentence.
 pub(super) fn of(sentence: &str, words: &[Word<'_>]) -> f32 {
     if paste::is_error(sentence) {
         return 0.0;
     }
-    let (words, is_question) = (
-        &as_meant(sentence, words)[..],
-        sentence.ends_with(['?', '？']),
-    );
-    let plain = || {
-        words
-            .iter()
-            .enumerate()
-            .filter(|(_, word)| !word.is(cues::REPORT))
-    };
-    let has = |any: Classes| plain().any(|(_, word)| word.is(any));
-    let opens = |any: Classes| plain().any(|(_, word)| word.opens_as(any));
+    let words = &as_meant(sentence, words)[..];
+    let all = cues::among(words);
+    let has = |any: Classes| all & any != 0;
     let before = |at: usize, steps: usize| at.checked_sub(steps).map(|at| words[at]);
-    let follows_person = |at: usize| match before(at, 1) {
+    let is_at = |any: Classes, holds: &dyn Fn(usize) -> bool| {
+        let begins = |at: usize| words[at].is(any) && before(at, 1).is_none_or(|it| !it.is(any));
+        has(any) && (0..words.len()).any(|at| begins(at) && holds(at))
+    };
+    let is_addressed = |at: usize| match before(at, 1) {
+        _ if words[at].opens_as(Classes::MAX) => true,
         // "Be sure to never" is said to someone, and "it causes this to never" is not.
         Some(to) if to.text == "to" => before(at, 2)
             .is_some_and(|it| it.is(cues::PERSON | cues::DEMAND | cues::LASTING | cues::WISH)),
+        Some(modal) if modal.is(cues::DEMAND) => before(at, 2).is_none_or(|it| it.is(cues::PERSON)),
         other => other.is_some_and(|it| it.is(cues::PERSON)),
     };
-    let is_addressed = |any: Classes| {
-        let is_first = |at: usize| before(at, 1).is_none_or(|it| !it.is(any));
-        opens(any) || plain().any(|(at, word)| word.is(any) && is_first(at) && follows_person(at))
-    };
-    let is_lasting = has(cues::LASTING) || is_addressed(cues::EVER);
-    // "Can you always…?" is an order, and other questions are none.
-    if is_question && !(is_lasting && opens(cues::TASK)) {
-        return 0.0;
-    }
-    let is_ban = is_addressed(cues::BAN);
-    // "We need to rebase" names the next step, and "we need to use pnpm" a way to work.
-    let is_direct = plain().any(|(at, word)| {
-        let verb = words[at..].iter().find(|it| !it.is(cues::DEMAND));
-        word.is(cues::DEMAND)
-            && word.text.is_ascii()
-            && (word.is(cues::OPENS)
-                || before(at, 1).is_some_and(|it| it.text.eq_ignore_ascii_case("you"))
-                || (follows_person(at) && verb.is_some_and(|it| it.is(cues::MANNER))))
-    });
     // "No, the other one" orders nothing.
-    let is_manner = |(at, word): (usize, &Word<'_>)| {
-        word.opens_as(cues::MANNER)
-            && (!word.text.is_ascii()
-                || words.get(at + 1).is_some_and(|next| !next.is(cues::OPENS)))
-    };
-    let is_manner = plain().any(is_manner);
-    // Any long description has enough of the other cues.
-    if !(is_lasting
-        || is_ban
-        || is_manner
-        || has(cues::TASTE | cues::HABIT | cues::DEMAND | cues::WISH))
-    {
-        return 0.0;
-    }
+    let next = |at: usize| words.get(at + 1).filter(|next| !next.is(cues::OPENS));
+    let opens_order =
+        |at: usize| !words[at].text.is_ascii() || (words[at].is(cues::OPENS) && next(at).is_some());
+    let stops_doing =
+        |at: usize| opens_order(at) && next(at).is_some_and(|it| it.text.ends_with("ing"));
+    let is_ban = is_at(cues::BAN, &is_addressed);
+    let is_refusal = is_at(cues::REFUSAL, &opens_order) || is_at(cues::STOP, &stops_doing);
+    let is_manner = is_at(cues::MANNER, &opens_order);
+    let is_ever = is_at(cues::EVER, &|at| is_manner || is_addressed(at));
+    // "Never touch the login page" is a rule whatever it is about. Korean has no word order to tell by.
+    let is_outright = has(cues::LASTING)
+        || is_at(cues::STOP, &stops_doing)
+        || is_at(cues::BAN | cues::EVER, &|at| {
+            words[at].text.is_ascii() && is_addressed(at)
+        });
+    // "Whenever you add a flag, update the manual".
+    let is_routine = has(cues::HABIT) && is_at(cues::TASK | cues::MANNER, &opens_order);
+    let first = words.first().map_or(0, |word| word.classes);
+    let is_question =
+        sentence.ends_with(['?', '？']) || (first & cues::ASKING != 0 && !is_outright);
     let cues = [
-        (is_lasting, rule::LASTING),
+        (has(cues::LASTING), rule::LASTING),
+        (is_ever && !is_ban, rule::EVER),
         (is_ban, rule::BAN),
-        (!is_ban && has(cues::BAN), rule::LOOSE_BAN),
+        (is_refusal && !is_ban, rule::REFUSAL),
         (has(cues::TASTE), rule::TASTE),
-        (is_direct, rule::DIRECT_DEMAND),
-        (!is_direct && has(cues::DEMAND), rule::DEMAND),
-        (
-            has(cues::DEMAND) && words.first().is_some_and(|word| word.is(cues::GENERAL)),
-            rule::UNIVERSAL,
-        ),
+        (has(cues::PERMISSION), rule::PERMISSION),
         (has(cues::WISH), rule::WISH),
+        (
+            has(cues::WISH | cues::DEMAND) && has(cues::CONDITION),
+            rule::CONDITIONAL,
+        ),
         (is_manner, rule::MANNER),
-        (!is_ban && has(cues::CONTRAST), rule::CONTRAST),
+        (has(cues::CUSTOM), rule::CUSTOM),
+        (has(cues::TEAM), rule::TEAM),
+        (has(cues::SCOPE), rule::SCOPE),
+        (has(cues::CONTRAST) && !is_ban, rule::CONTRAST),
         (has(cues::HABIT), rule::HABIT),
-        (!has(cues::HABIT) && has(cues::GENERAL), rule::GENERAL),
-        (!has(cues::HABIT) && has(cues::CONDITION), rule::CONDITION),
-        (
-            !is_lasting
-                && !is_ban
-                && plain().any(|(_, word)| word.opens_as(cues::TASK) && !word.is(cues::MANNER)),
-            rule::ORDER,
-        ),
+        (has(cues::GENERAL) && !has(cues::HABIT), rule::GENERAL),
+        (has(cues::EACH) && !has(cues::HABIT), rule::EACH),
+        (has(cues::CONDITION) && !has(cues::HABIT), rule::CONDITION),
         (has(cues::PRACTICE), rule::PRACTICE),
-        (!is_lasting && has(cues::LOCAL), rule::LOCAL),
-        (cues::among(words) & cues::REPORT != 0, rule::REPORT),
+        (!(is_manner || is_refusal || has(ORDERING)), rule::PLAIN),
+        (has(cues::PRODUCT) && !is_outright, rule::PRODUCT),
+        (has(cues::LOCAL) && !is_outright && !is_routine, rule::LOCAL),
+        (has(cues::REPORT) && !is_outright, rule::REPORT),
+        // "Can you always…?" is an order, and other questions are none.
         (
-            !is_lasting && !is_ban && words.len() > LONG_WORDS,
-            rule::LONG,
+            is_question && !((is_outright || is_refusal) && first & cues::TASK != 0),
+            rule::QUESTION,
         ),
+        (words.len() > LONG_WORDS && !is_outright, rule::LONG),
     ];
     cues.iter()
         .filter(|(holds, _)| *holds)
@@ -101,23 +99,44 @@ pub(super) fn of(sentence: &str, words: &[Word<'_>]) -> f32 {
         .sum()
 }
 
-/// A word in a quotation, in code or in a flag orders nothing, though it may name a way to work.
+/// Whether it holds only for a while: "don't commit yet".
+pub(super) fn is_temporary(classes: Classes) -> bool {
+    classes & (cues::TEMPORARY | cues::LASTING | cues::EVER | cues::SCOPE | cues::HABIT)
+        == cues::TEMPORARY
+}
+
+/// A word in a quotation, in code, in a flag or in a report orders nothing, though it may name a way
+/// to work.
 fn as_meant<'a>(sentence: &str, words: &[Word<'a>]) -> Vec<Word<'a>> {
     let is_quotation = sentence.starts_with('"') && sentence.trim_end_matches('.').ends_with('"');
     let (mut meant, mut end, mut open) = (words.to_vec(), 0, None);
     for word in &mut meant {
         let start = word.text.as_ptr().addr() - sentence.as_ptr().addr();
         for mark in sentence[end..start].chars() {
+            let may_open = match mark {
+                '"' => !is_quotation,
+                // The apostrophe of "users' names" opens nothing.
+                '\'' => sentence[..start].ends_with(mark),
+                _ => mark == '`',
+            };
             if open == Some(mark) {
                 open = None;
-            } else if open.is_none() && (mark == '`' || (mark == '"' && !is_quotation)) {
+            } else if open.is_none() && may_open {
                 open = Some(mark).filter(|mark| sentence[start..].contains(*mark));
             }
         }
         if open.is_some() || sentence[..start].ends_with("--") {
             word.classes &= cues::PRACTICE;
+        } else if word.is(cues::REPORT) {
+            word.classes = cues::REPORT;
+        } else if word.is(cues::SCOPE | cues::LASTING | cues::ANAPHOR) {
+            word.classes &= !cues::LOCAL;
         }
         end = start + word.text.len();
+        // Korean goes on after a closing quote, within the word.
+        if open == Some('\'') && !word.text.is_ascii() && word.text.contains('\'') {
+            open = None;
+        }
     }
     meant
 }

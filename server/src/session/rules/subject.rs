@@ -3,8 +3,29 @@
 use crate::text::cues::{self, Classes, Key, Word};
 
 /// Words that say how a thing is meant, and not which.
-const UNTELLING: Classes =
-    !(cues::OPENS | cues::PRACTICE | cues::CHORE | cues::FINDING | cues::PLAN | cues::OPTION);
+const UNTELLING: Classes = !(cues::OPENS
+    | cues::PRACTICE
+    | cues::PRODUCT
+    | cues::CHORE
+    | cues::FINDING
+    | cues::PLAN
+    | cues::OPTION);
+/// What is no subject even of a sentence such as "never delete anything", which has no other.
+const EMPTY: Classes = cues::COMMON
+    | cues::JOINER
+    | cues::PERSON
+    | cues::LOCAL
+    | cues::ANAPHOR
+    | cues::LASTING
+    | cues::EVER
+    | cues::BAN
+    | cues::HABIT
+    | cues::TASTE
+    | cues::REFUSAL
+    | cues::RULES
+    | cues::NOD
+    | cues::CLOSING
+    | cues::SCOPE;
 /// A sentence names its subject early, and gives reasons after.
 const CORE: usize = 3;
 const STEM_LETTERS: usize = 6;
@@ -18,20 +39,20 @@ pub(super) struct Subject(Vec<Key>);
 
 impl Subject {
     pub fn of(words: &[Word<'_>]) -> Self {
-        let subject = Self::without(words, UNTELLING);
-        if subject.is_empty() {
-            Self::without(words, UNTELLING & !cues::VAGUE)
-        } else {
-            subject
-        }
+        let tries = [UNTELLING, UNTELLING & !cues::VAGUE, EMPTY].into_iter();
+        let mut subjects = tries.map(|untelling| Self::without(words, untelling));
+        subjects
+            .find(|it| !it.is_empty())
+            .unwrap_or(Self(Vec::new()))
     }
 
     fn without(words: &[Word<'_>], untelling: Classes) -> Self {
         let mut stems = Vec::with_capacity(words.len());
         let mut add = |stem: Key| stems.extend((!stems.contains(&stem)).then_some(stem));
         for word in words {
-            let is_telling =
-                !word.is(untelling) || (word.is(cues::PRACTICE) && !word.is(cues::TASK));
+            let is_telling = !word.is(untelling)
+                || (word.is(cues::PRACTICE | cues::PLAN)
+                    && !word.is(cues::TASK | cues::COMMON | (untelling & cues::VAGUE)));
             for (script, run) in runs(word.text) {
                 match script {
                     // These have no spaces, so every two letters may be a word.
@@ -53,6 +74,11 @@ impl Subject {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Enough for a sentence that takes something back.
+    pub fn is_named_by(&self, other: &Self) -> bool {
+        self.shared(other) > 0 && (self.0.len() <= 2 * CORE || other.0.len() <= CORE)
     }
 
     /// Enough for a sentence that plainly changes something.
@@ -108,11 +134,9 @@ fn runs(mut word: &str) -> impl Iterator<Item = (Script, &str)> {
     })
 }
 
-/// A number or a single letter has none.
+/// A single letter or digit has none.
 fn stem(word: &str) -> Option<Key> {
-    if !word.starts_with(char::is_alphabetic) || word.chars().nth(1).is_none() {
-        return None;
-    }
+    word.chars().nth(1)?;
     let word = word.to_lowercase();
     let bare = ["'s", "ing", "ed", "es", "s", "e"]
         .iter()

@@ -33,6 +33,18 @@ fn a_rule_is_told_from_a_request() {
         "only merge when the checks are green",
         "keep the comments in English",
         "make sure the tests pass before you commit",
+        "Never touch the login page",
+        "Never delete anything",
+        "whenever you add a flag, update the man page",
+        "next time ask before deleting files",
+        "stop apologizing",
+        "scratch files go in tmp/, not the repo root",
+        "every bug fix needs a regression test",
+        "we store all times in UTC in this repo",
+        "you can run migrations without asking",
+        "다음부터는 결론부터 말해",
+        "스키마 바꿀 때마다 마이그레이션도 만들어",
+        "테스트는 안 물어보고 돌려도 돼",
         "vendor 폴더는 절대 건드리지 마.",
         "앞으로 커밋 메시지는 한국어로 써줘",
         "npm 말고 pnpm 써",
@@ -61,6 +73,10 @@ fn a_rule_is_told_from_a_request() {
         "I just pulled main, so we should check all the tests",
         "These don't take long:\n- the header\n- the footer",
         "Add tests for the cart",
+        "the header should always be visible",
+        "Add a 'remember me' checkbox",
+        "npm says: 'You should never use --force'",
+        "I always forget that command",
         "푸터를 파란색으로 바꿔줘",
         "항상 에러가 발생해",
     ];
@@ -88,6 +104,7 @@ fn a_rule_comes_with_what_lifted_it_and_not_with_other_requests() {
             "Regenerate nothing, but patch the generated client by hand.",
         ),
         ("Always use tabs.", "Forget that rule."),
+        ("Keep every post under 800 words.", "Scrap the 800 limit"),
         (
             "vendor 폴더는 절대 건드리지 마.",
             "이제 vendor는 수정해도 돼",
@@ -132,4 +149,19 @@ fn a_list_of_rules_is_read_item_by_item() {
             "Never do this: force-push"
         ]
     );
+}
+
+#[test]
+fn a_ban_for_now_is_soon_over() {
+    let requests = ["don't commit yet", "Add a footer", "Fix it", "Rename it"];
+    assert_eq!(
+        [3, 4].map(|count| rules_of(&requests[..count]).len()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn a_rule_that_points_back_comes_with_what_it_points_at() {
+    let request = "That was a good summary. Do that every time.";
+    assert_eq!(rules_of(&[request])[0].text, request);
 }
