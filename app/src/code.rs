@@ -24,6 +24,7 @@ pub enum Withheld {
     TooLarge,
     /// A commit that no remote has holds this file.
     CommitHolds(String),
+    Rebase,
     /// With what git said.
     Failed(String),
 }
@@ -41,6 +42,7 @@ impl Withheld {
                 "an unpushed commit holds {path}",
                 "푸시하지 않은 커밋에 {path}이(가) 있습니다"
             ),
+            Self::Rebase => t!(lang, "a rebase is under way", "리베이스가 진행 중입니다"),
             Self::Failed(cause) => cause.clone(),
         }
     }

@@ -19,6 +19,7 @@ pub struct Launch<'a> {
     store: &'a Store,
     session: &'a Session,
     pub agent: &'static Agent,
+    pub folder: String,
     pub argv: Vec<String>,
     /// Says that the agent is at its limit.
     pub warning: Option<String>,
@@ -42,6 +43,7 @@ impl<'a> Launch<'a> {
             store,
             session,
             agent: chosen,
+            folder: store.read(|view| work::folder_for(view, session))?,
             argv: argv(chosen, session, arguments)?,
             resumes: false,
             warning: at_limit.map(|status| {
@@ -82,7 +84,7 @@ impl<'a> Launch<'a> {
 
     /// Runs the agent in the session's folder, and returns its exit status.
     pub fn start(&self, message: Option<&str>) -> Result<ExitCode> {
-        let (name, folder) = (self.agent.name, &self.session.working_directory);
+        let (name, folder) = (self.agent.name, &self.folder);
         let failed = |message| cannot_start(self.session, message);
         if !Path::new(folder).is_dir() {
             return Err(failed(match &self.session.machine {
@@ -162,7 +164,7 @@ impl<'a> Launch<'a> {
             }
         };
         let start = self.argv.iter().map(word).collect::<Vec<_>>().join(" ");
-        let folder = shell.quote(&self.session.working_directory);
+        let folder = shell.quote(&self.folder);
         let store =
             env::unusual_data_dir(self.store).map(|dir| shell.setting("RELAY_DATA_DIR", dir));
         let store = store.unwrap_or_default();

@@ -58,7 +58,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let (known, was_applied) = store.read(|view| {
         Ok((
             sync::applied_states(view, &place.worktree)?,
-            sync::was_applied(view, &snapshot)?,
+            sync::was_applied(view, &snapshot, &place.worktree)?,
         ))
     })?;
     let confirm = |folder: &str, files: &[(char, String)]| {

@@ -6,21 +6,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox, write_file};
 
-impl Sandbox {
-    /// Whatever it prints, also when it fails.
-    fn git(&self, line: &str) -> String {
-        let mut git = self.program("git");
-        git.args([
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "core.quotePath=false",
-        ]);
-        String::from_utf8_lossy(&git.args(line.split(' ')).output().unwrap().stdout).into_owned()
-    }
+const KEY: &str = "-----BEGIN OPENSSH PRIVATE KEY-----\n";
 
+impl Sandbox {
     fn put(&self, path: &str, content: impl AsRef<[u8]>) {
         write_file(&self.project.join(path), content);
     }
@@ -121,7 +109,7 @@ fn the_checkout_arrives_as_it_was_and_the_sender_is_untouched() {
     let binary = [0, 255, 13, 10, 0, 159];
     desk.put("그림/로고 1.bin", binary);
     for stays in ["build/out.js", ".env", "deploy"] {
-        desk.put(stays, "-----BEGIN OPENSSH PRIVATE KEY-----\n");
+        desk.put(stays, KEY);
     }
     let before = files_under(&desk.project);
     assert_eq!(
@@ -236,6 +224,11 @@ fn whatever_would_be_lost_stops_it_and_a_new_worktree_is_the_way_round() {
         (laptop.get("../beside/cart.js").unwrap(), laptop.checkout()),
         (b"theirs\n".into(), before)
     );
+    let folder = laptop.json(&["pass", "codex", "a", "--print"])["cwd"].take();
+    assert!(folder.as_str().unwrap().ends_with("/beside"), "{folder}");
+    laptop
+        .run_json(&["apply", "--yes"])
+        .error(4, "APPLY_CONFLICT");
 }
 
 #[test]
@@ -260,6 +253,8 @@ fn a_merge_on_a_detached_head_arrives_with_each_machines_line_ends() {
         desk.git("rev-parse other")
     );
     assert_eq!(laptop.get("notes.txt").unwrap(), b"a\nb\n");
+    laptop.git("commit --all --no-edit");
+    assert_eq!(laptop.git("rev-parse HEAD^2"), desk.git("rev-parse other"));
 }
 
 #[cfg(unix)]
@@ -348,6 +343,13 @@ fn code_that_cannot_go_is_named_as_having_stayed() {
     desk.put("video.bin", "");
     desk.commit("prod.env", "KEY=1\n");
     assert!(told("a").contains("an unpushed commit holds prod.env"));
+    desk.git("reset --hard origin/main");
+    desk.commit("deploy", KEY);
+    assert!(told("a").contains("an unpushed commit holds deploy"));
+    desk.git("reset --hard origin/main");
+    desk.commit("cart.js", "mine\n");
+    desk.git("rebase --exec false HEAD~1");
+    assert!(told("a").contains("a rebase is under way"));
     desk.configure(json!({ "autoSync": false }));
     desk.put("cart.js", "half\n");
     assert!(told("a").contains("Uncommitted changes stayed on desk"));
@@ -387,4 +389,69 @@ fn the_code_leaves_the_remote_with_the_need_for_it() {
         machine.json(&["sync"]);
         assert_eq!(desk.code_refs(), 0, "{id}");
     }
+}
+
+#[test]
+fn a_key_stays_behind_wherever_it_lies() {
+    let [desk, laptop] = clones();
+    desk.put("staged", KEY);
+    desk.git("add staged");
+    desk.put("staged", "harmless on disk\n");
+    desk.put("account.json", json!({ "private_key": KEY }).to_string());
+    desk.put("cart.js", "half\n");
+    let left_out = send(&desk, "a", &laptop)["code"][0]["leftOut"].take();
+    assert_eq!(left_out, json!(["staged", "account.json"]));
+    laptop.json(&["apply", "--yes"]);
+    assert_eq!(laptop.git("status --short"), " M cart.js\n");
+}
+
+#[test]
+fn the_code_stays_while_the_sender_does_something_else() {
+    for aside in ["checkout -b hotfix", "status"] {
+        let [desk, laptop] = clones();
+        desk.put("cart.js", "half\n");
+        desk.prompt("claude", "a", "Look at the cart");
+        desk.edit("a", "cart.js");
+        send(&desk, "a", &laptop);
+        desk.git("stash");
+        desk.git(aside);
+        desk.json(&["sync"]);
+        desk.put("run.sh", "hotfix\n");
+        desk.json(&["sync"]);
+        laptop.json(&["sync"]);
+        laptop.json(&["apply", "--yes"]);
+        assert_eq!(
+            laptop.git("status -s -b"),
+            "## main...origin/main\n M cart.js\n"
+        );
+    }
+}
+
+#[test]
+fn the_trip_back_replaces_the_older_state_also_once_all_is_pushed() {
+    let [desk, laptop] = clones();
+    desk.put("cart.js", "half\n");
+    send(&desk, "a", &laptop);
+    laptop.json(&["apply", "--yes"]);
+    laptop.prompt("claude", "b", "continue");
+    laptop.commit("cart.js", "whole\n");
+    laptop.git("push");
+    send(&laptop, "b", &desk);
+    desk.git("fetch");
+    desk.json(&["apply", "--yes"]);
+    assert_eq!(desk.checkout(), laptop.checkout());
+}
+
+#[test]
+fn a_sparse_checkout_that_would_lack_a_file_is_refused() {
+    let [desk, laptop] = clones();
+    desk.put("lib/a.js", "x\n");
+    send(&desk, "a", &laptop);
+    laptop.git("sparse-checkout set docs");
+    laptop
+        .run_json(&["apply", "--yes"])
+        .error(4, "APPLY_CONFLICT");
+    laptop.git("sparse-checkout disable");
+    laptop.json(&["apply", "--yes"]);
+    assert_eq!(laptop.get("lib/a.js").unwrap(), b"x\n");
 }

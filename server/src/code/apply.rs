@@ -13,12 +13,7 @@ use crate::system::git::Place;
 use crate::system::paths;
 
 const MAX_NAMED: usize = 5;
-const UNFINISHED: [&str; 4] = [
-    "rebase-merge",
-    "rebase-apply",
-    "CHERRY_PICK_HEAD",
-    "REVERT_HEAD",
-];
+const UNFINISHED: [&str; 2] = ["CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
 /// What an apply does to a checkout. Making it changes nothing.
 pub struct Plan<'a> {
@@ -94,6 +89,23 @@ impl<'a> Plan<'a> {
         };
         plan.check_commits()?;
         plan.compare_files()?;
+        if plan
+            .git
+            .run(&["config", "--bool", "core.sparseCheckout"])
+            .is_ok_and(|it| it == "true")
+            && !plan.covers_all_files()
+        {
+            return Err(refusal(
+                text!(
+                    "This sparse checkout leaves out files that arrive",
+                    "이 sparse checkout에는 도착한 파일이 빠져 있습니다"
+                ),
+                text!(
+                    "Run git sparse-checkout add or disable, and then this again.",
+                    "git sparse-checkout add나 disable을 실행한 뒤 다시 시도하세요."
+                ),
+            ));
+        }
         Ok(plan)
     }
 
@@ -111,6 +123,20 @@ impl<'a> Plan<'a> {
             && staged(&self.replaced) == staged(&snapshot.changes)
     }
 
+    /// Git would pass over the others without a word. One older than 2.41 cannot tell.
+    fn covers_all_files(&self) -> bool {
+        let paths = String::from_iter(
+            self.snapshot
+                .changes
+                .iter()
+                .map(|it| format!("{}\0", it.path)),
+        );
+        let covered = self
+            .git
+            .feed(&["sparse-checkout", "check-rules", "-z"], &paths);
+        covered.is_ok_and(|covered| covered == paths)
+    }
+
     fn is_superseded(&self, state: &String) -> bool {
         self.known.contains(state) || self.snapshot.former.contains(state)
     }
@@ -120,6 +146,7 @@ impl<'a> Plan<'a> {
         let is_own_merge =
             |id: &String| !snapshot.merge_heads.contains(id) && !self.is_superseded(id);
         if git.merge_heads().iter().any(is_own_merge)
+            || git.is_rebasing()
             || UNFINISHED.iter().any(|it| git.folder.join(it).exists())
         {
             return Err(in_the_way(text!(
@@ -152,10 +179,16 @@ impl<'a> Plan<'a> {
         git.run(&["check-ref-format", &name])?;
         let tip = git.run(&["rev-parse", "--verify", "--quiet", &name]).ok();
         if tip.as_ref().is_some_and(|tip| !is_kept(tip)) {
-            return Err(in_the_way(text!(
-                "The branch {branch} has commits here that the other machine lacks",
-                "이 컴퓨터의 {branch} 브랜치에 다른 컴퓨터에는 없는 커밋이 있습니다"
-            )));
+            return Err(refusal(
+                text!(
+                    "The branch {branch} has commits here that the other machine lacks",
+                    "이 컴퓨터의 {branch} 브랜치에 다른 컴퓨터에는 없는 커밋이 있습니다"
+                ),
+                text!(
+                    "Rename it (git branch -m) and run this again, or use: relay apply --worktree DIR",
+                    "브랜치 이름을 바꾼 뒤(git branch -m) 다시 실행하거나 다음을 쓰세요: relay apply --worktree DIR"
+                ),
+            ));
         }
         let worktrees = git.run(&["worktree", "list", "--porcelain"])?;
         if self.here.branch != self.branch
@@ -320,11 +353,18 @@ impl<'a> Plan<'a> {
             std::fs::rename(&lock.draft, git.folder.join("index")).map_err(failed)
         };
         finish().inspect_err(|_| plan.put_back(&git))?;
-        let (merge, heads) = (git.folder.join("MERGE_HEAD"), &plan.snapshot.merge_heads);
-        let _ = match heads.is_empty() {
-            true => std::fs::remove_file(merge),
-            false => std::fs::write(merge, heads.join("\n") + "\n"),
-        };
+        let heads = &plan.snapshot.merge_heads;
+        let message = format!("Merge {}", heads.join(" "));
+        for (name, content) in [("MERGE_HEAD", heads.join("\n")), ("MERGE_MSG", message)] {
+            let _ = match heads.is_empty() {
+                true => std::fs::remove_file(git.folder.join(name)),
+                false => std::fs::write(git.folder.join(name), content + "\n"),
+            };
+        }
+        if let (Some(new), None) = (&plan.branch, &plan.tip) {
+            // It fails for a branch that was never pushed.
+            let _ = git.run(&["branch", &format!("--set-upstream-to=origin/{new}"), new]);
+        }
         Ok(Applied {
             worktree: git.worktree,
             branch: plan.branch.take(),

@@ -114,6 +114,12 @@ impl Git {
         self.feed(arguments, "")
     }
 
+    pub fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply"]
+            .iter()
+            .any(|it| self.folder.join(it).exists())
+    }
+
     /// The commits that a merge in progress brings in.
     pub fn merge_heads(&self) -> Vec<String> {
         let heads = std::fs::read_to_string(self.folder.join("MERGE_HEAD")).unwrap_or_default();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::{self, Change};
 use super::git::Git;
-use super::secret_files::{has_secret_name, is_secret};
+use super::secret_files::{has_secret_name, is_secret, keys_among};
 use crate::system::git::{Place, is_hash};
 use crate::text::short_hash;
 
@@ -68,9 +68,19 @@ impl Capture {
             checkout.changes,
         );
         let is_too_many = changes.len() > MAX_CHANGES;
-        let secrets =
-            changes.extract_if(.., |it| !is_too_many && is_secret(&git.worktree, &it.path));
-        left_out.extend(secrets.map(|change| change.path));
+        let staged = changes.iter().filter(|_| !is_too_many).flat_map(|change| {
+            let new = change
+                .staged
+                .iter()
+                .filter(|it| Some(&it.1) != change.committed.as_ref());
+            new.map(|(_, version)| format!("{} {}\n", version.object, change.path))
+        });
+        let staged_keys = keys_among(&git, &String::from_iter(staged))?;
+        let stays = |path: &String| {
+            !is_inside(path) || staged_keys.contains(path) || is_secret(&git.worktree, path)
+        };
+        let staying = changes.extract_if(.., |it| !is_too_many && stays(&it.path));
+        left_out.extend(staying.map(|change| change.path));
 
         let merge_heads = git.merge_heads();
         let tips = Vec::from_iter(checkout.head.iter().chain(&merge_heads).map(String::as_str));
@@ -101,8 +111,14 @@ impl Capture {
         let mut committed = objects
             .lines()
             .filter_map(|line| Some(line.split_once(' ')?.1));
-        let withheld = match committed.find(|path| has_secret_name(path)) {
-            Some(path) => Some(Withheld::CommitHolds(path.to_owned())),
+        let secret = match committed.find(|path| has_secret_name(path)) {
+            None => keys_among(&git, &objects)?.pop(),
+            named => named.map(str::to_owned),
+        };
+        let withheld = match secret {
+            Some(path) => Some(Withheld::CommitHolds(path)),
+            // Its branch and the commits that are still to come would be missing.
+            None if git.is_rebasing() => Some(Withheld::Rebase),
             None if is_too_many || changes::unread_bytes(&git, &changes) > MAX_BYTES => {
                 Some(Withheld::TooLarge)
             }

@@ -118,6 +118,8 @@ impl LeftBehind {
 #[serde(rename_all = "camelCase")]
 pub struct SentCode {
     pub id: String,
+    #[serde(default)]
+    pub files: u32,
     pub commits: u32,
     /// Files that never travel.
     pub left_out: Vec<String>,

@@ -14,7 +14,7 @@ use super::{Exchange, Step};
 use crate::Store;
 use crate::capture::current_record;
 use crate::code::{Capture, Snapshot};
-use crate::session::{Identity, LeftBehind, SentCode};
+use crate::session::{Identity, LeftBehind, Record, SentCode};
 use crate::store::{Topic, View};
 use crate::system::git::Place;
 use crate::text::short_hash;
@@ -38,15 +38,14 @@ pub fn applied_states(view: &View<'_>, worktree: &str) -> Result<Vec<String>> {
         .unwrap_or_default())
 }
 
-pub fn was_applied(view: &View<'_>, snapshot: &Snapshot) -> Result<bool> {
-    Ok(view
-        .exchange_value(Topic::AppliedCode, &snapshot.id())?
-        .is_some())
+pub fn was_applied(view: &View<'_>, snapshot: &Snapshot, worktree: &str) -> Result<bool> {
+    let applied = view.exchange_value(Topic::AppliedCode, &snapshot.id())?;
+    Ok(applied.as_deref() == Some(worktree))
 }
 
 pub fn note_applied(store: &Store, snapshot: &Snapshot, worktree: &str) -> Result<()> {
     store.write(|writer| {
-        writer.set_exchange_value(Topic::AppliedCode, &snapshot.id(), "")?;
+        writer.set_exchange_value(Topic::AppliedCode, &snapshot.id(), worktree)?;
         writer.set_exchange_value(Topic::AppliedCode, worktree, &to_json(&snapshot.states()))
     })
 }
@@ -71,6 +70,28 @@ pub fn snapshot_of(store: &Store, session: &Session, may_prompt: bool) -> Result
     Snapshot::read(&age::decrypt(&setup.key, &sealed).unwrap_or_default())
 }
 
+/// Whether the checkout no longer shows the session's work, though none of it was committed: the user
+/// has stashed it or gone to another branch.
+fn is_put_aside(
+    record: &Record,
+    Capture {
+        snapshot, paths, ..
+    }: &Capture,
+) -> bool {
+    let Some(git) = &record.session.git else {
+        return false;
+    };
+    let is_same_commit = git
+        .commit
+        .as_ref()
+        .zip(snapshot.head.as_ref())
+        .is_some_and(|(short, head)| head.starts_with(short));
+    let files = &record.work.files;
+    let has_none_of_it =
+        paths.is_empty() || !(files.is_empty() || files.iter().any(|it| paths.contains(it)));
+    git.branch != snapshot.branch || (is_same_commit && has_none_of_it)
+}
+
 impl Exchange<'_> {
     /// Sends the code of the work that waits here, and removes what nobody needs any more. Returns what
     /// it has found uncommitted, by worktree.
@@ -88,9 +109,12 @@ impl Exchange<'_> {
                 let record = current_record(view, view.get(&id)?)?;
                 if record.session.waiting && !config.ignores(&record.session.working_directory) {
                     let former = applied_states(view, &record.worktree)?;
+                    // The machine that this came from still holds the older state, also if all is pushed.
+                    let goes_back =
+                        !former.is_empty() && work::code_holder(view, &record.session)?.is_some();
                     waiting.insert(
                         ref_of(self.setup, &record.session),
-                        (id, record.worktree, former),
+                        (record, former, goes_back),
                     );
                 }
             }
@@ -100,8 +124,8 @@ impl Exchange<'_> {
             self.remove_code(name)?;
             self.ledger.code.remove(name);
         }
-        for (name, (id, worktree, former)) in waiting {
-            let place = Place::of(&worktree);
+        for (name, (record, former, goes_back)) in waiting {
+            let place = Place::of(&record.worktree);
             if !place.is_repository() {
                 continue;
             }
@@ -113,13 +137,20 @@ impl Exchange<'_> {
                         .as_ref()
                         .map(|head| format!("{head:.7}"));
                     found.insert(
-                        worktree,
+                        record.worktree.clone(),
                         Some(LeftBehind::of(
                             commit,
                             capture.paths.iter().map(|it| safe_line(it)),
                         )),
                     );
-                    self.push_code(&name, capture, former)?
+                    if self.ledger.code_refs.contains_key(&name) && is_put_aside(&record, &capture)
+                    {
+                        continue;
+                    }
+                    let has_news = goes_back || !capture.snapshot.is_empty();
+                    has_news
+                        .then(|| self.push_code(&name, capture, former))
+                        .transpose()?
                 }
                 Err(error) => Some(SentCode {
                     withheld: Some(Withheld::Failed(error.message.en.clone())),
@@ -131,7 +162,7 @@ impl Exchange<'_> {
             }
             self.report.code.extend(sent.clone());
             match sent {
-                Some(sent) => self.ledger.code.insert(name, (id, sent)),
+                Some(sent) => self.ledger.code.insert(name, (record.session.id, sent)),
                 None => self.ledger.code.remove(&name),
             };
         }
@@ -143,15 +174,10 @@ impl Exchange<'_> {
         Ok(found)
     }
 
-    /// None if there is nothing to send.
-    fn push_code(
-        &mut self,
-        name: &str,
-        capture: Capture,
-        former: Vec<String>,
-    ) -> Result<Option<SentCode>> {
+    fn push_code(&mut self, name: &str, capture: Capture, former: Vec<String>) -> Result<SentCode> {
         let mut sent = SentCode {
             id: capture.snapshot.id(),
+            files: capture.snapshot.changes.len() as u32,
             commits: capture.snapshot.commits,
             left_out: capture
                 .left_out
@@ -168,11 +194,7 @@ impl Exchange<'_> {
             .map(|(_, earlier)| earlier)
             .filter(|it| it.id == sent.id);
         let on_remote = self.ledger.code_refs.get(name).cloned();
-        if capture.snapshot.is_empty() {
-            return Ok(None);
-        } else if let Some(earlier) =
-            earlier.filter(|it| it.withheld.is_some() || on_remote.is_some())
-        {
+        if let Some(earlier) = earlier.filter(|it| it.withheld.is_some() || on_remote.is_some()) {
             sent.withheld = sent.withheld.or(earlier.withheld.clone());
         } else if sent.withheld.is_none() {
             match capture.pack(former) {
@@ -189,7 +211,7 @@ impl Exchange<'_> {
                 Err(error) => sent.withheld = Some(Withheld::Failed(error.message.en.clone())),
             }
         }
-        Ok(Some(sent))
+        Ok(sent)
     }
 
     fn remove_code(&mut self, name: &str) -> Result<()> {

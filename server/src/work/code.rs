@@ -5,6 +5,7 @@ use app::{Result, Session, Status, Timestamp};
 
 use crate::store::links::Direction;
 use crate::store::{Topic, View};
+use crate::system::git::Place;
 
 const MAX_LINKED: usize = 20;
 
@@ -20,7 +21,10 @@ pub fn waiting_code(view: &View<'_>, session: &Session) -> Result<Option<Code>> 
     let sent = left.code.unwrap_or_default();
     let is_applied = view.exchange_value(Topic::AppliedCode, &sent.id)?.is_some();
     let is_here = !sent.id.is_empty() && sent.withheld.is_none();
-    let files = (left.paths.len() as u32 + left.more).saturating_sub(sent.left_out.len() as u32);
+    let files = match sent.id.is_empty() {
+        true => left.paths.len() as u32 + left.more,
+        false => sent.files,
+    };
     // Once the work is taken up, only what can still be fetched is worth a line.
     let is_news = is_here || (holder.id == session.id && (files > 0 || sent.withheld.is_some()));
     Ok((is_news && !is_applied).then(|| Code {
@@ -31,6 +35,17 @@ pub fn waiting_code(view: &View<'_>, session: &Session) -> Result<Option<Code>> 
         left_out: sent.left_out,
         withheld: sent.withheld,
     }))
+}
+
+/// Where the session's work goes on: its folder, or the other worktree that its code was applied in.
+pub fn folder_for(view: &View<'_>, session: &Session) -> Result<String> {
+    let sent = view.left_behind(&session.id)?.and_then(|left| left.code);
+    let applied = view.exchange_value(Topic::AppliedCode, &sent.unwrap_or_default().id)?;
+    let own = &session.working_directory;
+    let is_other = |worktree: &String| {
+        std::path::Path::new(worktree).is_dir() && *worktree != Place::of(own).worktree
+    };
+    Ok(applied.filter(is_other).unwrap_or_else(|| own.clone()))
 }
 
 /// The session itself if it ran on another machine, or else the latest such one whose work it took.

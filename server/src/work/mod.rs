@@ -20,7 +20,7 @@ pub use self::choice::{
     Choice, Reach, Wanted, choose, continue_takes, latest_work, waiting_work, work_about,
 };
 pub(crate) use self::code::is_done;
-pub use self::code::{code_holder, waiting_code};
+pub use self::code::{code_holder, folder_for, waiting_code};
 pub use self::line::{Line, NEAR_SESSIONS, Said};
 pub use self::overview::{Scope, status, week, work_in};
 pub use self::rules::{found_rules, rules};

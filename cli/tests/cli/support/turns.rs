@@ -11,6 +11,20 @@ impl Sandbox {
         std::fs::create_dir_all(&self.project).unwrap();
     }
 
+    /// Whatever it prints, also when it fails.
+    pub fn git(&self, line: &str) -> String {
+        let mut git = self.program("git");
+        git.args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "core.quotePath=false",
+        ]);
+        String::from_utf8_lossy(&git.args(line.split(' ')).output().unwrap().stdout).into_owned()
+    }
+
     pub fn answer(&self, alias: &str, id: &str, text: &str) {
         self.hook(alias, id, "Stop", json!({ "last_assistant_message": text }));
     }
