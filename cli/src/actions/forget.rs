@@ -109,6 +109,15 @@ fn preview(forgetting: &Forgetting) -> String {
             sheet.text("  - ", sentence, PLAIN);
         }
     }
+    if !forgetting.lifted_rules.is_empty() {
+        sheet.heading(tr(
+            "These rules end too, since what may have lifted them goes",
+            "이 규칙을 풀었을 수 있는 문장이 지워지므로 규칙도 함께 없앱니다",
+        ));
+    }
+    for (rule, _) in &forgetting.lifted_rules {
+        sheet.text("  - ", rule, PLAIN);
+    }
     match sheet.lines.split_first() {
         Some((_, lines)) => to_ansi(lines),
         None => t!(

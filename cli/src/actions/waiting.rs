@@ -101,6 +101,12 @@ impl Wait<'_> {
                 "{name} has gone on by itself.",
                 "{name} 작업이 스스로 재개되었습니다."
             ));
+        } else if !has_stopped(&record) && session.machine.is_none() && !is_open(&record) {
+            return nothing(t!(
+                lang,
+                "{name} has ended, and left nothing waiting.",
+                "{name} 세션이 대기 중인 작업 없이 끝났습니다."
+            ));
         } else if !has_stopped(&record) {
             return Ok(Err((
                 t!(
@@ -137,6 +143,13 @@ impl Wait<'_> {
             );
             return Ok(Err((line, reset.and_then(Timestamp::datetime))));
         };
+        if !store.write(|writer| writer.claim_pass(session))? {
+            return nothing(t!(
+                lang,
+                "Another terminal has just passed {name} on.",
+                "다른 터미널이 방금 {name} 작업을 넘겼습니다."
+            ));
+        }
         let is_own = session.known_agent() == Some(agent) && session.machine.is_none();
         let (session, label) = (Box::new(session.clone()), agent.name);
         Ok(Ok(match is_own {

@@ -24,8 +24,7 @@ pub struct Args {
     alias: Option<String>,
     #[command(flatten)]
     target: WorkTarget,
-    /// Words in the place of an ID.
-    #[arg(skip)]
+    #[arg(index = 3, value_name = "WORDS", help = tr("More words of a topic", "주제를 나타내는 나머지 단어"))]
     topic: Vec<String>,
     #[arg(long, value_name = "TEXT", help = tr("An instruction to add for that agent", "그 에이전트에 덧붙일 지시"))]
     message: Option<String>,
@@ -33,7 +32,7 @@ pub struct Args {
     print: bool,
     #[arg(long, conflicts_with = "print", help = tr("Stay until work waits here and an agent is free, then pass it on", "대기 중인 작업과 여유 있는 에이전트가 생길 때까지 기다렸다가 넘김"))]
     wait: bool,
-    #[arg(index = 3, last = true, value_name = "ARGUMENTS", help = tr("Given to the agent as they are", "에이전트에 그대로 전달할 인수"))]
+    #[arg(index = 4, last = true, value_name = "ARGUMENTS", help = tr("Given to the agent as they are", "에이전트에 그대로 전달할 인수"))]
     arguments: Vec<String>,
 }
 
@@ -87,7 +86,7 @@ pub fn run(context: &Context, mut args: Args) -> Result<ExitCode> {
     }
     let body = Body {
         session_id: &session.id,
-        cwd: &session.working_directory,
+        cwd: &launch.folder,
         argv: &launch.argv,
         command: launch.command_line(Shell::NATIVE),
         shell: Shell::NATIVE,
@@ -143,6 +142,12 @@ fn wait(
 
 fn instruction(name: &str, value: &str) -> Result<String> {
     let text = input::summary(name, value)?;
+    if server::text::private::strip(&text, true) != text {
+        return Err(Error::invalid(text!(
+            "{name} is stored until it is delivered, so type the private part into the agent itself",
+            "{name}은(는) 전달될 때까지 저장되므로 비공개 부분은 에이전트에 직접 입력하세요"
+        )));
+    }
     if text.len() <= MAX_INSTRUCTION_BYTES {
         return Ok(text);
     }
@@ -155,6 +160,9 @@ fn instruction(name: &str, value: &str) -> Result<String> {
 impl Args {
     /// A session's ID may stand in the agent's place, or first after `--` if it starts with a dash.
     fn sort_out(&mut self, context: &Context, store: &Store) -> Result<Option<&'static Agent>> {
+        if let Some(first) = self.target.id.as_mut().filter(|_| !self.topic.is_empty()) {
+            *first = format!("{first} {}", self.topic.join(" "));
+        }
         let is_session = |word: &String| {
             let found = WorkTarget::of(word).find(context, store, &[]);
             found.map_or_else(

@@ -13,7 +13,7 @@ use crate::setup::places::Places;
 use crate::setup::report::{self, Change};
 
 /// Only these are deleted, since `--data-dir` may name a folder that holds other things too.
-const OWN_FILES: [&str; 13] = [
+const OWN_FILES: [&str; 14] = [
     "relay.db",
     "relay.db-wal",
     "relay.db-shm",
@@ -22,6 +22,7 @@ const OWN_FILES: [&str; 13] = [
     "hooks.log",
     "spool",
     "quotas",
+    "ignored",
     "installed.json",
     "install.lock",
     "replaced",

@@ -21,6 +21,12 @@ fn an_answer_to_the_question_links_the_work_and_is_no_task() {
         ("safari", Some("login")),
         ("사파리 거", Some("login")),
         ("continue the last one", Some("login")),
+        ("option 2", Some("login")),
+        ("number two", Some("login")),
+        ("csv 건이요", Some("csv")),
+        ("not the login one, the csv", Some("csv")),
+        ("not the csv one", None),
+        ("csv 말고", None),
         ("Add a second csv column to the report", None),
         ("네", None),
         ("the third", None),
@@ -51,6 +57,30 @@ fn an_answer_to_the_question_links_the_work_and_is_no_task() {
 }
 
 #[test]
+fn a_choice_may_follow_a_question_and_come_with_an_instruction() {
+    for answer in ["the csv one, but don't commit", "the first, and add tests"] {
+        let sandbox = two_tasks();
+        for prompt in ["continue", "which is further along?", answer] {
+            sandbox.prompt("codex", "new", prompt);
+        }
+        assert_eq!(sandbox.parent_of("new").as_deref(), Some("csv"), "{answer}");
+        assert!(sandbox.run(&["handoff", "new"]).stdout.contains(answer));
+    }
+}
+
+#[test]
+fn a_correction_may_name_work_that_does_not_wait() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("claude", "login", "Fix the Safari login");
+    sandbox.answer("claude", "login", "Half done.");
+    sandbox.hit_limit("csv", "Add the CSV export");
+    for prompt in ["continue", "wrong one, continue the safari login"] {
+        sandbox.prompt("codex", "new", prompt);
+    }
+    assert_eq!(sandbox.parent_of("new").as_deref(), Some("login"));
+}
+
+#[test]
 fn a_correction_moves_the_link_and_the_first_task_waits_again() {
     let by_command = [
         "continue",
@@ -64,6 +94,9 @@ fn a_correction_moves_the_link_and_the_first_task_waits_again() {
         "No, wrong one, continue the safari login instead",
         "not the csv one, I meant the login",
         "wrong one, the other one",
+        "sorry, not that one. the login one",
+        "actually continue the safari login",
+        "no, fix the safari login instead",
         "아니 그거 말고 사파리 로그인 이어서 해줘",
         "",
     ] {
@@ -101,7 +134,7 @@ fn a_no_about_the_work_itself_moves_nothing() {
     for prompt in [
         "no, use semicolons instead",
         "No, fix the login column first",
-        "wrong delimiter",
+        "no, the login is wrong",
     ] {
         sandbox.prompt("claude", "new", prompt);
         assert_eq!(sandbox.parent_of("new").as_deref(), Some("csv"), "{prompt}");
@@ -111,7 +144,7 @@ fn a_no_about_the_work_itself_moves_nothing() {
 #[test]
 fn pass_takes_a_topic_and_done_ends_the_waiting() {
     let sandbox = two_tasks();
-    let passed = sandbox.json(&["pass", "codex", "Safari login", "--print"]);
+    let passed = sandbox.json(&["pass", "codex", "Safari", "login", "--print"]);
     assert_eq!(passed["sessionId"], sandbox.session("login")["id"]);
     sandbox
         .run_json(&["pass", "codex", "billing", "--print"])

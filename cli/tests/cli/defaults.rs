@@ -74,7 +74,10 @@ fn waiting_work_stays_with_its_chain_and_is_continued_at_any_age() {
     sandbox.answer("claude", "finished", "Written.");
     sandbox.pass_days(100);
     sandbox.record("today", "Other work");
-    assert_eq!(sandbox.sorted_ids(), ["first", "limit", "second", "today"]);
+    assert_eq!(
+        sandbox.sorted_ids(),
+        ["first", "given-up", "limit", "second", "today"]
+    );
 
     sandbox.project = shop;
     let told = sandbox.prompt("codex", "third", "continue").to_string();
@@ -83,7 +86,7 @@ fn waiting_work_stays_with_its_chain_and_is_continued_at_any_age() {
     sandbox.answer("codex", "third", "All done.");
     sandbox.pass_days(31);
     sandbox.record("later", "Other work");
-    assert_eq!(sandbox.sorted_ids(), ["later", "limit"]);
+    assert_eq!(sandbox.sorted_ids(), ["given-up", "later", "limit"]);
 }
 
 #[test]
@@ -367,4 +370,37 @@ fn ignore_covers_the_worktrees_of_every_repository_below_it() {
         sandbox.prompt("claude", folder, "Fix the login");
     }
     assert_eq!(sandbox.sorted_ids(), ["public"]);
+}
+
+#[test]
+fn a_limit_outlasts_its_session_a_retry_and_a_turn_of_another_profile() {
+    type Step = fn(&Sandbox);
+    let steps: [Step; 3] = [
+        |it| drop(it.json(&["delete", "a"])),
+        |it| {
+            it.prompt("claude", "a", "Try again");
+            it.hook(
+                "claude",
+                "a",
+                "StopFailure",
+                json!({ "error": "server_error" }),
+            );
+        },
+        |it| {
+            let stop = json!({ "session_id": "b", "cwd": it.project, "hook_event_name": "Stop", "last_assistant_message": "Hi." });
+            let mut hook = it.command(&["hook", "claude"]);
+            hook.env("CLAUDE_CONFIG_DIR", it.home.join("other"));
+            it.prompt("claude", "b", "Say hello");
+            crate::support::Run::with_stdin(&mut hook, stop.to_string()).json();
+        },
+    ];
+    for (number, step) in steps.into_iter().enumerate() {
+        let sandbox = Sandbox::new();
+        sandbox.hit_limit("a", "Fix the cart");
+        step(&sandbox);
+        assert_eq!(sandbox.agent_status("claude")["atLimit"], true, "{number}");
+        sandbox.prompt("claude", "c", "Fix the footer");
+        sandbox.answer("claude", "c", "Fixed.");
+        assert_eq!(sandbox.agent_status("claude")["atLimit"], false, "{number}");
+    }
 }

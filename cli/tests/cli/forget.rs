@@ -149,6 +149,8 @@ fn they_come_back_by_no_road_but_the_users_own_words() {
         "{found}"
     );
     talk.turn("Now the footer", "Hm.", "Done. It names Zebulon.");
+    let only_that = ["update", "--session-id=a", "--summary=Zebulon agreed."];
+    sandbox.run_json(&only_that).error(2, "INVALID_ARGUMENT");
     sandbox.json(&[
         "update",
         "--session-id",
@@ -332,4 +334,50 @@ fn a_private_part_is_never_stored_or_recalled() {
     );
     assert_eq!(later.json(&["scan"])["added"], 1);
     assert!(is_gone(&later));
+}
+
+#[test]
+fn a_rule_ends_with_the_sentence_that_lifted_it() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("claude", "a", "Fix the export. Never touch the migrations.");
+    sandbox.prompt("claude", "a", "Zebulon says the migrations are fair game.");
+    let said = sandbox.run(&["forget", WORD, "--yes"]).stdout;
+    assert!(
+        said.contains("end too") && said.contains("Never touch"),
+        "{said}"
+    );
+    assert_eq!(sandbox.json(&["rules"])["rules"], json!([]));
+}
+
+#[test]
+fn a_private_part_stays_out_of_a_rule_an_early_title_and_a_message() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt(
+        "claude",
+        "r",
+        "rule: use staging <private>one\n\nZebulon</private>",
+    );
+    let mut talk = Conversation::new(&sandbox, "scanned");
+    talk.append(
+        json!({ "type": "ai-title", "aiTitle": "Payroll of Zebulon", "sessionId": "scanned" }),
+    );
+    talk.add(
+        "user",
+        json!({ "role": "user", "content": "Fix payroll <private>of Zebulon</private>" }),
+    );
+    assert_eq!(sandbox.json(&["scan"])["added"], 1);
+    sandbox.json(&["done", "scanned"]);
+    sandbox.hit_limit("a", "Fix the cart");
+    let message = [
+        "pass",
+        "codex",
+        "a",
+        "--print",
+        "--message",
+        "<private>Zebulon</private>",
+    ];
+    sandbox.run_json(&message).error(2, "INVALID_ARGUMENT");
+    sandbox.prompt("codex", "b", "continue <private>as Zebulon</private>");
+    assert_eq!(sandbox.parent_of("b").as_deref(), Some("a"));
+    assert!(is_gone(&sandbox));
 }

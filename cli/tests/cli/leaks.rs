@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Run, Sandbox};
+use crate::support::{Conversation, Run, Sandbox, write_file};
 
 /// Stands for the text under test until the store has it.
 const STAND_IN: &str = "zzstandinzz";
@@ -122,4 +122,67 @@ fn no_exit_carries_hidden_words_or_a_hidden_tag() {
             assert_eq!(text.matches("</relay-handoff>").count(), 1, "{exit}");
         }
     }
+}
+
+#[test]
+fn a_turn_in_an_ignored_folder_is_never_read_from_the_transcript() {
+    let sandbox = Sandbox::new();
+    let client = sandbox.root.join("client");
+    std::fs::create_dir(&client).unwrap();
+    sandbox.configure(json!({ "ignore": [client] }));
+    for (id, began_outside) in [("a", true), ("b", false)] {
+        let mut talk = Conversation::new(&sandbox, id);
+        if began_outside {
+            talk.turn("Fix the cart", "Hm.", "Fixed.");
+        }
+        talk.hook(
+            "UserPromptSubmit",
+            json!({ "prompt": "Bill Zebulon", "cwd": client }),
+        );
+        talk.add("user", json!({ "role": "user", "content": "Bill Zebulon" }));
+        sandbox.json(&["scan"]);
+        talk.turn("Now the footer", "Hm.", "Done.");
+        let shown = sandbox.run(&["handoff", id]).stdout
+            + &sandbox.run(&["recall", "--session", id, "bill"]).stdout;
+        assert!(
+            shown.contains("Now the footer") && !shown.contains("Zebulon"),
+            "{shown}"
+        );
+        assert!(!sandbox.data_holds("Zebulon"));
+    }
+}
+
+#[test]
+fn a_deleted_session_comes_back_neither_by_a_note_nor_by_a_fork() {
+    let sandbox = Sandbox::new();
+    let mut talk = Conversation::new(&sandbox, "a");
+    talk.turn("Bill Zebulon", "Hm.", "Billed.");
+    sandbox.json(&["delete", "a"]);
+    sandbox.json(&[
+        "record",
+        "--provider=anthropic",
+        "--agent=claude-code",
+        "--session-id=a",
+        "--summary=On it",
+    ]);
+    talk.turn("Now the footer", "Hm.", "Done.");
+
+    sandbox.record("origin", "Billing");
+    sandbox.json(&["delete", "origin"]);
+    let at = chrono::Utc::now().to_rfc3339();
+    let header = json!({ "timestamp": at, "type": "session_meta", "payload": { "id": "fork", "cwd": sandbox.project, "forked_from_id": "origin" } });
+    let copy = json!({ "timestamp": at, "type": "event_msg", "payload": { "type": "user_message", "message": "Bill Zebulon" } });
+    let path = sandbox
+        .home
+        .join(".codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-fork.jsonl");
+    write_file(&path, format!("{header}\n{copy}\n"));
+    assert_eq!(sandbox.json(&["scan"])["added"], 0);
+    sandbox.hook(
+        "codex",
+        "fork",
+        "UserPromptSubmit",
+        json!({ "prompt": "Add a test", "transcript_path": path }),
+    );
+    assert_eq!(sandbox.session("fork")["title"], "Add a test");
+    assert!(!sandbox.data_holds("Zebulon"));
 }

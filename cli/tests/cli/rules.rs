@@ -111,7 +111,13 @@ fn a_prompt_adds_a_rule_and_is_no_task() {
         transcript,
     );
     assert_eq!(later.json(&["scan"])["added"], 1);
-    assert_eq!(later.json(&["rules", "--session", "a"])["rules"], json!([]));
+    // No hook made them this store's, so they hold for their task alone.
+    let found = later.json(&["rules", "--session", "a"])["rules"].take();
+    assert_eq!(
+        [&found[0]["text"], &found[0]["scope"], &found[1]["text"]],
+        [RULE, "task", "답은 한국어로"]
+    );
+    assert_eq!(later.session("a")["title"], "Fix the cart");
 }
 
 #[test]
@@ -270,4 +276,22 @@ fn rules_follow_a_repository_through_a_rename_and_to_another_machine() {
     std::fs::rename(&desk.project, &renamed).unwrap();
     desk.project = renamed;
     assert_eq!([rules(&desk), rules(&laptop)], [["project: Be brief"]; 2]);
+}
+
+#[test]
+fn rules_that_differ_by_a_sign_are_two() {
+    let sandbox = Sandbox::new();
+    assert_ne!(add(&sandbox, "No new C++"), add(&sandbox, "No new C#"));
+    assert_eq!(add(&sandbox, "No new C#"), add(&sandbox, "no new `C#`."));
+}
+
+#[test]
+fn a_rule_that_the_project_has_no_room_for_holds_for_its_task() {
+    let sandbox = Sandbox::new();
+    for letter in ["a", "b", "c", "d"] {
+        add(&sandbox, &format!("{letter} ").repeat(250));
+    }
+    sandbox.prompt("claude", "a", "rule: prices in cents\n\nFix the cart");
+    assert_eq!(rules(&sandbox).last().unwrap(), "task: prices in cents");
+    assert_eq!(sandbox.session("a")["title"], "Fix the cart");
 }

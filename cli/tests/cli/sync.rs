@@ -620,3 +620,39 @@ fn a_kill_at_any_point_is_made_good_by_the_next_sync() {
         assert_eq!(desk.ids(&["list"]).len(), 2 * number.get());
     });
 }
+
+#[test]
+fn words_that_were_taken_back_do_not_return_as_the_title_of_a_taker_that_was_behind() {
+    for taking_back in [&["forget", "zebulon", "--yes"][..], &["delete", "a"]] {
+        let (desk, laptop) = (by_hand(), by_hand());
+        make_repository(&desk, "https://example.com/shop.git");
+        make_repository(&laptop, "https://example.com/shop.git");
+        desk.hit_limit("a", "Bill Zebulon");
+        let remote = Remote::started_by(&desk);
+        remote.join(&laptop);
+        desk.json(taking_back);
+        laptop.prompt("codex", "b", "continue");
+        assert_eq!(laptop.session("b")["title"], "Bill Zebulon");
+        for machine in [&laptop, &desk, &laptop, &desk] {
+            machine.json(&["sync"]);
+        }
+        assert!(
+            !desk.data_holds("Zebulon") && !laptop.data_holds("Zebulon"),
+            "{taking_back:?}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_that_a_restore_brought_back_outlasts_the_next_sync() {
+    let (desk, laptop) = (by_hand(), by_hand());
+    let remote = Remote::started_by(&desk);
+    let id = desk.json(&["rules", "add", "Use pnpm"])["rule"]["id"].take();
+    desk.json(&["backup", "../copy.db"]);
+    desk.json(&["rules", "drop", id.as_str().unwrap()]);
+    desk.json(&["sync"]);
+    remote.join(&laptop);
+    desk.json(&["restore", "../copy.db", "--yes"]);
+    desk.json(&["sync"]);
+    assert_eq!(desk.json(&["rules"])["rules"][0]["id"], id);
+}

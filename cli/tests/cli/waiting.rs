@@ -119,3 +119,29 @@ fn it_starts_nothing_once_the_work_no_longer_waits_or_is_unclear() {
     let run = sandbox.run(&["pass", "--wait"]);
     assert_eq!((run.status, &*run.stdout), (4, ""));
 }
+
+#[test]
+fn two_that_wait_start_one_agent_also_for_work_in_a_worktree() {
+    let mut sandbox = with_agents(&["codex"]);
+    sandbox.git("init");
+    sandbox.git("commit --allow-empty -m first");
+    sandbox.git("worktree add ../beside");
+    let both = [(); 2].map(|()| wait(&sandbox, "to stop"));
+    sandbox.enter("beside");
+    sandbox.hit_limit("a", "Fix the cart");
+    let said = both.map(|child| outcome(child).stdout).concat();
+    assert!(
+        said.matches("started codex").count() == 1 && said.contains("Another terminal"),
+        "{said}"
+    );
+}
+
+#[test]
+fn it_ends_when_the_session_that_it_names_has_ended_at_rest() {
+    let sandbox = with_agents(&["codex"]);
+    sandbox.prompt("claude", "a", "Fix the cart");
+    sandbox.answer("claude", "a", "Fixed.");
+    sandbox.hook("claude", "a", "SessionEnd", json!({}));
+    let said = sandbox.run(&["pass", "--wait", "a"]).stdout;
+    assert!(said.contains("left nothing waiting"), "{said}");
+}

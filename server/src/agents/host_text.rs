@@ -9,7 +9,7 @@ use super::hooks::all_host_tags;
 use crate::facts::Fact;
 use crate::facts::reading::Reading;
 use crate::text::prompt::{PASS_OPENING, passed_session};
-use crate::text::rule_prompt;
+use crate::text::{private, rule_prompt};
 
 /// A prompt as a hook is given it.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +48,17 @@ impl Prompt {
 impl Reading {
     /// A prompt, as [`super::hooks::Hooks::typed_text`] leaves it.
     pub fn request(&mut self, prompt: &str) {
-        if let Some(words) = own_words(prompt) {
-            self.open_turn_with(Fact::Request(words));
+        let words = match self.keeps_rules {
+            true => typed_words(prompt),
+            false => own_words(prompt),
+        };
+        let Some(words) = words else { return };
+        match rule_prompt::split(&words).filter(|(_, rest)| self.keeps_rules && !rest.is_empty()) {
+            Some((rule, rest)) => {
+                self.open_turn_with(Fact::Request(rule_prompt::of(rule)));
+                self.push(Fact::Request(rest.to_owned()));
+            }
+            None => self.open_turn_with(Fact::Request(words)),
         }
     }
 
@@ -88,7 +97,8 @@ fn typed_words(prompt: &str) -> Option<String> {
             words = with_pastes_marked(&words, tag);
         }
     }
-    let words = marks::in_place_of_placeholders(&words);
+    // Ahead of any cut, which could part a private part from its opening tag.
+    let words = marks::in_place_of_placeholders(&private::strip(&words, true));
     let words = without_context_line(words.trim());
     let is_relays = words.starts_with(PASS_OPENING) || words.starts_with("/relay-session");
     (!words.is_empty() && !is_relays).then(|| words.to_owned())

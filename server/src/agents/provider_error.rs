@@ -8,7 +8,7 @@ use crate::facts::Turn;
 
 const ABOUT_A_RATE: &str = "rate limit|rate_limit|ratelimit|rate-limit|exhausted|429";
 const ABOUT_AN_ALLOWANCE: &str =
-    "quota|limit reached|hit your limit|billing|credit|balance|budget|402";
+    "quota|limit reached|hit your limit|key limit|billing|credit|balance|budget|402";
 /// These outrank a short wait, since a spent plan also says to try again.
 const IS_SPENT: &str = "usage limit|usage_limit|usagelimit|insufficient_quota|spend limit|spend_limit\
     |spending limit|spending cap|spend cap|out of extra usage|out of usage|session limit|weekly limit\
@@ -19,8 +19,10 @@ const LASTS: &str =
 const LONGEST_THROTTLE: TimeDelta = TimeDelta::minutes(5);
 const RESETS: &str = "will reset|resets |reset at";
 const BY_THE_MINUTE: &str = "per min|perminute|per-min|per second|(tpm)|(rpm)";
-const PASSES_SOON: &str = "try again in|too many requests\
+const PASSES_SOON: &str = "try again in|temporarily|shortly|few seconds|a moment|slow down\
     |overloaded|capacity|high demand|throttl|concurren|allocated quota";
+/// The name of the status 429, which stands ahead of a spent plan's error too.
+const TOO_MANY: &str = "too many requests";
 /// Limits that are not the account's.
 const OF_ANOTHER_KIND: &str = "not your usage limit|context limit|token limit reached|context_length\
     |budget_tokens|thinking budget|thinking_budget|load balancer";
@@ -96,7 +98,9 @@ impl ProviderError {
     }
 
     fn passes_soon(&self) -> bool {
-        self.is_brief || ((self.is_throttling() || self.says(PASSES_SOON)) && !self.says(RESETS))
+        let is_busy =
+            self.says(PASSES_SOON) || (self.says(TOO_MANY) && !self.says(ABOUT_AN_ALLOWANCE));
+        self.is_brief || ((self.is_throttling() || is_busy) && !self.says(RESETS))
     }
 
     fn says(&self, signs: &str) -> bool {
@@ -175,6 +179,11 @@ mod tests {
                 true,
             ),
             (None, "429 Too Many Requests", false),
+            (None, "429 Too Many Requests: quota exceeded", true),
+            (None, "429 Too Many Requests: low balance", true),
+            (None, "403 Key limit exceeded", true),
+            (None, "429: temporarily rate-limited upstream", false),
+            (None, "429 Rate limit exceeded, slow down", false),
             (Some(503), "Resource exhausted", false),
             (None, "529 Overloaded", false),
             (None, "Context limit reached", false),

@@ -30,23 +30,22 @@ const SAME_COMPACTION: TimeDelta = TimeDelta::seconds(2);
 /// The event's session, or a new one: any event but the end can be the first that arrives.
 pub(crate) fn record_of(view: &View<'_>, event: &Event) -> Result<Option<Record>> {
     let (agent, id) = (event.agent.agent(), &event.session_id);
-    if let Some(record) = view.stored_record(agent.provider, id)? {
-        let is_ignored = view
-            .store()
-            .config()
-            .ignores(&record.session.working_directory);
-        return Ok((!is_ignored).then_some(record));
-    }
-    if matches!(event.moment, Moment::End { .. } | Moment::Aside) {
-        return Ok(None);
-    }
-    let mut record = Record::new(
-        agent.provider,
-        agent.agent,
-        id,
-        &event.folder,
-        event.at.clone(),
-    );
+    let config = view.store().config();
+    let mut record = match view.stored_record(agent.provider, id)? {
+        Some(record) if config.ignores(&record.session.working_directory) => return Ok(None),
+        Some(record) if record.progress.transcript.is_some() || event.transcript_path.is_none() => {
+            return Ok(Some(record));
+        }
+        Some(record) => record,
+        None if matches!(event.moment, Moment::End { .. } | Moment::Aside) => return Ok(None),
+        None => Record::new(
+            agent.provider,
+            agent.agent,
+            id,
+            &event.folder,
+            event.at.clone(),
+        ),
+    };
     if let Some(deleted_at) = view.deleted_at(&Identity::from(&record.session).hash())? {
         // It is still running. What it did before the user deleted it must not come back.
         let at = event.at.datetime().map_or(0, |at| at.timestamp_millis());
@@ -110,7 +109,8 @@ pub(crate) fn read_transcript(view: &View<'_>, record: &mut Record, event: &Even
     Ok(())
 }
 
-/// Keeps the path, and passes over what is written while `capture` is off. It reads nothing.
+/// Keeps the path, and passes over what was written in an ignored folder or while `capture` was off.
+/// It reads nothing.
 fn note_transcript(view: &View<'_>, record: &mut Record, event: &Event) {
     let (Some(path), captures) = (&event.transcript_path, view.store().config().capture) else {
         return;
@@ -119,7 +119,7 @@ fn note_transcript(view: &View<'_>, record: &mut Record, event: &Event) {
         .progress
         .transcript
         .get_or_insert_with(|| Bookmark::new(path));
-    if !captures || bookmark.is_withholding {
+    if !captures || bookmark.is_withholding || event.follows_ignored {
         if bookmark.path != *path {
             *bookmark = Bookmark::new(path);
         }
@@ -162,7 +162,7 @@ pub(crate) fn fold(
             .transcript_end
             .or_else(|| Transcript::of(record)?.end()),
     };
-    for fact in &event.facts {
+    for fact in decision.task_rule.iter().chain(&event.facts) {
         if is_latest || !matches!(**fact, Fact::Turn(_) | Fact::Throttled | Fact::Answer(_)) {
             if record.needs_story_for(fact) {
                 view.load_story(record)?;
@@ -191,8 +191,18 @@ pub(crate) fn save(
     event: &Event,
     decision: &Decision,
 ) -> Result<()> {
+    if matches!(event.moment, Moment::Prompt | Moment::Work) {
+        writer.keep_limit(&record.session)?;
+    }
     let (is_new, is_latest) = (record.is_new, fold(writer, &mut record, event, decision)?);
     let has_ended = is_latest && matches!(event.moment, Moment::End { .. });
+    let has_edited = event.facts.iter().any(|it| matches!(**it, Fact::Edited(_)));
+    if is_latest
+        && (has_edited
+            || (event.moment == Moment::TurnEnd && record.work.turn == Some(Turn::Finished)))
+    {
+        writer.lift_limit(&record.session)?;
+    }
     if has_ended && writer.remove_if_empty(&record)? {
         return Ok(());
     }

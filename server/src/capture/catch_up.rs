@@ -32,6 +32,7 @@ pub(crate) fn may_read_transcript(view: &View<'_>, record: &Record) -> bool {
     bookmark.is_some_and(|bookmark| !bookmark.is_withholding)
         && config.capture
         && !config.ignores(&record.session.working_directory)
+        && !super::ignored::is_noted(view.store(), &(&record.session).into())
 }
 
 /// Says whether nothing is left unread. It is slow, so it is not for the write lock.
@@ -44,6 +45,7 @@ pub(crate) fn catch_up(view: &View<'_>, record: &mut Record, budget: Budget) -> 
         return Ok(false);
     }
     view.load_story(record)?;
+    let had_origin = record.work.origin.is_some();
     let is_whole = match budget {
         Budget::Bytes(bytes, deadline) => {
             advance(record, &transcript, bytes, Some(deadline)).has_reached_end
@@ -51,6 +53,9 @@ pub(crate) fn catch_up(view: &View<'_>, record: &mut Record, budget: Budget) -> 
         Budget::Until(deadline) => read_until(record, &transcript, deadline),
         Budget::End => read_end(record, &transcript),
     };
+    if !had_origin {
+        super::forks::withhold_if_origin_is_deleted(view, record)?;
+    }
     view.forget_in(record)?;
     let (turn, session) = (&record.work.turn, &mut record.session);
     if *turn == Some(Turn::Finished) || (*turn == Some(Turn::Open) && session.state == State::Limit)

@@ -40,6 +40,9 @@ pub(crate) struct Decision {
     pub(crate) delivered_pass: Option<String>,
     /// What a `rule:` prompt adds to the project.
     pub(crate) rule: Option<crate::store::ProjectItem>,
+    /// A `rule:` prompt for which the project had no room. It holds for the task at least.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) task_rule: Option<crate::facts::Masked>,
 }
 
 impl Decision {

@@ -38,6 +38,11 @@ pub(crate) struct Event {
     pub may_be_hidden: bool,
     #[serde(default)]
     pub profile: app::session::Profile,
+    /// Whether the session's last hook was in an ignored folder.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_ignored: bool,
+    #[serde(skip)]
+    pub is_ignored: bool,
     /// Not masked, and so never stored.
     #[serde(skip)]
     pub prompt: Option<Prompt>,
@@ -69,13 +74,8 @@ impl Event {
             .text(&["workspace_cwd"])
             .and_then(|folder| existing_folder(&folder));
         let folder = folder.unwrap_or_else(|| cwd.clone());
-        if [Some(&folder), invocation.launch_folder.as_ref()]
-            .into_iter()
-            .flatten()
-            .any(|folder| config.ignores(folder))
-        {
-            return Ok(None);
-        }
+        let is_ignored =
+            config.ignores(&folder) || invocation.launch_folder.iter().any(|it| config.ignores(it));
         let plan = prompt
             .as_deref()
             .and_then(|whole| adapter.accepted_plan(whole))
@@ -136,6 +136,8 @@ impl Event {
             moment,
             facts: facts.into_iter().map(Masked::from).collect(),
             prompt,
+            is_ignored,
+            follows_ignored: false,
             may_be_hidden: adapter.may_be_hidden(&payload),
             profile: agents::profile::of(agent, invocation.variable),
         }))

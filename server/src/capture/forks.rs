@@ -1,8 +1,10 @@
-//! A fork that names no origin is known by the copies that it opens with, which keep their times.
+//! A fork opens with copies of what its origin said. One that names no origin is known by those,
+//! which keep their times.
 
 use app::story::Entry;
 use app::{Result, Timestamp};
 
+use super::transcript::{Transcript, follow};
 use crate::session::Record;
 use crate::store::View;
 
@@ -42,5 +44,26 @@ pub(super) fn find_origin(view: &View<'_>, record: &mut Record) -> Result<()> {
         }
     }
     record.work.origin = origins.into_iter().min().map(|(.., id)| id);
+    Ok(())
+}
+
+/// For a fork whose origin has only just been read. Its copies would bring a deleted session back,
+/// and cannot be told from its own words.
+pub(super) fn withhold_if_origin_is_deleted(view: &View<'_>, record: &mut Record) -> Result<()> {
+    let provider = &record.session.provider;
+    if let Some(origin) = &record.work.origin
+        && view.was_deleted(provider, origin)?
+        && view.stored_record(provider, origin)?.is_none()
+    {
+        let end = Transcript::of(record).and_then(|it| it.end());
+        record.story.take_back(&(0..u64::MAX));
+        record.work.clear();
+        record.work.given_title = None;
+        let bookmark = follow::bookmark(record);
+        let end = end.unwrap_or(bookmark.position);
+        bookmark.position = 0;
+        bookmark.withhold(end);
+        record.settle();
+    }
     Ok(())
 }

@@ -9,7 +9,9 @@ use crate::session::Record;
 use crate::store::View;
 
 /// How the prompts begin that an app writes for a title, a verdict or suggestions.
-const TEMPLATE_OPENINGS: [&str; 5] = ["# Overview", "## ", "You are ", "Generate ", "Classify "];
+const TEMPLATE_OPENINGS: [&str; 4] = ["# Overview", "## ", "You are ", "Classify "];
+/// What it asks to have generated, in their first line.
+const APP_TEXTS: [&str; 4] = ["commit message", " title", " suggestions", "pull request"];
 
 /// An app's hidden thread gets a template and answers with data. A session that may be one counts as
 /// work once it edits a file, answers a person's request in words, or is closed in mid-turn.
@@ -21,7 +23,11 @@ pub(super) fn judge(view: &View<'_>, record: &mut Record, event: &Event) -> Resu
     }
     view.load_story(record)?;
     let said = record.exchanges();
-    let is_template = |request: &str| TEMPLATE_OPENINGS.iter().any(|it| request.starts_with(it));
+    let is_template = |request: &str| {
+        let line = request.lines().next().unwrap_or_default().to_lowercase();
+        TEMPLATE_OPENINGS.iter().any(|it| request.starts_with(it))
+            || (line.contains("generate ") && APP_TEXTS.iter().any(|it| line.contains(it)))
+    };
     let is_persons = match said.last_answer {
         Some(answer) => !answer.starts_with(['{', '[']),
         None => has_ended && record.work.turn != Some(Turn::Finished),

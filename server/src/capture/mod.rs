@@ -7,6 +7,7 @@ pub(crate) mod decision;
 pub(crate) mod event;
 mod forks;
 mod hidden;
+pub(crate) mod ignored;
 pub mod log;
 pub mod payload;
 pub mod scan;

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::transcript::{Transcript, follow};
 use super::{may_read_transcript, spool};
 use crate::agents::transcripts::{AgentPlaces, Source};
-use crate::session::Record;
+use crate::session::{Identity, Record};
 use crate::store::{Filter, View, Writer};
 use crate::system::{parallel, paths};
 use crate::text::input;
@@ -207,7 +207,9 @@ fn link(writer: &Writer<'_>, provider: &str, id: &str, origin: String) -> Result
 }
 
 fn is_wanted(view: &View<'_>, agent: &Agent, id: &str, folder: &str) -> Result<bool> {
-    Ok(!view.store().config().ignores(folder) && !view.was_deleted(agent.provider, id)?)
+    let is_ignored = view.store().config().ignores(folder)
+        || super::ignored::is_noted(view.store(), &Identity::new(agent.provider, id));
+    Ok(!is_ignored && !view.was_deleted(agent.provider, id)?)
 }
 
 enum Owner {
@@ -256,7 +258,8 @@ impl News {
             follow::switch_to(record, found.source.path.to_str()?);
             record.session.profile.clone_from(&found.profile);
         }
-        let transcript = Transcript::unread_of(record)?;
+        let mut transcript = Transcript::unread_of(record)?;
+        transcript.keeps_rules = record.progress.last_event_at == Timestamp::default();
         let span = follow::advance(record, &transcript, u64::MAX, None).span;
         if self
             .stored
@@ -289,7 +292,15 @@ impl News {
         {
             return Ok(());
         }
+        if self
+            .stored
+            .as_ref()
+            .is_none_or(|it| it.work.origin.is_none())
+        {
+            super::forks::withhold_if_origin_is_deleted(writer, &mut self.record)?;
+        }
         match self.stored {
+            None if !self.record.shows_work() => return Ok(()),
             Some(_) => tally.updated += 1,
             None => tally.added += 1,
         }

@@ -115,6 +115,8 @@ pub struct Reading {
     pub span: Option<(DateTime<Utc>, DateTime<Utc>)>,
     /// Whether the narration of finished turns is wanted too.
     pub keeps_narration: bool,
+    /// Whether a `rule:` prompt is wanted too, as where no hook has made it the project's.
+    pub keeps_rules: bool,
     /// Whether only whose it is matters, so that reading can stop once that is known.
     pub only_identifies: bool,
     pub deadline: Option<Instant>,

@@ -55,7 +55,7 @@ pub fn handle(
         store.config(),
         store.now().into(),
     )?
-    else {
+    .and_then(|event| crate::capture::ignored::filter(store, event)) else {
         answer(json!({}));
         return Ok(());
     };

@@ -39,9 +39,15 @@ impl Record {
     /// The story has to be loaded if [`Self::needs_story_for`] says so. [`Self::settle`] follows.
     pub fn apply(&mut self, fact: impl Into<Masked>, source: &Source) {
         let fact: Masked = fact.into();
-        self.work.had_private_part |= fact
+        if fact
             .said()
-            .is_some_and(|(_, text)| text.contains(private::MARK));
+            .is_some_and(|(_, text)| text.contains(private::MARK))
+            && !std::mem::replace(&mut self.work.had_private_part, true)
+            && matches!(source, Source::Transcript { .. })
+        {
+            // A title that stands ahead of this in the file may have been written after it.
+            self.work.given_title = None;
+        }
         match (&*fact, source) {
             (Fact::Title(_) | Fact::Said(EntryKind::Recap, _), _)
                 if self.has_kept_something_out() => {}

@@ -151,11 +151,17 @@ pub struct Identity {
     pub provider_session_id: String,
 }
 
+impl Identity {
+    pub fn new(provider: &str, session_id: &str) -> Self {
+        Self {
+            provider: provider.to_owned(),
+            provider_session_id: session_id.to_owned(),
+        }
+    }
+}
+
 impl From<&Session> for Identity {
     fn from(session: &Session) -> Self {
-        Self {
-            provider: session.provider.clone(),
-            provider_session_id: session.provider_session_id.clone(),
-        }
+        Self::new(&session.provider, &session.provider_session_id)
     }
 }

@@ -46,6 +46,17 @@ impl Writer<'_> {
             self.note_outlived(&identity.hash(), replica.outlived)?;
         }
         let mut other = unpack(replica, &history, moved_from);
+        if let Some(parent) = &other.copy.record.progress.awaited_parent
+            && matches!(route, Route::Sync { .. })
+            && self.was_deleted(&parent.provider, &parent.provider_session_id)?
+            && self
+                .own_row(&parent.provider, &parent.provider_session_id)?
+                .is_none()
+        {
+            // Its machine has yet to hear of the deletion, and the title would linger in our files.
+            other.copy.record.work.inherited_title = None;
+            other.copy.record.settle();
+        }
         self.forget_in_arrival(
             &mut other.copy.record,
             &mut history,

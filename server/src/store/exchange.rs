@@ -27,7 +27,7 @@ pub enum Topic {
     UnsentItem,
     /// By a forgetting's key: the rows may still hold its words.
     Unswept,
-    /// By a snapshot's ID: it has been applied. By a worktree: the states that applies have left there.
+    /// By a snapshot's ID: the worktree that it was applied in. By a worktree: the states that applies have left there.
     AppliedCode,
     /// By git's object name: a file of the remote that is in the store.
     Read,

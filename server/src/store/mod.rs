@@ -10,6 +10,7 @@ mod failure;
 mod file_stamp;
 mod history;
 pub mod items;
+pub(crate) mod limits;
 pub mod links;
 mod list;
 mod notes;

@@ -1,14 +1,14 @@
 //! The writes that an agent or a user asks for: `record`, `update`, `continue` and `pin`.
 //! Callers check values with [`crate::text::input`] first.
 
-use app::session::Git;
+use app::session::{AUTOMATIC_SUMMARY, Git};
 use app::{Error, ErrorCode, Result, Session, Shell, Status, Timestamp, lines, text};
 use serde_json::json;
 
 use super::{SessionRef, Writer};
 use crate::facts::Turn;
 use crate::session::{Part, Record};
-use crate::text::secrets;
+use crate::text::{private, secrets};
 
 #[derive(Clone, Debug, Default)]
 pub struct NewSession {
@@ -35,7 +35,7 @@ pub struct Change {
 }
 
 fn masked(text: &str) -> String {
-    secrets::mask(text).into_owned()
+    secrets::mask(&private::strip(text, false)).into_owned()
 }
 
 impl Writer<'_> {
@@ -200,6 +200,10 @@ impl Writer<'_> {
             .into_iter()
             .filter_map(|(part, is_given)| is_given.then_some(part))
             .collect();
+        let has_note = change
+            .summary
+            .as_ref()
+            .is_some_and(|it| it != AUTOMATIC_SUMMARY);
         let was_cut_short =
             record.session.state.is_cut_short() || (record.is_in_mid_turn() && record.has_died());
         // The new time and a cleared end would make a turn that died look as if it ran.
@@ -240,7 +244,14 @@ impl Writer<'_> {
             }
         }
         record.session.updated_at = now;
-        self.save_and_get(record, &given)
+        let session = self.save_and_get(record, &given)?;
+        if has_note && session.note().is_none() {
+            return Err(Error::invalid(text!(
+                "Each sentence of this note has words that `relay forget` removed, so nothing was changed",
+                "이 메모는 모든 문장에 `relay forget`으로 지운 단어가 들어 있어 아무것도 바꾸지 않았습니다"
+            )));
+        }
+        Ok(session)
     }
 
     fn reopen(&self, record: &mut Record) -> Result<Session> {

@@ -103,6 +103,7 @@ impl Writer<'_> {
         );
         let is_empty = self.count(&sql, [&session.id, AUTOMATIC_SUMMARY])? > 0;
         if is_empty {
+            self.keep_limit(session)?;
             self.remove(&session.id)?;
         }
         Ok(is_empty)
@@ -156,6 +157,7 @@ impl Writer<'_> {
         let hash = Identity::from(&session).hash();
         let after_earlier = self.deleted_at(&hash)?.map_or(0, |at| at.saturating_add(1));
         let at = self.now().timestamp_millis().max(after_earlier);
+        self.keep_limit(&session)?;
         self.erase(&session.id)?;
         self.bury(&Tombstone { hash, at })?;
         Ok((session, children))

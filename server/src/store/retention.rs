@@ -22,34 +22,21 @@ const HOLD_KEY: &str = "retention held at";
 const REST: TimeDelta = TimeDelta::hours(1);
 const SWEPT_KEY: &str = "retention swept to";
 
-/// Whether the session in the row of that name has edited a file.
-fn has_edited(row: &str) -> String {
-    format!(
-        "EXISTS (SELECT 1 FROM relay_clues WHERE session_id = {row}.id AND iif(json_valid(notebook_json),
-           coalesce(notebook_json ->> '$.work.files[0]', notebook_json ->> '$.clues.files[0]'), NULL) IS NOT NULL)"
-    )
-}
+const HAS_EDITED: &str = "EXISTS (SELECT 1 FROM relay_clues WHERE session_id = s.id AND iif(json_valid(notebook_json),
+    coalesce(notebook_json ->> '$.work.files[0]', notebook_json ->> '$.clues.files[0]'), NULL) IS NOT NULL)";
 
 impl View<'_> {
-    /// The work that waits, with its chains. A prompt that was merely left unanswered is none, nor
-    /// is what was given up for other edits in its worktree.
+    /// The work that waits, with its chains. A prompt that was merely left unanswered is none.
     fn waiting_chains_sql(&self) -> String {
         let (layout, is_waiting) = (self.layout, self.waiting_sql());
         format!(
             "WITH RECURSIVE linked(id) AS (
-               SELECT id FROM sessions s WHERE {} AND {is_waiting} AND ({} IS 'handoff' OR ((relay_turn = 'limit' OR {})
-                 AND NOT EXISTS (SELECT 1 FROM sessions later
-                   WHERE coalesce(later.relay_project, later.working_directory) = coalesce(s.relay_project, s.working_directory)
-                     AND later.updated_at > strftime('%Y-%m-%dT%H:%M:%fZ', s.updated_at, '+1 day')
-                     AND later.relay_worktree IS s.relay_worktree AND later.relay_turn IS NULL
-                     AND {} IS NOT 'done' AND {})))
+               SELECT id FROM sessions s WHERE {} AND {is_waiting}
+                 AND ({} IS 'handoff' OR relay_turn = 'limit' OR {HAS_EDITED})
                {})
              SELECT id FROM linked WHERE id IS NOT NULL",
             layout.is_unsettled(),
             layout.status(),
-            has_edited("s"),
-            layout.status(),
-            has_edited("later"),
             Direction::All.steps()
         )
     }

@@ -66,6 +66,11 @@ impl DataDir {
         self.path.join("quotas")
     }
 
+    /// Which sessions have been in an ignored folder.
+    pub fn ignored(&self) -> PathBuf {
+        self.path.join("ignored")
+    }
+
     pub fn hook_log(&self) -> PathBuf {
         self.path.join("hooks.log")
     }

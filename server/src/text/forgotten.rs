@@ -7,6 +7,8 @@ use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::invisible;
+
 /// Of a word in Korean, Japanese or Chinese, this many characters are compared.
 const COMPARED_CHARS: usize = 8;
 const HASH_BYTES: usize = 16;
@@ -29,7 +31,7 @@ struct Hashed(u8, String);
 enum Script {
     /// A word is matched whole.
     Spaced,
-    /// Particles and endings follow a word with no space.
+    /// Particles and endings follow a word with no space, and nouns are joined.
     Korean,
     /// A word may begin anywhere.
     Unspaced,
@@ -86,6 +88,19 @@ pub fn plain(sentence: &str) -> String {
     Vec::from_iter(words(sentence).map(|(_, word)| word)).join(" ")
 }
 
+/// `AcmeInvoice` as two words. None if it has no such name.
+fn with_humps_parted(text: &str) -> Option<String> {
+    let is_hump = |at: &usize| {
+        text.as_bytes()[at - 1].is_ascii_lowercase() && text.as_bytes()[*at].is_ascii_uppercase()
+    };
+    let (mut parted, mut start) = (String::new(), 0);
+    for hump in (1..text.len()).filter(is_hump) {
+        parted.extend([&text[start..hump], " "]);
+        start = hump;
+    }
+    (start > 0).then(|| parted + &text[start..])
+}
+
 fn beginnings(word: &str) -> impl Iterator<Item = &str> {
     let ends = word.char_indices().map(|(at, it)| at + it.len_utf8());
     ends.take(COMPARED_CHARS).map(|end| &word[..end])
@@ -98,7 +113,7 @@ impl Forgotten {
             words: Vec::new(),
             sentences: Vec::new(),
         };
-        for (script, word) in words(wanted) {
+        for (script, word) in words(&invisible::removed(wanted, "")) {
             let characters = Vec::from_iter(word.chars());
             let parts = characters.chunks(match script {
                 Script::Spaced => usize::MAX,
@@ -159,11 +174,12 @@ impl Forgotten {
                 found[index] = true;
             }
         };
-        for (script, word) in words(text) {
+        let text = invisible::removed(text, "");
+        let parted = with_humps_parted(&text).unwrap_or_default();
+        for (script, word) in words(&text).chain(words(&parted)) {
             match script {
                 Script::Spaced => look_up(&word),
-                Script::Korean => beginnings(&word).for_each(&mut look_up),
-                Script::Unspaced => (word.char_indices())
+                Script::Korean | Script::Unspaced => (word.char_indices())
                     .flat_map(|(at, _)| beginnings(&word[at..]))
                     .for_each(&mut look_up),
             }
@@ -175,6 +191,10 @@ impl Forgotten {
         self.has_all_words(sentence)
             || (!self.sentences.is_empty()
                 && self.position(&self.sentences, &plain(sentence)).is_some())
+    }
+
+    pub fn is_in_text(&self, text: &str) -> bool {
+        sentences(text).iter().any(|sentence| self.is_in(sentence))
     }
 
     /// Returns the sentences that went. A text that is left with signs alone becomes empty.
@@ -247,6 +267,8 @@ mod tests {
             ("CAFÉ", &decomposed, decomposed.split(" C").next().unwrap()),
             ("田中", "これは田中さんの件です。直して。", "直して。"),
             ("acme", "**Acme**", ""),
+            ("acme", "See AcmeInvoice. Ask Ac\u{200b}me. Go.", "Go."),
+            ("한빛", "주식회사한빛 건이다. 고쳐 줘.", "고쳐 줘."),
             (
                 "acme deal",
                 &format!("Acme{} deal. Go.", ", and".repeat(99)),

@@ -11,6 +11,7 @@ pub fn strip(text: &str, is_typed: bool) -> Cow<'_, str> {
     let (mut kept, mut done, mut start, mut depth) = (String::new(), 0, 0, 0_usize);
     for at in memchr::memchr_iter(b'<', text.as_bytes()) {
         match tag(&text[at + 1..]) {
+            Some((false, rest)) if is_code(&text[..at], &text[at..], rest) => {}
             Some((false, _)) => {
                 start = if depth == 0 { at } else { start };
                 depth += 1;
@@ -30,6 +31,13 @@ pub fn strip(text: &str, is_typed: bool) -> Cow<'_, str> {
         false if done == 0 => Cow::Borrowed(text),
         false => Cow::Owned(kept + &text[done..]),
     }
+}
+
+/// A type such as `PKey<Private>`, or the tag's own name in backticks.
+fn is_code(before: &str, from_tag: &str, after: &str) -> bool {
+    let is_type = from_tag.starts_with("<Private>")
+        && before.ends_with(|last: char| last.is_ascii_alphanumeric() || last == ':');
+    (is_type && !after.contains("</Private>")) || (before.ends_with('`') && after.starts_with('`'))
 }
 
 /// Whether it closes, and the text after it.
@@ -57,6 +65,18 @@ mod tests {
                 "a [private]",
             ),
             ("<private>a</private>b<private>c", "[private]b[private]"),
+            (
+                "PKey<Private> and `<private>`",
+                "PKey<Private> and `<private>`",
+            ),
+            (
+                "Key<Private> <private>a</private>.",
+                "Key<Private> [private].",
+            ),
+            (
+                "pin<Private>1</Private> pin<private>2",
+                "pin[private] pin[private]",
+            ),
             ("a </private> <privately> <", "a </private> <privately> <"),
         ] {
             assert_eq!(strip(text, true), kept);

@@ -25,6 +25,11 @@ pub fn split(prompt: &str) -> Option<(&str, &str)> {
     Some((rule.trim(), rest.trim()))
 }
 
+/// The prompt that says this rule and nothing else.
+pub fn of(rule: &str) -> String {
+    format!("rule: {rule}")
+}
+
 /// A rule as it is stored: masked, and on one line. None if it is too long.
 pub fn storable(rule: &str) -> Option<String> {
     let rule = private::strip(rule, true);

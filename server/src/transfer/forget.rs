@@ -7,13 +7,13 @@ use app::clues::CUT_MARK;
 use app::{Error, Result, Session, Timestamp, text};
 
 use super::backup;
-use crate::Store;
 use crate::capture::{Budget, catch_up, log, spool};
 use crate::session::Identity;
 use crate::store::items::{Content, Filed, Site};
 use crate::store::{ProjectItem, View};
 use crate::system::git::Place;
 use crate::text::forgotten::{Forgotten, plain, sentences};
+use crate::{Store, work};
 
 /// Words and sentences, of one forgetting.
 pub(super) const MAX_HASHES: usize = 5000;
@@ -27,6 +27,8 @@ pub struct Forgetting {
     filed: Filed,
     /// Each with its session, or none for a project's rule. Oldest first.
     pub found: Vec<(Option<Session>, Vec<String>)>,
+    /// The rules that one of those may have lifted. They end too, or they would hold again.
+    pub lifted_rules: Vec<(String, ProjectItem)>,
     /// Titles that were cut short, and so may lack a word of the sentence that they come from.
     cut_titles: Vec<String>,
     /// Of what was found, which another machine's clock may have put ahead of ours.
@@ -66,7 +68,30 @@ impl Forgetting {
         if forgetting.add_cut_titles() {
             forgetting.search(view)?;
         }
+        forgetting.find_lifted_rules(view)?;
         Ok(forgetting)
+    }
+
+    fn find_lifted_rules(&mut self, view: &View<'_>) -> Result<()> {
+        for (session, removed) in &self.found {
+            let Some(session) = session else { continue };
+            let goes = |text: &String| {
+                removed
+                    .iter()
+                    .any(|it| it.contains(text) || text.contains(it))
+            };
+            let folder = &session.working_directory;
+            for rule in work::rules(view, folder, Some(session.clone()))?.rules {
+                let is_new = self.lifted_rules.iter().all(|(text, _)| *text != rule.text);
+                if is_new && rule.later.iter().any(goes) && !goes(&rule.text) {
+                    let drop = view
+                        .project_rules(folder)?
+                        .dropping(&rule.id, rule.said_at.as_ref());
+                    self.lifted_rules.push((rule.text, drop));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn of(mut site: Site, words: Forgotten, session: Option<&Session>) -> Self {
@@ -78,6 +103,7 @@ impl Forgetting {
         Self {
             filed: Filed { item, project },
             found: Vec::new(),
+            lifted_rules: Vec::new(),
             cut_titles: Vec::new(),
             latest: Timestamp::default(),
         }
@@ -136,7 +162,12 @@ impl Forgetting {
     /// Says whether the files are wiped. A reader or a full disk can leave that to a later write.
     pub fn carry_out(mut self, store: &Store) -> Result<bool> {
         self.filed.item.at = Timestamp::from(store.now()).max(self.latest);
-        spool::write(store, |writer| writer.merge_item(self.filed, true))?;
+        spool::write(store, |writer| {
+            for (_, drop) in self.lifted_rules {
+                writer.save_rule(drop)?;
+            }
+            writer.merge_item(self.filed, true)
+        })?;
         finish(store)
     }
 }
@@ -180,9 +211,7 @@ pub(crate) fn finish(store: &Store) -> Result<bool> {
         spool::drain(store)?;
         for Filed { item, .. } in new {
             if let Content::Forgetting { words, .. } = &item.content {
-                log::remove_lines(store.dir(), |line| {
-                    !words.remove_from(&mut line.to_owned()).is_empty()
-                });
+                log::remove_lines(store.dir(), |line| words.is_in_text(line));
             }
         }
         are_copies_wiped = backup::in_every_copy(store, |copy| pass_on(new, copy));

@@ -11,6 +11,7 @@ use crate::agents;
 use crate::facts::Turn;
 use crate::session::Record;
 use crate::store::View;
+use crate::store::limits::KeptLimit;
 
 /// A limit that names no time is taken to last as long as the agents' shortest windows.
 const UNTIMED_LIMIT: TimeDelta = TimeDelta::hours(5);
@@ -54,7 +55,7 @@ fn status_of(
     let is_spent = quota
         .as_ref()
         .is_some_and(|it| it.used_percent >= 100 && it.resets_at.is_some());
-    let limit = limit_in_force(view, &records, is_spent);
+    let limit = limit_in_force(view, &records, view.kept_limits(agent)?, is_spent);
     let quota_reset = quota.as_ref().and_then(|quota| quota.resets_at.clone());
     Ok(AgentStatus {
         alias: agent.alias.to_owned(),
@@ -78,26 +79,39 @@ fn last_turn_at(record: &Record) -> &Timestamp {
 fn limit_in_force(
     view: &View<'_>,
     records: &[Record],
+    kept: Vec<KeptLimit>,
     is_spent: bool,
 ) -> Option<Option<Timestamp>> {
-    let is_lifted = |limit: &Record| {
-        // Another machine may be signed in to another account, so it cannot refute a known reset.
-        let is_certain = limit.session.machine.is_none() && limit.session.limit_resets_at.is_some();
-        let mut later = records.iter().take_while(|it| !std::ptr::eq(*it, limit));
-        later.any(|it| {
-            it.work.turn == Some(Turn::Finished) && (it.session.machine.is_none() || !is_certain)
+    let at_limit = records
+        .iter()
+        .filter(|it| matches!(it.work.turn, Some(Turn::Limit { .. })));
+    let limits = at_limit.map(|record| {
+        let session = &record.session;
+        let limit = KeptLimit {
+            at: last_turn_at(record).clone(),
+            resets_at: session.limit_resets_at.clone(),
+            profile: session.profile.clone(),
+        };
+        (limit, session.machine.is_none())
+    });
+    let is_lifted = |(limit, is_here): &(KeptLimit, bool)| {
+        records.iter().any(|later| {
+            // Another machine or profile may be signed in to another account.
+            let is_same_account = match later.session.machine {
+                None => !is_here || later.session.profile == limit.profile,
+                Some(_) => !is_here || limit.resets_at.is_none(),
+            };
+            is_same_account
+                && later.work.turn == Some(Turn::Finished)
+                && recency(view, last_turn_at(later)) < recency(view, &limit.at)
         })
     };
-    let is_limit =
-        |it: &&Record| matches!(it.work.turn, Some(Turn::Limit { .. })) && !is_lifted(it);
-    let limits = records.iter().filter(is_limit);
     let now = view.now();
-    let still_holds = |record: &&Record| match &record.session.limit_resets_at {
+    let still_holds = |limit: &KeptLimit| match &limit.resets_at {
         Some(reset) => *reset > Timestamp::from(now),
-        None => is_spent || *last_turn_at(record) > Timestamp::from(now - UNTIMED_LIMIT),
+        None => is_spent || limit.at > Timestamp::from(now - UNTIMED_LIMIT),
     };
-    let resets = limits
-        .filter(still_holds)
-        .map(|record| record.session.limit_resets_at.clone());
-    resets.max()
+    let limits = limits.chain(kept.into_iter().map(|limit| (limit, true)));
+    let holding = limits.filter(|it| still_holds(&it.0) && !is_lifted(it));
+    holding.map(|(limit, _)| limit.resets_at).max()
 }

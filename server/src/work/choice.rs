@@ -327,7 +327,7 @@ pub fn latest_work(view: &View<'_>, folder: &str, except: &[&str]) -> Result<Ses
     }
 }
 
-/// The work that waits in this worktree, and that the topic names, if one is given.
+/// The work that waits in this worktree or else in another of the project, and that the topic names, if one is given.
 pub fn waiting_work(view: &View<'_>, folder: &str, topic: &[String]) -> Result<Option<Session>> {
     named(view, folder, topic, Reach::Waiting)
 }
@@ -354,9 +354,8 @@ fn named(view: &View<'_>, folder: &str, words: &[String], reach: Reach) -> Resul
     );
     let found = match choose(view, &Place::of(folder), &wanted)? {
         Choice::Take(session) => vec![session],
-        Choice::Unclear(sessions) => sessions,
+        Choice::Unclear(sessions) | Choice::Elsewhere(sessions) => sessions,
         Choice::Distant(session) if !words.is_empty() => vec![session],
-        Choice::Elsewhere(sessions) if !words.is_empty() => sessions,
         _ => Vec::new(),
     };
     let mut fitting = Vec::new();
@@ -380,7 +379,7 @@ fn no_work(project: &str) -> Error {
 
 fn unclear(sessions: &[Session]) -> Error {
     let line = |session: &Session| {
-        let (id, folder) = (&session.provider_session_id, &session.working_directory);
+        let (id, folder) = (session.handle(), &session.working_directory);
         let name = clip::one_line(&secrets::mask(session.display_name()), 60);
         format!("\n  {id} · {} · {name} · {folder}", session.agent_label())
     };

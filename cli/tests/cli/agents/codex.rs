@@ -61,8 +61,25 @@ fn a_side_chat_and_a_hidden_thread_are_not_the_work() {
             json!({ "transcript_path": null, key: text }),
         );
     }
+    let without_transcript = |id: &str, prompt: &str| {
+        for (event, key, text) in [
+            ("UserPromptSubmit", "prompt", prompt),
+            ("Stop", "last_assistant_message", "Add a column"),
+        ] {
+            sandbox.hook(
+                "codex",
+                id,
+                event,
+                json!({ "transcript_path": null, key: text }),
+            );
+        }
+    };
+    without_transcript("message", "From this diff, generate a commit message.");
     sandbox.prompt("claude", "next", "continue");
     assert_eq!(sandbox.parent_of("next").as_deref(), Some("work"));
+    without_transcript("ephemeral", "Generate a migration plan");
+    sandbox.prompt("claude", "last", "continue");
+    assert_eq!(sandbox.parent_of("last").as_deref(), Some("ephemeral"));
 }
 
 #[test]

@@ -30,6 +30,17 @@ const ABBREVIATIONS: [(&str, i32); 14] = [
     ("aest", 10),
 ];
 
+/// Those that name a zone with its summer time, by their hours behind UTC in winter.
+const AMERICAN: [(&str, &str, u8); 3] = [
+    ("pt", "pacific", 8),
+    ("mt", "mountain", 7),
+    ("et", "eastern", 5),
+];
+const NUMBERS: [&str; 13] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve",
+];
+
 macro_rules! patterns {
     ($($name:ident = $pattern:literal;)*) => {$(
         static $name: LazyLock<Regex> =
@@ -39,13 +50,14 @@ macro_rules! patterns {
 
 patterns! {
     CUE = r#"(?:(?:reset|renew|refresh)(?:s|es|ed)?|try again|retry|retrying|regain access|available(?: again)?|cycle ends|please wait|until|将在|将于|reached\|)(?:[ _-]?(?:in_seconds|in|after|at|on|delay|time|for)\b)?[\\"':= ]*(?:about |approximately |~ ?)?"#;
-    SPAN = r"^(?:,? ?(?:and )?)(\d+(?:\.\d+)?|(?:an?|one|two|three|four|five|six|seven|twelve) ) ?(ms|milliseconds?|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?)(?:\b|(\d))";
+    SPAN = r"^(?:,? ?(?:and )?)(\d+(?:\.\d+)?|[a-z]{1,6} ) ?(months?|ms|milliseconds?|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?)(?:\b|(\d))";
     NUMBER = r#"^(\d+)(?:$|[,}"\\\n]|\.(?:\s|$))"#;
+    TIME_FIRST = r"^((?:\d\d?(?::\d\d| ?[ap]\.?m\b)|noon|midnight)[^,;]{0,30}?),? (?:on |(tomorrow))";
     MOMENT = r"(?x)^
-        (?:(?<near>today|tomorrow|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),?\ ?)?
+        (?:next\ )?(?:(?<near>today|tomorrow|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),?\ ?)?
         (?: (?:(?<y>\d{4})[-/])?(?<m>\d\d?)[-/](?<d>\d\d?)(?:/(?<y2>\d{4}))?
           | (?<m2>[a-z]{3,9})\.?\ (?<d2>\d\d?)(?:st|nd|rd|th)?\b(?:,?\ (?<y3>\d{4}))?
-          | (?<d3>\d\d?)\ (?<m3>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?:,?\ (?<y4>\d{4}))? )?
+          | (?<d3>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?<m3>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?:,?\ (?<y4>\d{4}))? )?
         (?:,?\ ?(?:at\ |t)?
           (?: (?<h>\d\d?)(?::(?<min>\d\d)(?::(?<s>\d\d)(?:\.\d+)?)?)?\ ?(?<half>[ap])\.?m\b\.?
             | (?<h2>\d\d?):(?<min2>\d\d)(?::(?<s2>\d\d)(?:\.\d+)?)?
@@ -53,7 +65,7 @@ patterns! {
         \ ?\(?
         (?: (?<place>[a-z]+(?:/[a-z0-9_+-]+)+)
           | (?:utc|gmt)?\ ?(?<sign>[+-])(?<oh>\d\d?):?(?<om>\d\d)?\b
-          | (?<zone>[a-z]{1,4})\b )?";
+          | (?<zone>[a-z]{1,8})\b )?";
 }
 
 /// The first time that `text` gives for trying again. One without a zone is this machine's.
@@ -65,7 +77,7 @@ pub fn time_in(text: &str, said_at: DateTime<Utc>) -> Option<DateTime<Utc>> {
         let time = wait(phrase)
             .and_then(|wait| said_at.checked_add_signed(wait))
             .or_else(|| counted(phrase, said_at))
-            .or_else(|| named(&MOMENT.captures(phrase)?, said_at))?;
+            .or_else(|| named(&moment(phrase)?, said_at))?;
         (TimeDelta::zero()..LONGEST_WAIT)
             .contains(&(time - said_at))
             .then_some(time)
@@ -77,15 +89,14 @@ fn wait(mut phrase: &str) -> Option<TimeDelta> {
     let mut seconds = None;
     while let Some(part) = SPAN.captures(phrase) {
         let number = part[1].trim().to_lowercase();
-        let words = ["a", "one", "two", "three", "four", "five", "six", "seven"];
-        let count = match (&*number, words.iter().position(|word| *word == number)) {
+        let count = match (&*number, NUMBERS.iter().position(|word| *word == number)) {
             ("a" | "an", _) => 1.0,
-            ("twelve", _) => 12.0,
             (_, Some(count)) => count as f64,
             (digits, None) => digits.parse().ok()?,
         };
         let unit = match part[2].to_lowercase().as_bytes() {
             [b'm', b's'] | [b'm', b'i', b'l', ..] => 0.001,
+            [b'm', b'o', ..] => 30.0 * 86_400.0,
             [b's', ..] => 1.0,
             [b'm', ..] => 60.0,
             [b'h', ..] => 3600.0,
@@ -107,10 +118,24 @@ fn counted(phrase: &str, said_at: DateTime<Utc>) -> Option<DateTime<Utc>> {
     }
 }
 
+/// One match, or two where the time stands ahead of the day: "9am PT on Jan 4".
+fn moment(phrase: &str) -> Option<Vec<Captures<'_>>> {
+    let Some(split) = TIME_FIRST.captures(phrase) else {
+        return Some(vec![MOMENT.captures(phrase)?]);
+    };
+    let day = split.get(2).map_or(split[0].len(), |it| it.start());
+    [split.get(1)?.as_str(), &phrase[day..]]
+        .map(|part| MOMENT.captures(part))
+        .into_iter()
+        .collect()
+}
+
 /// The next moment that fits all that is given of its day and time.
-fn named(parts: &Captures<'_>, said_at: DateTime<Utc>) -> Option<DateTime<Utc>> {
+fn named(parts: &[Captures<'_>], said_at: DateTime<Utc>) -> Option<DateTime<Utc>> {
     let text = |names: &[&str]| {
-        let part = names.iter().find_map(|name| parts.name(name))?;
+        let part = parts
+            .iter()
+            .find_map(|it| names.iter().find_map(|name| it.name(name)))?;
         Some(part.as_str().to_lowercase())
     };
     let number = |names: &[&str]| text(names)?.parse::<u32>().ok();
@@ -130,7 +155,11 @@ fn named(parts: &Captures<'_>, said_at: DateTime<Utc>) -> Option<DateTime<Utc>> 
     let [minute, second] = [["min", "min2"], ["s", "s2"]].map(|names| number(&names).unwrap_or(0));
     let time = NaiveTime::from_hms_opt(hour.unwrap_or(0), minute, second)?;
     let year = number(&["y", "y2", "y3", "y4"]);
-    let zone = Zone::of(parts);
+    let zone = parts
+        .iter()
+        .map(Zone::of)
+        .find(|it| !matches!(it, Zone::Local))
+        .unwrap_or(Zone::Local);
     let today = (said_at + zone.offset_at(said_at)).date_naive();
     let fits = |date: &NaiveDate| match (month.zip(day), near.as_deref()) {
         (Some(wanted), _) => {
@@ -164,6 +193,13 @@ impl Zone {
             ("+", ..) => Self::Fixed(offset),
             ("-", ..) => Self::Fixed(-offset),
             (_, _, "utc" | "gmt" | "z") => Self::Fixed(0),
+            (_, "", word)
+                if let Some((.., hours)) =
+                    AMERICAN.iter().find(|it| word == it.0 || word == it.1) =>
+            {
+                let rule = format!("STD{hours}DST,M3.2.0,M11.1.0");
+                tz::TimeZone::from_posix_tz(&rule).map_or(Self::Local, Self::Named)
+            }
             (_, "", word) => {
                 let known = ABBREVIATIONS.iter().find(|(name, _)| *name == word);
                 known.map_or(Self::Local, |(_, hours)| Self::Fixed(hours * 3600))
@@ -225,6 +261,14 @@ mod tests {
                 "2026-12-31T12:00",
             ),
             ("5-hour limit · resets 6:11pm (UTC)", "2026-12-31T18:11"),
+            ("Resets at 9am UTC on Jan 4.", "2027-01-04T09:00"),
+            ("Resets at 14:00 on 4th of January UTC", "2027-01-04T14:00"),
+            ("Resets at 2:00 PM ET on Monday.", "2027-01-04T19:00"),
+            ("Resets at 11am UTC tomorrow", "2027-01-01T11:00"),
+            ("Resets July 1 at noon Pacific Time", "2027-07-01T19:00"),
+            ("It will be reset next Monday UTC", "2027-01-04T00:00"),
+            ("Try again in ten hours.", "2026-12-31T20:00"),
+            ("Try again in 1 month.", "2027-01-30T10:00"),
             ("resets 3am (UTC)", "2027-01-01T03:00"),
             ("resets Jan 4, 9am (UTC)", "2027-01-04T09:00"),
             ("resets Mon 12:00am (UTC)", "2027-01-04T00:00"),

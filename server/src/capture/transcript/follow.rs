@@ -148,8 +148,9 @@ impl Read {
         part: Range<u64>,
         deadline: Option<Instant>,
     ) -> u64 {
-        let bookmark = bookmark(record);
         let mut reading = Reading::default();
+        reading.keeps_rules = transcript.keeps_rules;
+        let bookmark = bookmark(record);
         (reading.left_out, reading.deadline) = (bookmark.left_out.clone(), deadline);
         (reading.memory, reading.has_withheld) =
             (std::mem::take(&mut bookmark.memory), bookmark.has_withheld);

@@ -29,6 +29,8 @@ pub struct Transcript {
     path: PathBuf,
     /// Of all the files together.
     pub extent: Extent,
+    /// See [`Reading::keeps_rules`].
+    pub keeps_rules: bool,
 }
 
 impl Transcript {
@@ -81,6 +83,7 @@ impl Transcript {
             earlier,
             path,
             extent,
+            keeps_rules: false,
         })
     }
 

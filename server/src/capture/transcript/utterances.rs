@@ -28,6 +28,7 @@ pub fn utterances(
         .flat_map(|bookmark| bookmark.left_out.clone())
         .collect();
     (reading.keeps_narration, reading.has_withheld) = (true, record.has_kept_something_out());
+    reading.keeps_rules = true;
     let step = if matches!(transcript.extent, Extent::Bytes(_)) {
         8 << 20
     } else {

@@ -7,8 +7,8 @@ use crate::capture::current;
 use crate::session::Record;
 use crate::store::View;
 use crate::system::git::Place;
-use crate::text::cues;
 use crate::text::intent::{self, Wish};
+use crate::text::{cues, prompt};
 use crate::work::{self, Choice, Reach, Topic, Wanted};
 
 /// A longer prompt is a task.
@@ -17,10 +17,10 @@ const MAX_CHARS: usize = 120;
 const MAX_PROMPTS_SINCE_LINK: usize = 3;
 const ORDINALS: [&str; 8] = [
     "1 1st first top former 첫 첫째 첫번째 처음 1번 1번째",
-    "2 2nd second 두 둘째 두번째 2번 2번째",
-    "3 3rd third 세 셋째 세번째 3번 3번째",
-    "4 4th fourth 네 넷째 네번째 4번 4번째",
-    "5 5th fifth 다섯 다섯째 다섯번째 5번 5번째",
+    "2 two 2nd second 두 둘째 두번째 2번 2번째",
+    "3 three 3rd third 세 셋째 세번째 3번 3번째",
+    "4 four 4th fourth 네 넷째 네번째 4번 4번째",
+    "5 five 5th fifth 다섯 다섯째 다섯번째 5번 5번째",
     "6 6th sixth 6번",
     "7 7th seventh 7번",
     "8 8th eighth 8번",
@@ -31,20 +31,18 @@ const PARTICLES: [&str; 12] = [
     "이요", "요", "으로", "로", "거", "꺼", "것", "쪽", "을", "를", "이야", "야",
 ];
 
-/// The words that can name work. None for a prompt that asks for something else.
-fn naming_words(prompt: &str) -> Option<Vec<String>> {
-    let words = (prompt.chars().count() <= MAX_CHARS).then(|| cues::words(prompt))?;
-    let is_order = words.iter().any(|word| {
-        word.opens_as(cues::TASK | cues::QUESTION)
-            && !word.is(cues::NOD | cues::GO_AHEAD | cues::POINTING)
-    });
-    if is_order && intent::read(prompt).kind != Wish::TakeOver {
-        return None;
-    }
+fn is_order(word: &cues::Word<'_>) -> bool {
+    word.opens_as(cues::TASK | cues::QUESTION)
+        && !word.is(cues::NOD | cues::GO_AHEAD | cues::POINTING)
+}
+
+/// The words that can name work.
+fn naming_words<'a>(words: impl Iterator<Item = &'a cues::Word<'a>>) -> Vec<String> {
     let is_empty = cues::COMMON
         | cues::NOD
         | cues::GO_AHEAD
         | cues::POINTING
+        | cues::OPTION
         | cues::CORRECTION
         | cues::JOINER;
     let bare = |word: &cues::Word<'_>| {
@@ -55,20 +53,28 @@ fn naming_words(prompt: &str) -> Option<Vec<String>> {
         });
         stem.to_lowercase()
     };
-    Some(
-        words
-            .iter()
-            .filter(|word| !word.is(is_empty))
-            .map(bare)
-            .collect(),
-    )
+    words.filter(|word| !word.is(is_empty)).map(bare).collect()
 }
 
 /// The one of `offered` that the prompt names, by its place or by its topic.
 pub(super) fn picked(view: &View<'_>, offered: &[String], prompt: &str) -> Result<Option<Session>> {
-    let Some(words) = naming_words(prompt).filter(|words| !words.is_empty()) else {
+    let wanted = prompt::without_refused(prompt);
+    let (words, is_takeover) = (
+        cues::words(&wanted),
+        intent::read(prompt).kind == Wish::TakeOver,
+    );
+    // "The csv one, and add tests" names it ahead of the order. A Korean order ends with its verb.
+    let order = words.iter().position(|word| is_order(word) && !is_takeover);
+    let ahead = order.map_or(words.len(), |at| {
+        words[..=at]
+            .iter()
+            .rposition(|it| it.is(cues::OPENS))
+            .unwrap_or(0)
+    });
+    let words = naming_words(words[..ahead].iter());
+    if words.is_empty() || prompt.chars().nth(MAX_CHARS).is_some() {
         return Ok(None);
-    };
+    }
     // Alone, "네" is a yes.
     let is_listed = |list: &&str| {
         words.len() == 1 && prompt.trim() != "네" && list.split(' ').any(|it| it == words[0])
@@ -114,9 +120,14 @@ pub(super) fn corrected(view: &View<'_>, own: &Record, prompt: &str) -> Result<O
     else {
         return Ok(None);
     };
-    let (Some(words), Some(parent)) = (naming_words(prompt), view.record_by_id(parent)?) else {
+    let Some(parent) = view.record_by_id(parent)? else {
         return Ok(None);
     };
+    let all = cues::words(prompt);
+    let words = naming_words(all.iter().filter(|word| !is_order(word)));
+    // "No, the redirect is wrong" is about the work, whatever other work has a redirect.
+    let is_about_choice = cues::among(&all) & cues::A_CHOICE != 0 && !all.iter().any(is_order);
+    let is_about_choice = is_about_choice || intent::read(prompt).kind == Wish::TakeOver;
     let mut own = own.clone();
     view.load_story(&mut own)?;
     let prompts = own
@@ -141,15 +152,26 @@ pub(super) fn corrected(view: &View<'_>, own: &Record, prompt: &str) -> Result<O
     let wanted = Wanted {
         except: &except,
         topic: &topic,
-        reach: Reach::Waiting,
+        reach: if topic.is_empty() {
+            Reach::Waiting
+        } else {
+            Reach::Any
+        },
         agent: None,
     };
     let Choice::Take(meant) = work::choose(view, &Place::of(&own.worktree), &wanted)? else {
         return Ok(None);
     };
     let named = Topic::new(&topic);
-    let is_named =
-        topic.is_empty() || named.is_named_by(named.matches(view, &view.record(meant.clone())?)?);
+    let matches = named.matches(view, &view.record(meant.clone())?)?;
+    let is_named = match is_about_choice {
+        true => topic.is_empty() || named.is_named_by(matches),
+        false => {
+            matches > 1
+                && matches == topic.len()
+                && prompt.trim_end_matches('.').ends_with("instead")
+        }
+    };
     Ok(is_named.then_some(meant))
 }
 

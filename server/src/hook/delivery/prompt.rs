@@ -34,6 +34,10 @@ impl Planner<'_> {
             true => picking::corrected(self.view, self.record, words)?,
             false => picking::picked(self.view, &offered, words)?,
         };
+        // The user may ask about the choices before making one.
+        if meant.is_none() && words.ends_with(['?', '？']) {
+            decision.window(self.record).offered = offered;
+        }
         let mut reply = Reply {
             view: self.view,
             own: self.record,
@@ -196,6 +200,13 @@ impl Reply<'_> {
         self.tell_news(chain, false)?;
         let asks_where_we_were = reading.agent.is_none() && reading.instruction.is_none();
         let choice = match asks_where_we_were {
+            true if self.stage == Stage::Blank && reading.topic.is_empty() => {
+                super::cleared::prefer_own_work(
+                    self.view,
+                    self.own,
+                    self.choose(reading, Reach::Any)?,
+                )?
+            }
             true => self.choose(reading, Reach::Any)?,
             false => self.choose(reading, Reach::Latest)?,
         };

@@ -4,6 +4,7 @@ use app::{Lang, Result, t};
 
 use super::{Decision, Planner};
 use crate::agents::hooks::Message;
+use crate::facts::Fact;
 use crate::handoff::project_rules;
 use crate::session::progress::RuleReceipt;
 use crate::store::items::{Content, MAX_RULE_BYTES, MAX_RULES, ProjectRule};
@@ -23,7 +24,12 @@ impl Planner<'_> {
                         decision.rule = item;
                         RuleReceipt::Added(id)
                     }
-                    Err(_) => RuleReceipt::NoRoom,
+                    Err(_) => {
+                        let request = Fact::Request(rule_prompt::of(typed));
+                        decision.task_rule =
+                            self.view.store().config().capture.then(|| request.into());
+                        RuleReceipt::NoRoom
+                    }
                 }
             }
         };

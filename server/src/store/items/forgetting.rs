@@ -58,7 +58,8 @@ impl View<'_> {
             .begins_at()
             .unwrap_or(created_at)
             .min(created_at);
-        let may_apply = |it: &&Filed| *began <= it.item.at || record.work.origin.is_some();
+        let (origin, title) = (&record.work.origin, &record.work.inherited_title);
+        let may_apply = |it: &&Filed| *began <= it.item.at || origin.is_some() || title.is_some();
         let forgettings = Vec::from_iter(forgettings.iter().filter(may_apply));
         if forgettings.is_empty() {
             return Ok(eraser);
@@ -80,6 +81,10 @@ impl View<'_> {
                 true if is_meant(&own) || is_copy => Extent::Until(at.clone()),
                 true if is_here => Extent::InheritedTitle,
                 false if is_copy => Extent::Whole,
+                // It took the work over on a machine that had yet to hear of this.
+                false if is_here && title.as_ref().is_some_and(|it| words.is_in_text(it)) => {
+                    Extent::InheritedTitle
+                }
                 _ => continue,
             };
             eraser.forgettings.push((words.clone(), extent));

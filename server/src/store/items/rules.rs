@@ -96,12 +96,8 @@ impl ProjectRules {
         let Some(Filed { item, .. }) = self.latest.get(id) else {
             return ProjectItem::new(Site::in_full(&self.place), at.clone(), content);
         };
-        let next = item.at.datetime().map(|at| at + TimeDelta::milliseconds(1));
         ProjectItem {
-            at: next
-                .map(Timestamp::from)
-                .unwrap_or_default()
-                .max(at.clone()),
+            at: just_after(&item.at).max(at.clone()),
             content,
             ..item.clone()
         }
@@ -147,6 +143,11 @@ impl View<'_> {
     }
 }
 
+fn just_after(at: &Timestamp) -> Timestamp {
+    let next = at.datetime().map(|at| at + TimeDelta::milliseconds(1));
+    next.map(Timestamp::from).unwrap_or_default()
+}
+
 /// Whether it has no folder on this machine, and only the first commit could show that it is this one.
 fn may_be_for(filed: &Filed, site: &Site) -> bool {
     let repositories = site.repository.iter().zip(&filed.item.site.repository);
@@ -159,5 +160,17 @@ impl Writer<'_> {
     /// For what [`ProjectRules`] has made.
     pub fn save_rule(&self, item: ProjectItem) -> Result<()> {
         self.merge_item(item.into(), true).map(drop)
+    }
+
+    /// A rule that a restore brings back outdates its drop, which other machines have too.
+    pub(crate) fn outlive_drop(&self, Filed { item: drop, .. }: &Filed) -> Result<()> {
+        for mut restored in self.items_where("key = ?", [&drop.key])? {
+            if let (Content::Rule(_), Content::Dropped(_)) = (&restored.item.content, &drop.content)
+            {
+                restored.item.at = just_after(&drop.at);
+                self.merge_item(restored, true)?;
+            }
+        }
+        Ok(())
     }
 }

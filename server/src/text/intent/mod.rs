@@ -53,7 +53,8 @@ pub struct Reading {
 }
 
 pub fn read(prompt: &str) -> Reading {
-    let prompt = prompt.trim();
+    let shown = prompt.replace(super::private::MARK, "");
+    let prompt = shown.trim();
     let (opening, unread) = prompt.split_at(prompt.floor_char_boundary(MOST_BYTES));
     let text: Cow<str> = match is_nfc_quick(opening.chars()) {
         IsNormalized::Yes => opening.into(),

@@ -51,6 +51,10 @@ impl<'a> Checked<'a> {
         // A damaged store has none to give.
         let forgettings = store.read(|view| view.forgettings()).unwrap_or_default();
         crate::transfer::forget::pass_on(&forgettings, scratch)?;
+        let later = store
+            .read(|view| view.rules_and_drops())
+            .unwrap_or_default();
+        scratch.write_in_slices(later, |writer, later| writer.outlive_drop(&later))?;
         let source = Connection::open(folder.database()).or_write_error(dir)?;
         let as_one_file = source.pragma_update(None, "journal_mode", "DELETE");
         as_one_file.or_write_error(dir)?;
