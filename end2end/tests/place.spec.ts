@@ -101,3 +101,74 @@ test("a held key acts once, and words typed outside a field do nothing", async (
   await expect(page.locator(".window:not(.minimised)")).toHaveCount(3);
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
+
+test.describe("with a long list", () => {
+  const job = (page: Page, number: number) => page.locator(".row", { hasText: `Job ${number}.` });
+  const scroll = (page: Page, part: string) => page.locator(part).evaluate((element) => element.scrollTop);
+
+  test.beforeEach(async ({ page, relay }) => {
+    relay.record("other", "x", "--session-name=Push it");
+    for (let number = 0; number < 30; number++) relay.record(`s${number}`, "x", `--session-name=Job ${number}.`);
+    await visit(page, await relay.start("web"));
+  });
+
+  test("a deleted session stays reported through a search, and the keys go on from its row", async ({ page, relay, allowedErrors }) => {
+    allowedErrors.push(/404/);
+    await job(page, 10).click();
+    relay.run(["delete", "s10"]);
+    await expect(job(page, 9)).toBeFocused();
+    await page.keyboard.press("ArrowDown");
+    await expect(heading(page)).toHaveText("Job 9.");
+    relay.run(["delete", "s9"]);
+    await expect(page.locator(".detail")).toContainText("deleted or has expired");
+    await page.getByRole("searchbox").fill("push");
+    await expect(page.locator(".row")).toHaveCount(1);
+    await settled(page);
+    await expect(page.locator(".detail")).toContainText("deleted or has expired");
+  });
+
+  test("a session that a search closed comes back with a typo, and when it is cleared", async ({ page }) => {
+    await job(page, 20).click();
+    for (const [words, name] of [["pus", "Push it"], ["pusj", "Job 20."], ["push", "Push it"], ["", "Job 20."]]) {
+      await page.getByRole("searchbox").fill(words);
+      await expect(heading(page)).toHaveText(name);
+    }
+  });
+
+  test("another window leaves the list's scroll, and in one pane its row", async ({ page }) => {
+    await job(page, 29).click();
+    await page.locator(".rows").evaluate((element) => (element.scrollTop = 900));
+    await launch(page, "Guide");
+    await page.keyboard.press("w");
+    await expect(job(page, 29)).toBeFocused();
+    expect(await scroll(page, ".rows")).toBe(900);
+
+    await page.setViewportSize({ width: 700, height: 800 });
+    await expect(page.locator(".detail-page")).toBeFocused();
+    await page.keyboard.press("Escape");
+    await expect(job(page, 29)).toBeFocused();
+    await press(page, "ArrowDown", "ArrowDown", "2");
+    await expect(page.locator("#window-guide .page")).toBeFocused();
+    await page.keyboard.press("w");
+    await expect(job(page, 27)).toBeFocused();
+    await page.setViewportSize({ width: 1280, height: 800 });
+    await expect(heading(page)).toHaveText("Job 27.");
+  });
+
+  test("a button that goes leaves the focus in the list", async ({ page }) => {
+    await page.getByRole("searchbox").fill("nothing");
+    await page.getByRole("button", { name: "Show All Sessions" }).press("Enter");
+    await expect(page.locator(".row:focus")).toHaveCount(1);
+  });
+});
+
+test("Back finds Today where it was scrolled to", async ({ demo: page }) => {
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await page.locator(".detail-page").evaluate((element) => new Promise((done) => {
+    element.addEventListener("scroll", done, { once: true });
+    element.scrollTop = 120;
+  }));
+  await open(page, NEWEST);
+  await page.goBack();
+  await expect.poll(() => page.locator(".detail-page").evaluate((element) => element.scrollTop)).toBe(120);
+});

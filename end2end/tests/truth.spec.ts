@@ -75,8 +75,13 @@ test("a suspended server is noticed, and on a phone the banner covers nothing", 
   relay.server!.kill("SIGSTOP");
   try {
     await expect(page.locator(".banner")).toContainText("suspended");
-    const [banner, window] = await Promise.all([".banners", ".window"].map((part) => page.locator(part).boundingBox()));
-    expect(banner!.y + banner!.height).toBeLessThanOrEqual(window!.y);
+    for (const size of [NARROW, { width: 844, height: 390 }]) {
+      await page.setViewportSize(size);
+      const [banner, window] = await Promise.all([".banners", ".window"].map((part) => page.locator(part).boundingBox()));
+      expect(banner!.y + banner!.height).toBeLessThanOrEqual(window!.y);
+    }
+    await page.keyboard.press("Control+k");
+    await expect(page.locator("#entries")).toContainText("Guide");
   } finally {
     relay.server!.kill("SIGCONT");
   }
@@ -92,7 +97,7 @@ test("a page of notes past the end leads to the last one", async ({ page, relay 
 
 test("the palette knows the obvious words, and an open sheet follows the language", async ({ demo: page, context }) => {
   await page.keyboard.press("Control+k");
-  for (const [word, action] of Object.entries({ theme: "Light or Dark", 테마: "Light or Dark", language: "한국어", 언어: "한국어", help: "Guide" })) {
+  for (const [word, action] of Object.entries({ "change theme": "Light or Dark", 테마: "Light or Dark", language: "한국어", "언어 변경": "한국어", help: "Guide" })) {
     await page.getByRole("combobox", { name: "Find" }).fill(word);
     await expect(page.locator("#entries")).toContainText(action);
   }

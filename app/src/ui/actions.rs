@@ -171,8 +171,12 @@ impl Action {
     /// What else somebody would type into the palette for it.
     pub fn other_names(self) -> &'static str {
         match self {
-            SwitchTheme => "theme mode appearance colour color 테마 모드 화면 색",
-            SwitchLanguage => "language korean english 언어 한글 영어",
+            SwitchTheme => {
+                "change toggle theme mode appearance colour color 테마 변경 바꾸기 다크모드 라이트모드 화면 색"
+            }
+            SwitchLanguage => {
+                "change switch toggle language korean english 언어 변경 바꾸기 전환 한글 영어"
+            }
             Open(App::Guide) => "help manual docs 도움말 설명서",
             Open(App::Commands) => "help cli terminal 도움말 터미널",
             Open(App::Settings) => "preferences options shell 환경설정 옵션 셸",
@@ -181,8 +185,9 @@ impl Action {
             Search => "find 찾기",
             ShowToday => "home status waiting quota 대기 사용량",
             ShowRules => "rule",
-            Minimise => "minimize hide 숨기기",
-            Zoom => "maximize zoom fullscreen 전체화면",
+            Minimise => "minimize hide window 창 숨기기",
+            Zoom => "maximize zoom fullscreen window 창 전체화면",
+            Close | NextWindow | ResetLayout => "창",
             _ => "",
         }
     }
@@ -292,8 +297,9 @@ impl Action {
             _ => {}
         }
         put(ui.layout, layout);
-        if !matches!(self, Zoom | ResetLayout) {
-            focus::front(ui);
+        match self {
+            Zoom | ResetLayout => focus::front_if_nowhere(ui),
+            _ => focus::front_in_place(ui),
         }
     }
 }

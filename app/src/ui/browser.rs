@@ -32,9 +32,9 @@ pub fn after_render(work: impl FnOnce() + 'static) {
 
 /// A browser leaves the focus on a hidden element for a moment, and then drops it.
 fn focused() -> Option<Element> {
-    document()
-        .active_element()
-        .filter(|active| active.get_client_rects().length() > 0)
+    document().active_element().filter(|active| {
+        active.get_client_rects().length() > 0 && !active.has_attribute("disabled")
+    })
 }
 
 /// Says whether the element took the focus, which a hidden or inert one does not.
@@ -62,9 +62,9 @@ pub fn is_focus_off_screen() -> bool {
     rect.is_some_and(|it| it.left() < 0.0 || it.right() > width || it.bottom() > height)
 }
 
-pub fn scroll_to_top(selector: &str) {
+pub fn scroll_to(selector: &str, top: i32) {
     if let Some(element) = find(selector) {
-        element.set_scroll_top(0);
+        element.set_scroll_top(top);
     }
 }
 

@@ -75,8 +75,8 @@ fn banner(ui: Ui) -> Option<AnyView> {
             (
                 t!(
                     lang,
-                    "The server has gone, or is suspended. This page reconnects by itself once you run ",
-                    "서버가 종료되었거나 일시 정지되었습니다. 다음을 실행하면 자동으로 다시 연결됩니다: "
+                    "The server has gone, or is suspended. This page reconnects once you resume it with fg, or run ",
+                    "서버가 종료되었거나 일시 정지되었습니다. fg로 재개하거나 다음을 실행하면 다시 연결됩니다: "
                 ),
                 match ui.store.get().is_some_and(|store| store.is_demo) {
                     true => format!("relay demo --port {port} --no-open"),

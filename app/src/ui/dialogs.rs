@@ -32,6 +32,10 @@ fn modal(ui: Ui, dialog: Dialog) -> AnyView {
     Effect::new(move || {
         let _ = node.get().map(|element| element.show_modal());
         browser::focus("dialog :is(input, textarea)");
+        // Its button has taken the focus, at the very end.
+        ["dialog", ".sheet"]
+            .into_iter()
+            .for_each(|it| browser::scroll_to(it, 0));
         // Leptos would set a `prop:value` later than this, which undoes the selection.
         if let (Dialog::CopyByHand(text), Some(field)) = (&shown, browser::find("dialog textarea"))
         {

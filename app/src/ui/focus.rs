@@ -40,3 +40,16 @@ pub fn front_if_lost(ui: Ui) {
         }
     });
 }
+
+/// For a window that comes back as it was left.
+pub fn front_in_place(ui: Ui) {
+    browser::move_focus_soon(move || to_front(ui, true));
+}
+
+pub fn front_if_nowhere(ui: Ui) {
+    browser::move_focus_soon(move || {
+        if !browser::has_focus_within("body *") {
+            front_now(ui);
+        }
+    });
+}

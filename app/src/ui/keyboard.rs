@@ -66,6 +66,11 @@ fn handle(ui: Ui, event: &KeyboardEvent, typed_at: &mut f64) -> bool {
         focus::front_now(ui);
         return false;
     }
+    let is_letter = key.len() == 1 && key.starts_with(char::is_alphabetic);
+    if is_letter && event.time_stamp() - *typed_at < TYPING_PAUSE {
+        *typed_at = event.time_stamp();
+        return false;
+    }
     let in_sessions = ui.layout.read().front() == Some(App::Sessions);
     if in_sessions && move_in_sessions(ui, &key, event) {
         return true;
@@ -80,10 +85,8 @@ fn handle(ui: Ui, event: &KeyboardEvent, typed_at: &mut f64) -> bool {
         .filter(|action| {
             matches!(action, Action::Copy(_)) || event.key().eq_ignore_ascii_case(&key)
         });
-    let is_letter = key.len() == 1 && key.starts_with(char::is_alphabetic);
-    if is_letter && (action.is_none() || event.time_stamp() - *typed_at < TYPING_PAUSE) {
+    if is_letter && action.is_none() {
         *typed_at = event.time_stamp();
-        return false;
     }
     if let Some(action) = action.filter(|_| !event.repeat()) {
         action.run(ui);

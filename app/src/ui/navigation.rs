@@ -88,7 +88,13 @@ pub fn step(ui: Ui, by: isize) {
         true => rows.iter().position(|row| active.as_ref() == Some(row)),
         false => ui.selection.row(),
     };
-    let from_nowhere = if by == isize::MAX { usize::MAX } else { 0 };
+    let from_nowhere = match ui.selection.place_in_list() {
+        _ if by == isize::MAX => usize::MAX,
+        Some((row, _)) if moves_only_focus || ui.selection.is_missing() => {
+            row.saturating_add_signed(by.min(0))
+        }
+        _ => 0,
+    };
     let next = current.map_or(from_nowhere, |row| row.saturating_add_signed(by));
     let next = next.min(list.items.len() - 1);
     if moves_only_focus {
@@ -119,19 +125,28 @@ pub fn follow(ui: Ui) {
         ui.layout.write().show(App::Sessions);
         focus::front(ui);
     });
-    // A narrower page may hide the pane that had the focus.
-    Effect::new(move |earlier: Option<i32>| {
-        let width = ui.viewport.get()[0];
-        if earlier.is_some_and(|earlier| earlier != width) {
-            browser::move_focus_soon(move || {
-                if !browser::has_focus_within("body *") {
-                    focus::front_now(ui);
-                }
+    // A smaller page may hide what had the focus.
+    Effect::new(move |earlier: Option<[i32; 2]>| {
+        let size = ui.viewport.get();
+        if earlier.is_some_and(|earlier| earlier != size) {
+            focus::front_if_nowhere(ui);
+            browser::after_render(|| browser::reveal(".row:focus-visible"));
+        }
+        size
+    });
+    Effect::new(move || {
+        ui.viewport.track();
+        selection.settle(has_room());
+    });
+    // The row that had the focus may have been deleted.
+    Effect::new(move |_: Option<()>| {
+        if selection.is_missing() && selection.list.get().is_some() {
+            browser::move_focus_soon(|| {
+                let _ =
+                    browser::has_focus_within("body *") || browser::take_focus(focus::ROW, true);
             });
         }
-        width
     });
-    Effect::new(move || selection.settle(has_room()));
     Effect::new(move || {
         if !selection.early_steps.read().is_empty() && !selection.list.is_loading() {
             browser::after_render(move || untrack(|| take_early_steps(ui)));
@@ -143,7 +158,7 @@ pub fn follow(ui: Ui) {
     });
     Effect::new(move |earlier: Option<()>| {
         selection.pane.track();
-        earlier.inspect(|()| browser::scroll_to_top(focus::DETAIL));
+        earlier.inspect(|()| browser::scroll_to(focus::DETAIL, 0));
     });
     // Only when the question or the selection changes: a write leaves the scroll where it is.
     let answered = Memo::new(move |_| selection.list.get().map(|_| selection.query.get()));
@@ -151,7 +166,9 @@ pub fn follow(ui: Ui) {
         selection.pane.track();
         let query = answered.get();
         if query.is_some() && earlier.is_some_and(|earlier| earlier != query) {
-            browser::scroll_to_top(".rows");
+            browser::scroll_to(".rows", 0);
+            // The button that asked may have gone, or be disabled now.
+            focus::front_if_nowhere(ui);
         }
         browser::after_render(|| browser::reveal(focus::SELECTED_ROW));
         query

@@ -111,7 +111,7 @@ fn entries(ui: Ui, words: &str, found: Remote<List<Session>>) -> Vec<Entry> {
         .collect();
     // Actions match at once and sessions a moment later, so either order keeps Enter predictable.
     match typed.trim() {
-        "" if found.is_loading() => Vec::new(),
+        "" if found.is_loading() && ui.trouble().is_none() => Vec::new(),
         "" => [sessions, actions].concat(),
         _ => [actions, sessions].concat(),
     }

@@ -18,8 +18,12 @@ pub struct Selection {
     is_query_new: RwSignal<bool>,
     /// Steps through the rows that were asked for before the rows had come.
     pub early_steps: RwSignal<Vec<isize>>,
-    /// The session that was shown last, where the keys go on from once it is closed.
-    last_shown: Memo<Option<String>>,
+    /// The session that was shown or had the focus last, where the keys go on from.
+    place: RwSignal<Option<String>>,
+    /// Its place in the list when it was last there.
+    place_index: StoredValue<usize>,
+    /// The session that a search has closed. It comes back unless the user chooses another.
+    displaced: StoredValue<Option<String>>,
     pub pane: Memo<Pane>,
     pub query: Memo<Query>,
     pub tab: Memo<Tab>,
@@ -47,6 +51,7 @@ impl Selection {
         first_list: Result<List<Session>, Failure>,
         data: Option<SessionData>,
     ) -> Self {
+        let place = RwSignal::new(first.session_id().map(str::to_owned));
         let address = RwSignal::new(first);
         let query = Memo::new(move |_| address.read().query.clone());
         let tab = Memo::new(move |_| address.read().tab);
@@ -102,10 +107,9 @@ impl Selection {
             address,
             is_query_new: RwSignal::default(),
             early_steps: RwSignal::default(),
-            last_shown: Memo::new(move |earlier: Option<&Option<String>>| {
-                let shown = address.read().session_id().map(str::to_owned);
-                shown.or_else(|| earlier?.clone())
-            }),
+            place,
+            place_index: StoredValue::new(0),
+            displaced: StoredValue::new(None),
             pane: Memo::new(move |_| address.read().pane.clone()),
             query,
             tab,
@@ -145,11 +149,21 @@ impl Selection {
         list.items.iter().position(|listed| self.is_on(&listed.id))
     }
 
-    /// The row that Tab stops at, by its Relay ID.
-    pub fn place_in_list(self) -> Option<String> {
-        let (last, list) = (self.last_shown.get(), self.list.get()?);
-        let row = list.items.iter().find(|it| Some(&it.id) == last.as_ref());
-        Some(row.or(list.items.first())?.id.clone())
+    /// The row that Tab stops at, with its Relay ID. The one after a deleted row takes its place.
+    pub fn place_in_list(self) -> Option<(usize, String)> {
+        let (place, list) = (self.place.get(), self.list.get()?);
+        let found = list
+            .items
+            .iter()
+            .position(|it| Some(&it.id) == place.as_ref());
+        let last = list.items.len().checked_sub(1)?;
+        let index = found.unwrap_or(self.place_index.get_value().min(last));
+        self.place_index.set_value(index);
+        Some((index, list.items[index].id.clone()))
+    }
+
+    pub fn keep_place(self, relay_id: &str) {
+        put(self.place, Some(relay_id.to_owned()));
     }
 
     pub fn is_missing(self) -> bool {
@@ -161,6 +175,7 @@ impl Selection {
         if self.is_query_new.get_untracked() != is_query_new {
             self.is_query_new.set(is_query_new);
         }
+        address.session_id().inspect(|id| self.keep_place(id));
         if *self.address.read_untracked() != address {
             self.address.set(address);
         }
@@ -169,6 +184,7 @@ impl Selection {
     /// For an address that the browser has gone to, or one that starts afresh.
     pub fn go_to(self, address: Address, visit: Visit) {
         put(self.early_steps, Vec::new());
+        self.displaced.set_value(None);
         self.go(address, visit, false);
     }
 
@@ -190,6 +206,7 @@ impl Selection {
     }
 
     pub fn show_tab(self, tab: Tab) {
+        self.displaced.set_value(None);
         self.amend(|address| address.tab = tab);
     }
 
@@ -214,6 +231,7 @@ impl Selection {
             Visit::New
         };
         put(self.early_steps, Vec::new());
+        self.place_index.set_value(0);
         self.go(address, visit, true);
     }
 
@@ -234,11 +252,38 @@ impl Selection {
         if list.items.is_empty() && address.query.page > 0 {
             return self.amend(|address| address.query.page = 0);
         }
-        let moves = address.pane == Pane::List || (is_query_new && self.row().is_none());
-        let pane = match list.items.first().filter(|_| moves) {
-            None => address.pane.clone(),
-            Some(first) if has_room => Pane::Session(first.id.clone()),
-            Some(_) => Pane::List,
+        let is_back = |id: &String| {
+            list.items.is_empty()
+                || !address.query.is_narrowed()
+                || list.items.iter().any(|it| it.id == *id)
+        };
+        let first = list.items.first().map(|it| it.id.clone());
+        let pane = if let Some(id) = self
+            .displaced
+            .get_value()
+            .filter(|id| is_query_new && is_back(id))
+        {
+            self.displaced.set_value(None);
+            Pane::Session(id)
+        } else if address.pane == Pane::List {
+            let place = untrack(|| self.place_in_list()).map(|(_, id)| id);
+            let row = if is_query_new { first } else { place };
+            row.filter(|_| has_room).map_or(Pane::List, Pane::Session)
+        } else if let Some(first) =
+            first.filter(|_| is_query_new && self.row().is_none() && !self.is_missing())
+        {
+            if has_room && !address.query.words.is_empty() && self.displaced.read_value().is_none()
+            {
+                self.displaced
+                    .set_value(address.session_id().map(str::to_owned));
+            }
+            if has_room {
+                Pane::Session(first)
+            } else {
+                Pane::List
+            }
+        } else {
+            address.pane.clone()
         };
         self.go(address.showing(pane), Visit::Same, false);
     }

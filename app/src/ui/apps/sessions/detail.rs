@@ -12,7 +12,7 @@ use crate::ui::menu::Dropdown;
 use crate::ui::parts::{self, all, aria, blank, block, drawn, live, maybe, paragraph, span};
 use crate::ui::state::Ui;
 use crate::ui::text::plain;
-use crate::ui::{browser, format, navigation};
+use crate::ui::{browser, focus, format, navigation};
 use crate::{Session, State, t};
 
 #[component]
@@ -20,6 +20,20 @@ pub fn Detail() -> AnyView {
     let ui = Ui::get();
     let is_today = Memo::new(move |_| *ui.selection.pane.read() == Pane::Today);
     let has_session = Memo::new(move |_| ui.selection.session.read().is_some());
+    // Back finds Today as it was left.
+    let today_scroll = StoredValue::new(0);
+    let on_scroll = move |event| {
+        if is_today.get_untracked() {
+            today_scroll.set_value(event_target::<web_sys::Element>(&event).scroll_top());
+        }
+    };
+    Effect::new(move || {
+        if is_today.get()
+            && let top @ 1.. = today_scroll.get_value()
+        {
+            browser::after_render(move || browser::scroll_to(focus::DETAIL, top));
+        }
+    });
     let back = move || {
         let label = if is_today.get() {
             ui.t("All Sessions", "모든 세션")
@@ -45,7 +59,7 @@ pub fn Detail() -> AnyView {
     view! {
         <div class="detail">
             {drawn(back)}
-            <div class="detail-page" tabindex="0" role="group" aria-label=ui.say("Detail", "상세")>{page}</div>
+            <div class="detail-page" tabindex="0" role="group" aria-label=ui.say("Detail", "상세") on:scroll=on_scroll>{page}</div>
         </div>
     }
     .into_any()

@@ -117,8 +117,12 @@ fn row(ui: Ui, id: String) -> AnyView {
             .cloned()
     });
     let is_selected = move || selection.is_on(&id.read_value());
-    let is_tab_stop =
-        move || selection.place_in_list().as_ref() == Some(&*id.read_value()) || !ui.has_wasm();
+    let is_tab_stop = move || {
+        selection
+            .place_in_list()
+            .is_some_and(|(_, place)| place == *id.read_value())
+            || !ui.has_wasm()
+    };
     let open = move |event: MouseEvent| {
         let pane = Pane::Session(id.get_value());
         match browser::takes_click(&event) {
@@ -143,7 +147,7 @@ fn row(ui: Ui, id: String) -> AnyView {
     });
     view! {
         <a class=class href=live(move || selection.url_showing(Pane::Session(id.get_value()))) draggable="false" aria-current=aria(is_selected)
-            tabindex=live(move || if is_tab_stop() { "0" } else { "-1" }) on:click=open>
+            tabindex=live(move || if is_tab_stop() { "0" } else { "-1" }) on:click=open on:focus=move |_| selection.keep_place(&id.read_value())>
             {maybe(move || Some(row_content(ui, &session.get()?)))}
         </a>
     }

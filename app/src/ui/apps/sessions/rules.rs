@@ -8,6 +8,7 @@ use crate::t;
 use crate::ui::address::Pane;
 use crate::ui::icons::{Icon, icon};
 use crate::ui::parts::{self, all, block, item, list, paragraph, span, titled, with_code};
+use crate::ui::remote::Failure;
 use crate::ui::state::Ui;
 use crate::ui::text::plain;
 use crate::ui::{copy, navigation};
@@ -54,7 +55,17 @@ fn words(ui: Ui, rule: &Rule) -> Vec<AnyView> {
 
 pub fn page(ui: Ui, project: &str) -> AnyView {
     let Some(found) = ui.selection.rules.get() else {
-        return unread(ui, ui.selection.rules.failure());
+        return match ui.selection.rules.failure() {
+            Some(Failure::NotFound) => parts::blank(
+                ui.t("There is no such project", "그런 프로젝트가 없습니다"),
+                ui.t(
+                    "Choose one among the filters.",
+                    "필터에서 프로젝트를 선택하세요.",
+                ),
+                None,
+            ),
+            failure => unread(ui, failure),
+        };
     };
     let group = |scope: Scope, title: &'static str, verbs: &[&str]| {
         let shown = |rule: &Rule| {
