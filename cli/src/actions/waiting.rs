@@ -27,6 +27,7 @@ pub struct Wait<'a> {
     /// The Relay ID of the work, once that is known.
     pub session: Option<String>,
     pub topic: Vec<String>,
+    pub began: Timestamp,
 }
 
 pub enum Outcome {
@@ -143,14 +144,17 @@ impl Wait<'_> {
             );
             return Ok(Err((line, reset.and_then(Timestamp::datetime))));
         };
-        if !store.write(|writer| writer.claim_pass(session))? {
+        if !store.write(|writer| writer.claim_pass(&session.id, &self.began))? {
             return nothing(t!(
                 lang,
                 "Another terminal has just passed {name} on.",
                 "다른 터미널이 방금 {name} 작업을 넘겼습니다."
             ));
         }
-        let is_own = session.known_agent() == Some(agent) && session.machine.is_none();
+        // Its own profile may still be at the limit, though the default one is free.
+        let is_held =
+            !session.profile.is_empty() && session.limit_resets_at > Some(Utc::now().into());
+        let is_own = session.known_agent() == Some(agent) && session.machine.is_none() && !is_held;
         let (session, label) = (Box::new(session.clone()), agent.name);
         Ok(Ok(match is_own {
             true if is_open(&record) && record.progress.window.life_sign.is_some() => {

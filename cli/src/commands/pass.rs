@@ -118,6 +118,7 @@ fn wait(
         agent,
         session: named.map(|it| it.id),
         topic: args.topic.clone(),
+        began: store.now().into(),
     };
     match wait.run()? {
         // A message reaches only a session that is passed the work.

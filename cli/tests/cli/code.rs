@@ -455,3 +455,17 @@ fn a_sparse_checkout_that_would_lack_a_file_is_refused() {
     laptop.json(&["apply", "--yes"]);
     assert_eq!(laptop.get("lib/a.js").unwrap(), b"x\n");
 }
+
+#[test]
+fn the_code_follows_the_sender_to_a_branch_that_carries_it() {
+    let [desk, laptop] = clones();
+    desk.put("cart.js", "half\n");
+    desk.edit("a", "cart.js");
+    send(&desk, "a", &laptop);
+    desk.git("checkout -b coupons");
+    desk.commit("cart.js", "whole\n");
+    desk.json(&["sync"]);
+    laptop.json(&["sync"]);
+    laptop.json(&["apply", "--yes"]);
+    assert_eq!(laptop.checkout(), desk.checkout());
+}

@@ -401,6 +401,7 @@ fn a_limit_outlasts_its_session_a_retry_and_a_turn_of_another_profile() {
         assert_eq!(sandbox.agent_status("claude")["atLimit"], true, "{number}");
         sandbox.prompt("claude", "c", "Fix the footer");
         sandbox.answer("claude", "c", "Fixed.");
+        sandbox.prompt("claude", "c", "Now the header");
         assert_eq!(sandbox.agent_status("claude")["atLimit"], false, "{number}");
     }
 }

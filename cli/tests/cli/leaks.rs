@@ -184,5 +184,15 @@ fn a_deleted_session_comes_back_neither_by_a_note_nor_by_a_fork() {
         json!({ "prompt": "Add a test", "transcript_path": path }),
     );
     assert_eq!(sandbox.session("fork")["title"], "Add a test");
+
+    let (mut header, mut copy) = (header, copy);
+    header["payload"]["id"] = json!("scanned");
+    let mut own = copy.clone();
+    own["payload"]["message"] = json!("Add coupons");
+    copy["timestamp"] = json!("2020-01-01T00:00:00Z");
+    let path = path.with_file_name("rollout-2026-01-01T00-00-00-scanned.jsonl");
+    write_file(&path, format!("{header}\n{copy}\n{own}\n"));
+    sandbox.json(&["scan"]);
+    assert_eq!(sandbox.session("scanned")["title"], "Add coupons");
     assert!(!sandbox.data_holds("Zebulon"));
 }

@@ -19,10 +19,12 @@ const LASTS: &str =
 const LONGEST_THROTTLE: TimeDelta = TimeDelta::minutes(5);
 const RESETS: &str = "will reset|resets |reset at";
 const BY_THE_MINUTE: &str = "per min|perminute|per-min|per second|(tpm)|(rpm)";
-const PASSES_SOON: &str = "try again in|temporarily|shortly|few seconds|a moment|slow down\
+const PASSES_SOON: &str = "try again in\
     |overloaded|capacity|high demand|throttl|concurren|allocated quota";
-/// The name of the status 429, which stands ahead of a spent plan's error too.
-const TOO_MANY: &str = "too many requests";
+/// These also stand in the error of an account that has run out.
+const MAY_PASS_SOON: &str = "too many requests|temporarily|shortly|few seconds|a moment|slow down";
+const HAS_RUN_OUT: &str =
+    "current quota|quota exceeded|key limit|billing|credit|balance|budget|402";
 /// Limits that are not the account's.
 const OF_ANOTHER_KIND: &str = "not your usage limit|context limit|token limit reached|context_length\
     |budget_tokens|thinking budget|thinking_budget|load balancer";
@@ -99,7 +101,7 @@ impl ProviderError {
 
     fn passes_soon(&self) -> bool {
         let is_busy =
-            self.says(PASSES_SOON) || (self.says(TOO_MANY) && !self.says(ABOUT_AN_ALLOWANCE));
+            self.says(PASSES_SOON) || (self.says(MAY_PASS_SOON) && !self.says(HAS_RUN_OUT));
         self.is_brief || ((self.is_throttling() || is_busy) && !self.says(RESETS))
     }
 
@@ -181,6 +183,8 @@ mod tests {
             (None, "429 Too Many Requests", false),
             (None, "429 Too Many Requests: quota exceeded", true),
             (None, "429 Too Many Requests: low balance", true),
+            (None, "429 Too Many Requests: Rate limit reached", false),
+            (None, "402 Insufficient balance. Retry shortly.", true),
             (None, "403 Key limit exceeded", true),
             (None, "429: temporarily rate-limited upstream", false),
             (None, "429 Rate limit exceeded, slow down", false),

@@ -15,6 +15,7 @@ use crate::agents;
 use crate::agents::hooks::{Moment, StartedBy};
 use crate::facts::{Fact, Turn};
 use crate::session::{Bookmark, Identity, Record, Source};
+use crate::store::limits::KeptTurn;
 use crate::store::{View, Writer};
 use crate::system::git::Place;
 
@@ -196,12 +197,11 @@ pub(crate) fn save(
     }
     let (is_new, is_latest) = (record.is_new, fold(writer, &mut record, event, decision)?);
     let has_ended = is_latest && matches!(event.moment, Moment::End { .. });
-    let has_edited = event.facts.iter().any(|it| matches!(**it, Fact::Edited(_)));
-    if is_latest
-        && (has_edited
-            || (event.moment == Moment::TurnEnd && record.work.turn == Some(Turn::Finished)))
-    {
-        writer.lift_limit(&record.session)?;
+    if is_latest && event.moment == Moment::TurnEnd && record.work.turn == Some(Turn::Finished) {
+        writer.keep_turn(
+            &record.session,
+            KeptTurn::of(&record.session, &event.at, false),
+        )?;
     }
     if has_ended && writer.remove_if_empty(&record)? {
         return Ok(());

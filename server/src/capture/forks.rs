@@ -3,13 +3,16 @@
 
 use app::story::Entry;
 use app::{Result, Timestamp};
+use chrono::{DateTime, TimeDelta};
 
 use super::transcript::{Transcript, follow};
-use crate::session::Record;
+use crate::session::{Identity, Record};
 use crate::store::View;
 
 /// One prompt may have been given to several sessions at once.
 const FEWEST_COPIES: usize = 2;
+/// An agent that gives its copies new times writes them all within this.
+const COPYING: TimeDelta = TimeDelta::seconds(1);
 
 /// Notes the origin, if the store has one.
 pub(super) fn find_origin(view: &View<'_>, record: &mut Record) -> Result<()> {
@@ -47,22 +50,25 @@ pub(super) fn find_origin(view: &View<'_>, record: &mut Record) -> Result<()> {
     Ok(())
 }
 
-/// For a fork whose origin has only just been read. Its copies would bring a deleted session back,
-/// and cannot be told from its own words.
+/// For a fork whose origin has only just been read. Its copies would bring a deleted session back.
 pub(super) fn withhold_if_origin_is_deleted(view: &View<'_>, record: &mut Record) -> Result<()> {
     let provider = &record.session.provider;
     if let Some(origin) = &record.work.origin
-        && view.was_deleted(provider, origin)?
+        && let Some(deleted_at) = view.deleted_at(&Identity::new(provider, origin).hash())?
         && view.stored_record(provider, origin)?.is_none()
     {
+        let began = record.story.begins_at().and_then(Timestamp::datetime);
+        let copied_until =
+            DateTime::from_timestamp_millis(deleted_at).max(began.map(|at| at + COPYING));
+        let own = copied_until.and_then(|at| record.story.position_after(&at.into()));
         let end = Transcript::of(record).and_then(|it| it.end());
-        record.story.take_back(&(0..u64::MAX));
+        let bookmark = follow::bookmark(record);
+        let copies = 0..own.or(end).unwrap_or(bookmark.position);
+        bookmark.leave_out(copies.clone());
+        (bookmark.has_withheld, bookmark.has_stale_work) = (true, true);
+        record.story.take_back(&copies);
         record.work.clear();
         record.work.given_title = None;
-        let bookmark = follow::bookmark(record);
-        let end = end.unwrap_or(bookmark.position);
-        bookmark.position = 0;
-        bookmark.withhold(end);
         record.settle();
     }
     Ok(())

@@ -46,10 +46,9 @@ pub(super) fn has_secret_name(path: &str) -> bool {
         || (opens(DATA_OPENINGS) && lists(DATA_ENDINGS, ending))
         || folders.split('/').any(|folder| lists(FOLDERS, folder));
     // "sample-app.env" is the real one of a sample app.
-    let mut last_words = name
-        .split('.')
-        .filter_map(|part| part.rsplit(['-', '_']).next());
-    is_secret && !last_words.any(|word| lists(HARMLESS, word))
+    let opening = name.split('.').next().unwrap_or_default().rfind(['-', '_']);
+    let mut words = name[opening.unwrap_or(0)..].split(['.', '-', '_']);
+    is_secret && !words.any(|word| lists(HARMLESS, word))
 }
 
 pub(super) fn is_secret(worktree: &str, path: &str) -> bool {
@@ -118,7 +117,7 @@ mod tests {
     #[test]
     fn names_tell_secrets_from_source() {
         let secret = ".env api/.ENV.local prod.env certs/site.pem id_ed25519 .aws/config secrets.yaml infra/a.tfvars a.tfstate.backup a.tfvars.json sample-app.env";
-        let source = ".env.example id_rsa.pub src/env.ts src/secrets.rs keyboard.js credentials.go secrets.sample.json";
+        let source = ".env.example .env.example-docker id_rsa.pub src/env.ts src/secrets.rs keyboard.js credentials.go secrets.sample.json";
         for (names, is_secret) in [(secret, true), (source, false)] {
             for name in names.split(' ') {
                 assert_eq!(super::has_secret_name(name), is_secret, "{name}");

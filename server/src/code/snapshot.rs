@@ -147,6 +147,16 @@ impl Capture {
         })
     }
 
+    pub fn commits_hold(&self, path: &str) -> bool {
+        self.objects.contains(&format!(" {path}\n"))
+    }
+
+    pub fn has_stash(&self) -> bool {
+        self.git
+            .run(&["rev-parse", "--verify", "--quiet", "refs/stash"])
+            .is_ok()
+    }
+
     /// None if it is too large.
     pub fn pack(mut self, former: Vec<String>) -> Result<Option<Vec<u8>>> {
         for change in &self.snapshot.changes {

@@ -43,13 +43,11 @@ pub fn is_check(command: &str) -> bool {
 pub fn changes_state(command: &str) -> bool {
     Script::read(command).steps.iter().any(|step| {
         let mut words = step.arguments.iter().filter(|word| !word.starts_with('-'));
-        let edits_in_place = is("edits-in-place", &step.program)
-            && step
-                .arguments
-                .iter()
-                .any(|flag| flag.starts_with("-i") || flag == "-pi");
-        let has_verb = words.by_ref().take(3).any(|verb| is("changing-verb", verb));
-        edits_in_place
+        let has_verb = words
+            .by_ref()
+            .take(3)
+            .any(|word| is("changing-verb", word.split(' ').next().unwrap_or(word)));
+        step.edits_files()
             || is("changes-files", &step.program)
             || (has_verb
                 && matches!(step.role, Role::Chore | Role::Program)

@@ -5,17 +5,19 @@ use app::{Lang, t};
 
 use super::exchanges::{Ask, Exchanges};
 use super::layout::{Passage, Section};
-use super::passage::Voice;
+use super::passage::{Sentence, Voice};
 use super::work::Work;
 use super::{options, quoting};
 use crate::session::story::plans;
 use crate::text::cues::{self, part};
-use crate::text::{clip, paste, prompt};
+use crate::text::{clip, paste, prompt, sentences};
 
 /// A request this short leans on what the agent had just said.
 const LEANING_CHARS: usize = 80;
 /// So does a longer one, if that was a question.
 const REPLYING_CHARS: usize = 300;
+/// A longer one gives a reason too.
+const ANNOUNCEMENT_BYTES: usize = 80;
 const MAX_TASK_ENTRIES: usize = 4;
 /// What an answer leaves to do stands in this much of its end.
 const CLOSING_CHARS: usize = 400;
@@ -64,14 +66,20 @@ impl<'a> Conversation<'a> {
                 // A brief answer may tell of one step only.
                 let is_finished = || {
                     cues::has(text, cues::FINISHED)
-                        && (cues::has(text, cues::WHOLE) || cues::is_all(text, cues::FINISHED))
+                        && (cues::has(text, cues::WHOLE)
+                            || sentences::of(text)
+                                .next()
+                                .is_some_and(|first| cues::is_all(first, cues::FINISHED)))
                 };
                 cues::has(&clip::tail(text, CLOSING_CHARS), cues::UNFINISHED)
                     || (text.chars().count() < CLOSING_CHARS && !is_finished())
             };
             let scraps = |index: usize| {
                 all.asks[index].is_some()
-                    && cues::has(&paste::typed(all.text(index)), cues::SCRAPPED)
+                    && cues::has(
+                        &prompt::without_refused(&paste::typed(all.text(index))),
+                        cues::SCRAPPED,
+                    )
             };
             (is_at_work || !work.todos.is_empty() || first_answer.is_none_or(leaves_work))
                 && !(plan + 1..all.said.len()).any(scraps)
@@ -230,7 +238,8 @@ impl<'a> Conversation<'a> {
             match voice {
                 Voice::Question => passage.with_core(0).with_ending(),
                 _ if back == 0.0 => passage.with_core(0),
-                _ => passage,
+                // What it was about to do then, it has done since.
+                _ => passage.without(only_announces),
             }
         };
         let mut passages = Vec::from_iter(replies.iter().enumerate().map(passage));
@@ -343,4 +352,12 @@ impl<'a> Conversation<'a> {
             passages: Vec::from_iter(recap.map(quote)),
         }
     }
+}
+
+fn only_announces(sentence: &Sentence) -> bool {
+    let announces = |word: &cues::Word<'_>| word.opens_as(cues::ANNOUNCEMENT);
+    sentence.classes & cues::ANNOUNCEMENT != 0
+        && sentence.text.len() < ANNOUNCEMENT_BYTES
+        && !sentence.text.contains('`')
+        && cues::words(&sentence.text).iter().take(2).any(announces)
 }

@@ -333,6 +333,10 @@ impl Earlier<'_> {
 
 /// A question was answered in its own turn, a chore was done in it, and a paste alone asks nothing new.
 fn is_spent(typed: &str) -> bool {
-    let asks = typed.trim_end().ends_with('?') && cues::has(typed, cues::QUESTION);
+    let opens_question = cues::words(typed)
+        .first()
+        .is_some_and(|it| it.is(cues::QUESTION));
+    let asks = (opens_question && !typed.contains(". "))
+        || (typed.trim_end().ends_with('?') && cues::has(typed, cues::QUESTION));
     asks || prompt::is_no_task(typed) || cues::is_all(typed, cues::CHORE | cues::NOD | cues::YES)
 }

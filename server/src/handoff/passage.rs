@@ -1,5 +1,7 @@
 //! A text cut into sentences, each with what it is worth to the next agent.
 
+use app::clues::CUT_MARK;
+
 use super::quoting;
 use crate::facts::tells_of_dead_end;
 use crate::text::cues::{self, Classes, sentence};
@@ -67,6 +69,12 @@ pub(super) fn sentences(text: &str, voice: Voice) -> Vec<Sentence> {
             found.extend(
                 pieces.map(|piece| whole(piece, if is_shown { sentence::SHORT_CODE } else { 0.0 })),
             );
+        } else if is_ornament(line)
+            && line.starts_with('|')
+            && let Some(header) = found.last_mut()
+        {
+            // The line under a table's header, which says nothing without a row.
+            header.leads_on = true;
         } else if !is_ornament(line) || voice == Voice::Typed {
             let line = without_local_links(line.trim_start());
             found.extend(
@@ -97,8 +105,15 @@ fn read(text: &str, starts_line: bool, voice: Voice) -> Sentence {
         Voice::Typed => 1.0,
         Voice::Pasted if is_short => sentence::EMPTY,
         Voice::Pasted => 1.0,
+        _ if text.ends_with(CUT_MARK) && !text.trim().contains(['.', '`']) => 0.0,
         Voice::Outline if is_step => sentence::STEP,
         _ if has_reference(text) => sentence::REFERENCE,
+        _ if text
+            .trim_start_matches(['-', '*', '#', ' '])
+            .starts_with(['✓', '✅', '✔']) =>
+        {
+            sentence::TICKED
+        }
         _ if tells_of_dead_end(classes) => sentence::DEAD_END,
         _ if is_short || (has(cues::ANNOUNCEMENT) && !has(cues::FINDING) && !names_something) => {
             sentence::EMPTY
@@ -186,17 +201,18 @@ fn weigh_by_place(sentences: &mut [Sentence], voice: Voice) {
     }
 }
 
-/// A line that leads to nothing that can be shown loses its colon, or goes.
+/// A line that leads to nothing that can be shown goes, or loses its colon if it says something itself.
 fn tie_leads(sentences: &mut [Sentence]) {
     let mut next_worth = 0.0;
     for sentence in sentences.iter_mut().rev() {
         if sentence.leads_on && next_worth == 0.0 {
             sentence.leads_on = false;
-            match sentence
-                .text
-                .rfind([':', '：'])
-                .filter(|_| ends_in_colon(&sentence.text))
-            {
+            match sentence.text.rfind([':', '：']).filter(|_| {
+                ends_in_colon(&sentence.text)
+                    && (sentence.worth > 1.0
+                        || sentence.classes & cues::FINDING != 0
+                        || sentence.text.contains('`'))
+            }) {
                 Some(colon) => drop(sentence.text.remove(colon)),
                 None => sentence.worth = 0.0,
             }

@@ -45,7 +45,9 @@ pub(super) fn checks(work: &Work, lang: Lang) -> Section {
             .output
             .lines()
             .map(|line| quoting::inline(line, 240));
-        Passage::list(label, std::iter::once(command).chain(output), worth)
+        let mut passage = Passage::list(label, std::iter::once(command).chain(output), worth);
+        passage.core.extend(0..passage.sentences.len().min(2));
+        passage
     };
     let mut passages = Vec::new();
     if let Some(failure) = &work.failure {
@@ -95,7 +97,11 @@ pub(super) fn checks(work: &Work, lang: Lang) -> Section {
         let label = t!(lang, "Last to pass; {edits}:", "마지막 통과, {edits}:");
         passages.push(Passage::list(
             label,
-            [format!("$ {}", quoting::inline(command, 200))],
+            // In a long line, the check is as a rule the last step.
+            [format!(
+                "$ {}",
+                quoting::inline(&crate::text::clip::ends(command, 40, 120), 200)
+            )],
             part::PASS,
         ));
     }

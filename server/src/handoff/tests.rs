@@ -316,6 +316,8 @@ fn a_plan_stays_until_all_of_it_is_done_or_it_is_scrapped() {
             "Add a log line",
             true,
         ),
+        ("go ahead", "Step 1 is done.", "Don't scrap the plan", true),
+        ("go ahead", "Done. It uses Redis.", "Add a log line", false),
         ("go ahead", "All steps are done.", "Add a log line", false),
         (
             "go ahead",
@@ -335,4 +337,35 @@ fn a_plan_stays_until_all_of_it_is_done_or_it_is_scrapped() {
             "{handoff}"
         );
     }
+}
+
+#[test]
+fn the_unfinished_turn_tells_its_edits_by_any_tool() {
+    let desk = Desk::new();
+    desk.turn("a", "Rename the orders", "");
+    desk.fire(
+        "a",
+        "Stop",
+        json!({ "last_assistant_message": "No response requested." }),
+    );
+    desk.turn("a", "Go on", "");
+    let commands = [
+        "sed -i s/a/b/ x.js",
+        "find . -name y -delete",
+        "cat > z.txt",
+    ];
+    for command in commands.iter().chain(&["sed -n 1p x.js"]) {
+        desk.run("a", command, "");
+    }
+    desk.fire(
+        "a",
+        "PostToolUse",
+        json!({ "tool_name": "mcp__acp__Edit", "tool_input": { "file_path": "w.js" } }),
+    );
+    let handoff = desk.handoff("a", Lang::En);
+    assert_in_order(&handoff, &[&commands[..], &["w.js"]].concat());
+    assert!(
+        !handoff.contains("sed -n") && !handoff.contains("No response"),
+        "{handoff}"
+    );
 }

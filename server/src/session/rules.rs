@@ -152,14 +152,7 @@ fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
                 .iter()
                 .find_map(|mark| item.strip_prefix(mark));
             if item.is_none() {
-                lead = Some(sentence).filter(|lead| {
-                    lead.ends_with(':')
-                        && (cues::has(lead, cues::RULES)
-                            || (cues::has(
-                                lead,
-                                cues::BAN | cues::EVER | cues::LASTING | cues::EACH,
-                            ) && strength::of(lead, &cues::words(lead)) >= rule::CERTAIN))
-                });
+                lead = Some(sentence).filter(|it| leads_rules(it));
             }
             let text = match (lead, item) {
                 (Some(_), None) => continue,
@@ -189,6 +182,17 @@ fn typed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Typed<'a>> {
         }
     }
     found
+}
+
+fn leads_rules(line: &str) -> bool {
+    let orders = || {
+        let words = cues::words(line);
+        let is_order = |it: &cues::Word<'_>| {
+            it.opens_as(cues::BAN | cues::EVER) || it.is(cues::LASTING | cues::EACH)
+        };
+        words.iter().any(is_order) && strength::of(line, &words) >= rule::CERTAIN
+    };
+    line.ends_with(':') && (cues::has(line, cues::RULES) || orders())
 }
 
 impl<'a> Typed<'a> {

@@ -70,26 +70,21 @@ pub fn snapshot_of(store: &Store, session: &Session, may_prompt: bool) -> Result
     Snapshot::read(&age::decrypt(&setup.key, &sealed).unwrap_or_default())
 }
 
-/// Whether the checkout no longer shows the session's work, though none of it was committed: the user
-/// has stashed it or gone to another branch.
-fn is_put_aside(
-    record: &Record,
-    Capture {
-        snapshot, paths, ..
-    }: &Capture,
-) -> bool {
-    let Some(git) = &record.session.git else {
+/// Whether the checkout no longer shows the session's work, because the user has stashed it or has gone
+/// to another branch without it.
+fn is_put_aside(Record { session, work, .. }: &Record, capture: &Capture) -> bool {
+    let (Some(git), Some(head)) = (&session.git, &capture.snapshot.head) else {
         return false;
     };
-    let is_same_commit = git
-        .commit
-        .as_ref()
-        .zip(snapshot.head.as_ref())
-        .is_some_and(|(short, head)| head.starts_with(short));
-    let files = &record.work.files;
-    let has_none_of_it =
-        paths.is_empty() || !(files.is_empty() || files.iter().any(|it| paths.contains(it)));
-    git.branch != snapshot.branch || (is_same_commit && has_none_of_it)
+    let is_same_branch = git.branch == capture.snapshot.branch;
+    let is_same_commit = git.commit.as_ref().is_some_and(|it| head.starts_with(it));
+    let shows_it = match work.files.is_empty() {
+        true => !capture.snapshot.is_empty() && (is_same_branch || is_same_commit),
+        false => work.files.iter().any(|file| {
+            capture.paths.contains(file) || (!is_same_commit && capture.commits_hold(file))
+        }),
+    };
+    !shows_it && (!is_same_branch || (is_same_commit && capture.has_stash()))
 }
 
 impl Exchange<'_> {

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::table::has;
 use super::{clip, cues};
 
 /// Stands for a picture in a request.
@@ -202,10 +203,22 @@ fn document(lines: &[&str], pasted: &[bool]) -> Option<Range<usize>> {
         && (is_blank(lines[ending.saturating_sub(2)])
             || start == first
             || words.trim_end().ends_with('?')
-            || cues::words(&words)
-                .iter()
-                .any(|word| word.opens_as(cues::TASK)));
+            || asks_for_something(&words));
     Some(start..if is_remark { ending } else { lines.len() })
+}
+
+/// A document may end in an order too, but not in one that is said as these are.
+fn asks_for_something(text: &str) -> bool {
+    let words = cues::words(text);
+    let is_one_of = |at: usize, list: &str| {
+        words
+            .get(at)
+            .is_some_and(|it| has(list, &it.text.to_lowercase()))
+    };
+    words.iter().any(|word| word.opens_as(cues::TASK))
+        || words.first().is_some_and(|first| first.is(cues::LASTING))
+        || is_one_of(0, "please pls ok okay now so")
+        || is_one_of(1, "this that it these above")
 }
 
 pub fn is_item(line: &str) -> bool {
@@ -276,6 +289,8 @@ mod tests {
         for (request, expected) in [
             (format!("Turn this into a page\n{guide}"), "Turn this into a page"),
             (format!("{guide}\n\n이걸 번역해줘"), "이걸 번역해줘"),
+            (format!("Their guide:\n\n{guide}\nIntegrate this. Never push."), "Their guide:\nIntegrate this. Never push."),
+            (format!("Read it\n\n{guide}\nNever share a key."), "Read it"),
             (format!("They wrote back:\n\n{letter}\n\nWhat now?"), "They wrote back:\nWhat now?"),
             ("See\n```\nnever do this\n```\nand fix it".into(), "See\nand fix it"),
             ("> always use tabs\nIs that so?".into(), "Is that so?"),

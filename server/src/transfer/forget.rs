@@ -12,6 +12,7 @@ use crate::session::Identity;
 use crate::store::items::{Content, Filed, Site};
 use crate::store::{ProjectItem, View};
 use crate::system::git::Place;
+use crate::text::cues;
 use crate::text::forgotten::{Forgotten, plain, sentences};
 use crate::{Store, work};
 
@@ -80,10 +81,14 @@ impl Forgetting {
                     .iter()
                     .any(|it| it.contains(text) || text.contains(it))
             };
+            let lifts = |later: &String| {
+                goes(later)
+                    && cues::has(later, cues::LIFT | cues::PERMISSION | cues::BACK_REFERENCE)
+            };
             let folder = &session.working_directory;
             for rule in work::rules(view, folder, Some(session.clone()))?.rules {
                 let is_new = self.lifted_rules.iter().all(|(text, _)| *text != rule.text);
-                if is_new && rule.later.iter().any(goes) && !goes(&rule.text) {
+                if is_new && rule.later.iter().any(lifts) && !goes(&rule.text) {
                     let drop = view
                         .project_rules(folder)?
                         .dropping(&rule.id, rule.said_at.as_ref());

@@ -11,7 +11,7 @@ use crate::agents;
 use crate::facts::Turn;
 use crate::session::Record;
 use crate::store::View;
-use crate::store::limits::KeptLimit;
+use crate::store::limits::KeptTurn;
 
 /// A limit that names no time is taken to last as long as the agents' shortest windows.
 const UNTIMED_LIMIT: TimeDelta = TimeDelta::hours(5);
@@ -55,7 +55,7 @@ fn status_of(
     let is_spent = quota
         .as_ref()
         .is_some_and(|it| it.used_percent >= 100 && it.resets_at.is_some());
-    let limit = limit_in_force(view, &records, view.kept_limits(agent)?, is_spent);
+    let limit = limit_in_force(view, &records, view.kept_turns(agent)?, is_spent);
     let quota_reset = quota.as_ref().and_then(|quota| quota.resets_at.clone());
     Ok(AgentStatus {
         alias: agent.alias.to_owned(),
@@ -79,39 +79,42 @@ fn last_turn_at(record: &Record) -> &Timestamp {
 fn limit_in_force(
     view: &View<'_>,
     records: &[Record],
-    kept: Vec<KeptLimit>,
+    kept: Vec<KeptTurn>,
     is_spent: bool,
 ) -> Option<Option<Timestamp>> {
-    let at_limit = records
-        .iter()
-        .filter(|it| matches!(it.work.turn, Some(Turn::Limit { .. })));
-    let limits = at_limit.map(|record| {
-        let session = &record.session;
-        let limit = KeptLimit {
-            at: last_turn_at(record).clone(),
-            resets_at: session.limit_resets_at.clone(),
-            profile: session.profile.clone(),
-        };
-        (limit, session.machine.is_none())
-    });
-    let is_lifted = |(limit, is_here): &(KeptLimit, bool)| {
-        records.iter().any(|later| {
-            // Another machine or profile may be signed in to another account.
-            let is_same_account = match later.session.machine {
-                None => !is_here || later.session.profile == limit.profile,
-                Some(_) => !is_here || limit.resets_at.is_none(),
-            };
-            is_same_account
-                && later.work.turn == Some(Turn::Finished)
-                && recency(view, last_turn_at(later)) < recency(view, &limit.at)
-        })
-    };
+    // Each with whether it was on this machine.
+    let mut turns = Vec::from_iter(kept.into_iter().map(|turn| (turn, true)));
+    for record in records {
+        let (session, work) = (&record.session, &record.work);
+        let is_limit = matches!(work.turn, Some(Turn::Limit { .. }));
+        if is_limit || work.turn == Some(Turn::Finished) {
+            turns.push((
+                KeptTurn::of(session, last_turn_at(record), is_limit),
+                session.machine.is_none(),
+            ));
+        }
+    }
     let now = view.now();
-    let still_holds = |limit: &KeptLimit| match &limit.resets_at {
-        Some(reset) => *reset > Timestamp::from(now),
-        None => is_spent || limit.at > Timestamp::from(now - UNTIMED_LIMIT),
+    let holds = |(limit, is_here): &&(KeptTurn, bool)| {
+        let lifts = |(later, was_here): &(KeptTurn, bool)| {
+            // Another machine or profile may be another account. The default one is what `pass` starts.
+            let is_telling = match was_here {
+                true => later.profile.is_empty() || later.profile == limit.profile,
+                false => limit.resets_at.is_none(),
+            };
+            (is_telling || !is_here)
+                && !later.is_limit
+                && recency(view, &later.at) < recency(view, &limit.at)
+        };
+        let has_passed = match &limit.resets_at {
+            Some(reset) => *reset <= Timestamp::from(now),
+            None => !is_spent && limit.at <= Timestamp::from(now - UNTIMED_LIMIT),
+        };
+        limit.is_limit && !has_passed && !turns.iter().any(lifts)
     };
-    let limits = limits.chain(kept.into_iter().map(|limit| (limit, true)));
-    let holding = limits.filter(|it| still_holds(&it.0) && !is_lifted(it));
-    holding.map(|(limit, _)| limit.resets_at).max()
+    turns
+        .iter()
+        .filter(holds)
+        .map(|(limit, _)| limit.resets_at.clone())
+        .max()
 }

@@ -19,7 +19,7 @@ pub(super) enum Tool {
     Plan,
 }
 
-pub(super) const TOOLS: [(&str, Tool); 11] = [
+const TOOLS: [(&str, Tool); 11] = [
     ("Edit", Tool::Edit),
     ("Write", Tool::Edit),
     ("MultiEdit", Tool::Edit),
@@ -41,6 +41,15 @@ const THROTTLING: [&str; 4] = [
     "API Error: Rate limit",
 ];
 
+/// An editor such as Zed lends its own tools under the same names.
+pub(super) fn tool_named(name: &str) -> Option<&'static Tool> {
+    let name = name.strip_prefix("mcp__acp__").unwrap_or(name);
+    TOOLS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, tool)| tool)
+}
+
 impl Hooks for Claude {
     fn report(&self, event: &str, payload: &Payload<'_>) -> Option<Report> {
         match event {
@@ -51,6 +60,10 @@ impl Hooks for Claude {
                 let error = payload.get("error").word();
                 let fact = failed_turn(error, &details.join("\n"), Some(Utc::now()));
                 Some(Report::new(Moment::TurnEnd, vec![fact]))
+            }
+            // The program writes this in the model's place.
+            "stop" if payload.get("last_assistant_message").word() == "No response requested." => {
+                Some(Report::answer(None))
             }
             "userpromptsubmit" => {
                 let prompt = payload.text(&["prompt"]);
@@ -134,11 +147,7 @@ pub(super) fn facts(tool: &ToolUse<'_>, output: impl FnOnce() -> String) -> Vec<
         .filter_map(Json::text)
         .map(|path| tool.edited(&path))
         .collect();
-    match TOOLS
-        .iter()
-        .find(|(name, _)| *name == tool.name)
-        .map(|(_, tool)| tool)
-    {
+    match tool_named(tool.name) {
         Some(Tool::Edit) => facts.extend(
             tool.edited_file(&EDIT_KEYS)
                 .into_iter()

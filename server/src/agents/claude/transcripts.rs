@@ -6,7 +6,7 @@ use app::story::EntryKind;
 use serde_json::{Value, json};
 
 use super::Claude;
-use super::hooks::{EDIT_KEYS, TOOLS, Tool, failed_turn};
+use super::hooks::{EDIT_KEYS, Tool, failed_turn, tool_named};
 use super::text::{
     PLAN_OPENING, compaction_summary, goal_in, is_task_notice, refusal_words, transcript_named_in,
 };
@@ -369,11 +369,7 @@ fn read_block(block: Json<'_>, reading: &mut Reading) {
     if kind.word() == "text" {
         return reading.narrate(text.content());
     }
-    let needed = match TOOLS
-        .iter()
-        .find(|(known, _)| *known == name.word())
-        .map(|(_, tool)| tool)
-    {
+    let needed = match tool_named(name.word()) {
         Some(Tool::Shell) => match input.get("command").text() {
             Some(command) if commands::matters(&command) => json!({ "command": command }),
             _ => return,

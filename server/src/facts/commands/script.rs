@@ -45,6 +45,20 @@ pub struct Step {
     pub hides_errors: bool,
 }
 
+impl Step {
+    /// With a program that as a rule only reads.
+    pub fn edits_files(&self) -> bool {
+        let has_flag = |is_it: fn(&String) -> bool| self.arguments.iter().any(is_it);
+        let is_kept = |file: &String| !runners::is_temporary(file) && !file.starts_with(['/', '&']);
+        match &*self.program {
+            "sed" | "perl" => has_flag(|flag| flag.starts_with("-i") || flag == "-pi"),
+            "find" => has_flag(|flag| flag == "-delete"),
+            "cat" => self.writes.as_ref().is_some_and(is_kept),
+            _ => false,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Script {
     pub steps: Vec<Step>,
@@ -113,7 +127,7 @@ impl Script {
         let path = (!arguments.is_empty()).then(|| arguments.remove(0));
         self.note_setting(&program, &arguments);
         let role = self.role(&program, &path.unwrap_or_default(), &arguments);
-        self.steps.push(Step {
+        let mut step = Step {
             program,
             arguments,
             role,
@@ -123,7 +137,11 @@ impl Script {
             },
             writes: simple.writes,
             hides_errors: simple.hides_errors,
-        });
+        };
+        if matches!(step.role, Role::Lookup) && step.edits_files() {
+            step.role = Role::Chore;
+        }
+        self.steps.push(step);
     }
 
     fn note_setting(&mut self, program: &str, arguments: &[String]) {

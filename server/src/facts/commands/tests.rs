@@ -44,7 +44,7 @@ fn looking_around_and_relay_do_not_matter() {
         "relay update --summary \"npm test && more\"",
         "RELAY_DATA_DIR=/d /opt/bin/relay show a",
         "& 'C:\\Program Files\\Relay\\relay.exe' handoff",
-        "cat > notes.md <<'EOF'\nnpm test\nEOF",
+        "cat > /tmp/notes.md <<'EOF'\nnpm test\nEOF",
         "for f in *.rs; do wc -l $f; done",
         "test -f Cargo.toml",
         "",

@@ -71,8 +71,12 @@ pub(super) fn picked(view: &View<'_>, offered: &[String], prompt: &str) -> Resul
             .rposition(|it| it.is(cues::OPENS))
             .unwrap_or(0)
     });
+    // "First, run the tests" picks nothing.
+    let is_choice = order.is_none()
+        || cues::among(&words[..ahead]) & cues::A_CHOICE != 0
+        || words[0].text.eq_ignore_ascii_case("the");
     let words = naming_words(words[..ahead].iter());
-    if words.is_empty() || prompt.chars().nth(MAX_CHARS).is_some() {
+    if words.is_empty() || !is_choice || prompt.chars().nth(MAX_CHARS).is_some() {
         return Ok(None);
     }
     // Alone, "네" is a yes.
@@ -128,6 +132,12 @@ pub(super) fn corrected(view: &View<'_>, own: &Record, prompt: &str) -> Result<O
     // "No, the redirect is wrong" is about the work, whatever other work has a redirect.
     let is_about_choice = cues::among(&all) & cues::A_CHOICE != 0 && !all.iter().any(is_order);
     let is_about_choice = is_about_choice || intent::read(prompt).kind == Wish::TakeOver;
+    let only_names = all
+        .last()
+        .is_some_and(|last| match all.iter().any(is_order) {
+            true => last.text == "instead",
+            false => !last.is(cues::CORRECTION) || last.text == "instead",
+        });
     let mut own = own.clone();
     view.load_story(&mut own)?;
     let prompts = own
@@ -166,11 +176,7 @@ pub(super) fn corrected(view: &View<'_>, own: &Record, prompt: &str) -> Result<O
     let matches = named.matches(view, &view.record(meant.clone())?)?;
     let is_named = match is_about_choice {
         true => topic.is_empty() || named.is_named_by(matches),
-        false => {
-            matches > 1
-                && matches == topic.len()
-                && prompt.trim_end_matches('.').ends_with("instead")
-        }
+        false => matches > 1 && matches == topic.len() && only_names,
     };
     Ok(is_named.then_some(meant))
 }

@@ -58,6 +58,9 @@ pub(super) fn of(sentence: &str, words: &[Word<'_>]) -> f32 {
     // "Whenever you add a flag, update the manual".
     let is_routine = has(cues::HABIT) && is_at(cues::TASK | cues::MANNER, &opens_order);
     let first = words.first().map_or(0, |word| word.classes);
+    // Otherwise "all" means the things at hand.
+    let is_general = first & cues::GENERAL != 0
+        || (has(cues::GENERAL) && (is_manner || has(cues::CUSTOM | cues::TEAM | cues::PRACTICE)));
     let is_question =
         sentence.ends_with(['?', '？']) || (first & cues::ASKING != 0 && !is_outright);
     let cues = [
@@ -78,7 +81,7 @@ pub(super) fn of(sentence: &str, words: &[Word<'_>]) -> f32 {
         (has(cues::SCOPE), rule::SCOPE),
         (has(cues::CONTRAST) && !is_ban, rule::CONTRAST),
         (has(cues::HABIT), rule::HABIT),
-        (has(cues::GENERAL) && !has(cues::HABIT), rule::GENERAL),
+        (is_general && !has(cues::HABIT), rule::GENERAL),
         (has(cues::EACH) && !has(cues::HABIT), rule::EACH),
         (has(cues::CONDITION) && !has(cues::HABIT), rule::CONDITION),
         (has(cues::PRACTICE), rule::PRACTICE),

@@ -11,6 +11,14 @@ impl Story {
         self.entries.first().map(|placed| &placed.entry.at)
     }
 
+    /// Where the transcript has the first of them that is later.
+    pub(crate) fn position_after(&self, at: &Timestamp) -> Option<u64> {
+        self.entries
+            .iter()
+            .filter(|placed| placed.entry.at > *at)
+            .find_map(|placed| placed.position)
+    }
+
     pub(in crate::session) fn forget(&mut self, eraser: &mut Eraser) {
         self.entries.retain_mut(|placed| {
             let entry = &mut placed.entry;

@@ -9,6 +9,8 @@ const MAX_TITLE_CHARS: usize = 120;
 const MIN_STEPS: usize = 2;
 /// A plan says what it is near its start.
 const OPENING_LINES: usize = 4;
+/// Its title may follow a few words on what has changed.
+const TITLE_LINES: usize = 20;
 
 /// The kind of each entry, with a plan that got a go-ahead, before or after it, as [`EntryKind::Plan`].
 pub fn kinds(entries: &[&Entry]) -> Vec<EntryKind> {
@@ -60,8 +62,9 @@ pub fn title(plan: &str) -> String {
     let plan = body(plan);
     let heading = plan
         .lines()
-        .take(OPENING_LINES)
-        .find(|line| line.starts_with('#'));
+        .zip(0..TITLE_LINES)
+        .find(|(line, number)| line.starts_with(if *number < OPENING_LINES { "#" } else { "# " }))
+        .map(|(line, _)| line);
     let line = paste::first_words(heading.unwrap_or(plan)).trim_end_matches([':', '*']);
     clip::one_line(line, MAX_TITLE_CHARS)
 }

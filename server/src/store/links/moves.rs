@@ -11,8 +11,6 @@ use crate::text::secrets;
 
 /// A message that no agent has fetched by then was for a `pass` that did not happen.
 const MESSAGE_LASTS: TimeDelta = TimeDelta::days(1);
-/// By then the agent that `pass --wait` started has taken the work up, or has failed to start.
-const CLAIM_LASTS: TimeDelta = TimeDelta::minutes(1);
 const MAX_LINKS: u32 = 100;
 
 /// A session's relation to another, named as on any machine.
@@ -211,16 +209,15 @@ impl Writer<'_> {
         self.add_move(&limit.session_id, "limit", &limit.at, reset)
     }
 
-    /// False if another `pass --wait` has just done so, since the session last changed.
-    pub fn claim_pass(&self, session: &Session) -> Result<bool> {
-        let since = Timestamp::from(self.now() - CLAIM_LASTS).max(session.updated_at.clone());
+    /// False if another `pass --wait` has done so `since` this one began.
+    pub fn claim_pass(&self, relay_id: &str, since: &Timestamp) -> Result<bool> {
         let sql =
             "SELECT count(*) FROM relay_moves WHERE session_id = ? AND kind = 'claim' AND at >= ?";
-        if self.count(sql, [&session.id, since.as_str()])? > 0 {
+        if self.count(sql, [relay_id, since.as_str()])? > 0 {
             return Ok(false);
         }
-        self.remove_moves(&session.id, "claim")?;
-        self.add_move(&session.id, "claim", &self.now().into(), "")
+        self.remove_moves(relay_id, "claim")?;
+        self.add_move(relay_id, "claim", &self.now().into(), "")
             .map(|()| true)
     }
 

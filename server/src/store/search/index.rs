@@ -56,7 +56,8 @@ impl View<'_> {
                 | EntryKind::Goal
                 | EntryKind::Plan => said.push(entry.text.clone()),
                 EntryKind::Answer | EntryKind::DeadEnd => answers.push(entry.text.clone()),
-                EntryKind::Narration | EntryKind::Recap | EntryKind::Commit => {}
+                EntryKind::Narration => answers.push(crate::facts::dead_ends(&entry.text)),
+                EntryKind::Recap | EntryKind::Commit => {}
             }
         }
         texts.extend(said.into_iter().chain(answers));

@@ -47,7 +47,7 @@ cues! {
     A_CHOICE = "one, task, work, session, meant, wanted, 거, 꺼, 그거*, 작업*, 세션*";
     /// What follows it is refused, or in Korean what precedes it: "skip step 3", "3번은 빼고".
     EXCLUSION = "not, skip, except, without, instead of, rather than, anything but, all but, everything but, other than, leave out,
-        drop, 빼고, 빼*, 제외*, 말고, *말고, 대신";
+        빼고, 빼*, 제외*, 말고, *말고, 대신";
     THE_OTHER = "other one, other task, other session, 다른 거*, 다른 것*, 다른 작업*";
     /// What an option's label may follow.
     OPTION = "option, approach, alternative, plan, 옵션, 방법, 방안";
@@ -107,7 +107,7 @@ cues! {
         씁니다, 씀, 써요, 쓴다, 만듭니다, 작성합니다, 사용합니다, 관리합니다, *지 않습니다, *안 쓰고, *안 씀";
     /// The user speaks for the project: "we use", "our code".
     TEAM = "we use, we don't, we do not, we keep, we write, we call, we store, we follow, we prefer, we only, we always, we never,
-        we name, we pin, we put, we run, we support, we target, we ship, we deploy, we indent, we host, we're on, our, for us, 우리*, 저희*";
+        we name, we pin, we put, we run, we support, we target, we ship, we deploy, we indent, we host, we're on, for us, 우리*, 저희*";
     /// It reaches beyond one request.
     SCOPE = "this repo, this project, this codebase, this crate, this package, this team, this site, this machine, the codebase,
         whole repo, whole project, entire project, project wide, repo wide, my projects, my code, around here, throughout,
@@ -115,7 +115,7 @@ cues! {
         new code, 이 프로젝트*, 이 레포*, 이 저장소*, 프로젝트 전*, 전반적*, 공통*, 어디서든, 어디든, *든지, *하든, *이든";
     CONTRAST = "not, instead of, rather than, without, over, only, 말고, 대신, 아닌, 아니라, *로만, *만 써*, *만 씁*, *만 사용*, *까지만, *때만, *씩만,
         *ではなく*, *而不是*";
-    GENERAL = "all, any, anything, 모두, 전부, 전체*, 기본*, *すべて*, *所有*";
+    GENERAL = "all, any, 모두, 전부, 전체*, 기본*, *すべて*, *所有*";
     /// Unlike "all", these seldom mean the things at hand.
     EACH = "every, each, everything, 모든, *마다";
     CONDITION = "when, if, unless, before, after, until, first,
@@ -203,21 +203,21 @@ cues! {
         다음*, 남은, 남았*, 아직";
     /// At the end of the answer to a plan, a sign that the plan is not finished.
     UNFINISHED = "remaining steps, remaining tasks, remaining work, remains to, left to do, not yet, next phase, next step,
-        next task, next up, is next, remain, not finished, not done, not complete, continue with, move on to, proceed to, proceed with, so far, 남은, 남았*, 다음 단계*, 다음은, 아직";
+        next task, next up, is next, steps remain, still remain, not finished, not done, not complete, continue with, move on to, proceed to, proceed with, so far, 남은, 남았*, 다음 단계*, 다음은, 아직";
     /// In the answer to a plan, a sign that all of it is done.
     FINISHED = "done, complete, completed, implemented, finished, all steps, all set, merged, shipped, 완료*, 끝냈*, 끝났*, 마쳤*, 구현했*";
     /// Beside one of those in a brief answer, it means more than one step.
     WHOLE = "all, everything, both, the plan, 모두, 전부, 전체*, 모든, 계획*";
     /// The user ends a plan.
     SCRAPPED = "scrap the plan, scrap that plan, forget the plan, forget that plan, drop the plan, abandon the plan, cancel the plan,
-        ditch the plan, change of plan, change of plans, revert everything, undo everything, start over,
-        계획 취소*, 계획은 취소*, 계획 폐기*, 계획은 폐기*, 계획 접*, 계획은 접*, 처음부터 다시";
+        ditch the plan, revert everything, undo everything,
+        계획 취소*, 계획은 취소*, 계획 폐기*, 계획은 폐기*, 계획 접*, 계획은 접*";
     /// Something was tried and given up.
     DROPPED = "didn't work, did not work, doesn't work, does not work, won't work, will not work, didn't help, did not help,
         doesn't help, does not help, made it worse, no luck, dead end, ruled out, rules out, gave up, giving up, abandon,
         abandoned, abandoning, revert, reverted, reverting, rolled back, rolling back, backed out, backing out,
         I dropped, I'm dropping, dropping that, dropping it, different approach, another approach, wrong approach,
-        red herring, not viable, workaround, work around, quirk,
+        red herring, not viable, workaround, work around,
         되돌*, 포기*, 롤백*, 효과가 없*, 소용없*, 다른 방법*, 다른 방식*, 우회*";
     /// With one of [`TURN`], the same.
     OBSTACLE = "failed, fails, broke, breaks, can't, cannot, couldn't, could not, doesn't, does not, didn't, isn't, is not,
@@ -290,6 +290,8 @@ pub mod sentence {
     pub const EMPHASIS: f32 = 1.5;
     pub const FINDING: f32 = 1.35;
     pub const SHORT_CODE: f32 = 0.6;
+    /// One of a list of things that were checked and are fine.
+    pub const TICKED: f32 = 0.85;
     /// A line of a log, a table or a program.
     pub const NOT_PROSE: f32 = 0.63;
     /// An announcement, an exclamation or a bare heading.
