@@ -49,8 +49,8 @@ const [loads, returns]: number[][] = [[], []];
 for (let round = 0; round < 15; round++) {
   await page.reload();
   await page.waitForSelector("html[data-ready] .week", { state: "attached" });
-  const painted = await page.waitForFunction(`performance.getEntriesByName("first-contentful-paint")[0]?.startTime`);
-  loads.push((await painted.jsonValue()) as number);
+  const painted = await page.waitForFunction(() => performance.getEntriesByName("first-contentful-paint")[0]?.startTime);
+  loads.push(await painted.jsonValue());
   await page.locator(".row").first().click();
   await page.waitForSelector(".facts");
   await sleep(200);
