@@ -262,7 +262,13 @@ fn move_on(
                 work.turn = Some(Turn::Interrupted);
             }
         }
-        Moment::Prompt => progress.prompted = true,
+        Moment::Prompt => {
+            progress.prompted = true;
+            // The first is no side chat, and an open turn is read on however late its transcript comes.
+            if agents::of(event.agent).mixes_in_side_chats() {
+                work.turn.get_or_insert(Turn::Open);
+            }
+        }
         Moment::End { reason } => {
             (session.ended_at, session.end_reason) = (Some(event.at.clone()), reason.clone())
         }

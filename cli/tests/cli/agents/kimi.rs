@@ -69,6 +69,22 @@ fn a_side_chat_leaves_the_session_as_it_was() {
 }
 
 #[test]
+fn a_transcript_that_is_written_after_the_last_hook_is_still_read() {
+    let sandbox = sandbox();
+    let wire = lay_session(&sandbox, ID, "");
+    let whole = std::fs::read_to_string(&wire).unwrap();
+    write_file(&wire, "");
+    send(&sandbox, "UserPromptSubmit", &[]);
+    send(&sandbox, "Stop", &[]);
+    write_file(&wire, whole);
+    assert_eq!(
+        clues(&sandbox, ID)["firstRequest"],
+        "Fix the login redirect"
+    );
+    assert_eq!(state(&sandbox, ID), "limit");
+}
+
+#[test]
 fn an_undo_a_goal_and_a_refusal_are_read_past_a_damaged_line() {
     let sandbox = sandbox();
     let wire = lay_session(&sandbox, ID, "");
