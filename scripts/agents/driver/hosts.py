@@ -118,6 +118,8 @@ class Codex(Host):
             "analytics": {"enabled": False},
             "feedback": {"enabled": False},
             "features": {"plugins": False, "apps": False},
+            # Its sandbox makes and removes /tmp/.git around each command, which trips a test that runs beside it.
+            "sandbox_workspace_write": {"exclude_slash_tmp": True},
             f"projects.{json.dumps(str(launch.project))}": {"trust_level": "trusted"},
         }
         fill_in_toml(launch.home / self.folder / "config.toml", settings)
@@ -177,6 +179,7 @@ class Grok(Host):
     api = apis.Messages()
     folder = ".grok"
     permissions = ("--always-approve",)
+    ready = "❯"
 
     def prepare(self, launch: Launch) -> Command:
         model = {"model": "mock", "base_url": f"{self.url}/v1", "env_key": "MOCK_API_KEY", "api_backend": "messages"}

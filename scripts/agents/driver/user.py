@@ -22,6 +22,8 @@ from .turns import Turn
 from .window import Window
 
 _RUN_SECONDS = 180
+# How long a user looks at a hanging agent. Kimi Code writes its transcript in the background meanwhile.
+_PATIENCE_SECONDS = 2
 
 
 @dataclass
@@ -102,6 +104,8 @@ class User:
             while process.poll() is None and time.monotonic() < deadline and not mock.hanging.wait(0.05):
                 pass
             is_stuck = process.poll() is None and not mock.hanging.is_set()
+            if mock.hanging.is_set():
+                time.sleep(_PATIENCE_SECONDS)
             _end(process)
             output.seek(0)
             run = Run(process.returncode, output.read(), sent, self._runs[name])
