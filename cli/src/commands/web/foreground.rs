@@ -39,8 +39,6 @@ impl Server {
     }
 
     fn on(listener: std::net::TcpListener) -> io::Result<Self> {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        keep_no_freed_memory();
         let runtime = Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(READER_THREADS)
@@ -105,17 +103,6 @@ impl Server {
         });
         self.runtime.shutdown_timeout(LAST_READS);
         served.map_err(|cause| start_failed(port, cause))
-    }
-}
-
-/// glibc would otherwise keep a heap for each reader thread, at the size of its largest answer.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn keep_no_freed_memory() {
-    const OWN_MAPPING_BYTES: i32 = 128 * 1024;
-    // SAFETY: takes no pointer, and is called before the server starts its threads.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     }
 }
 
