@@ -264,10 +264,8 @@ fn move_on(
         }
         Moment::Prompt => {
             progress.prompted = true;
-            // The first is no side chat, and an open turn is read on however late its transcript comes.
-            if agents::of(event.agent).mixes_in_side_chats() {
-                work.turn.get_or_insert(Turn::Open);
-            }
+            // Also where turns come only from the transcript: an open one is read on, however late that is.
+            work.turn.get_or_insert(Turn::Open);
         }
         Moment::End { reason } => {
             (session.ended_at, session.end_reason) = (Some(event.at.clone()), reason.clone())
