@@ -23,7 +23,7 @@ from .window import Window
 
 _RUN_SECONDS = 180
 # How long a user looks at a hanging agent. Kimi Code writes its transcript in the background meanwhile.
-_PATIENCE_SECONDS = 2
+_HANG_SECONDS = 2
 
 
 @dataclass
@@ -105,7 +105,7 @@ class User:
                 pass
             is_stuck = process.poll() is None and not mock.hanging.is_set()
             if mock.hanging.is_set():
-                time.sleep(_PATIENCE_SECONDS)
+                time.sleep(_HANG_SECONDS)
             _end(process)
             output.seek(0)
             run = Run(process.returncode, output.read(), sent, self._runs[name])
