@@ -47,7 +47,7 @@ class Host(ABC):
     # The flags that let it edit and run commands without asking.
     permissions: tuple[str, ...] = ()
     # What it draws once it takes input in a terminal.
-    ready: str = ""
+    ready: str
     # Whether the default run has it. Any other is installed in a folder of its own.
     is_core = True
 
@@ -258,6 +258,7 @@ class Copilot(Host):
     api = apis.ChatCompletions()
     folder = ".copilot"
     permissions = ("--allow-all-tools",)
+    ready = "❯"
 
     def prepare(self, launch: Launch) -> Command:
         fill_in_json(launch.home / self.folder / "config.json", {"trustedFolders": [str(launch.project)]})
@@ -280,6 +281,7 @@ class Copilot(Host):
 class Pi(Host):
     api = apis.ChatCompletions()
     folder = ".pi/agent"
+    ready = "escape interrupt"
 
     def prepare(self, launch: Launch) -> Command:
         models = [{"id": "mock", "contextWindow": 256000}]
